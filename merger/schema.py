@@ -1,0 +1,60 @@
+"""What a domain's templates may hold, and what may never be merged."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+from attrs import field, frozen
+
+TEXT = "text"
+DATE = "date"
+
+
+@frozen
+class Slot:
+    name: str
+    type: str
+    """`TEXT`, `DATE`, or the name of a closed set or of a template type."""
+    many: bool = False
+    key: bool = False
+    """Templates of one type that have the same fills in all their key slots are the same one."""
+
+
+@frozen
+class Constraint:
+    """An a-priori bar to merging two templates, beyond a clash of fills.
+
+    - `differ`: in the merged template, no two of the paths share a value.
+    - `agree`: where both templates fill a path, they fill it with the same values.
+    - `overlap`: where both templates fill a path, they share a value.
+    - `share`: the templates share a value at one of the paths, at least.
+    - `within`: the templates' nearest sources are at most `limit` sentences apart.
+    """
+
+    kind: Literal["differ", "agree", "overlap", "share", "within"]
+    paths: tuple[str, ...] = ()
+    limit: int = 0
+
+
+@frozen
+class TemplateType:
+    name: str
+    slots: Mapping[str, Slot]
+    """In declared order, inherited slots included."""
+    parent: str | None = None
+    entity: bool = False
+    constraints: tuple[Constraint, ...] = ()
+
+
+@frozen
+class ClosedSet:
+    name: str
+    parents: Mapping[str, str | None]
+    """Each member, with the broader member that subsumes it."""
+
+
+@frozen
+class Schema:
+    types: Mapping[str, TemplateType] = field(factory=dict)
+    sets: Mapping[str, ClosedSet] = field(factory=dict)

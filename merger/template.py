@@ -1,0 +1,102 @@
+"""Templates, their fills, and the record of where each came from. All are immutable."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from attrs import field, frozen
+
+
+@frozen(order=True)
+class Evidence:
+    """A stretch of the original text, and the rule that made a fill of it."""
+
+    start: int
+    end: int
+    rule: str
+
+
+@frozen(order=True)
+class Source:
+    """One match of a rule. A merged template has one source for each match behind it."""
+
+    start: int
+    end: int
+    rule: str
+    sentence: int = 0
+    paragraph: int = 0
+    trigger: str = ""
+    """The lemma of the word that the rule was anchored on."""
+
+
+@frozen
+class Text:
+    """A string fill. Two spellings with one `key` are the same fill."""
+
+    text: str
+    key: str = field()
+
+    @key.default
+    def _fold(self) -> str:
+        return self.text.casefold()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@frozen
+class Period:
+    """The days from `first` to `last`, both included. Either end may be open."""
+
+    first: datetime.date | None
+    last: datetime.date | None
+
+    def __str__(self) -> str:
+        if self.first == self.last:
+            return str(self.first or "..")
+        return f"{self.first or '..'}/{self.last or '..'}"
+
+
+@frozen
+class Fill:
+    """One value of a slot. A plain `str` is a member of a closed set."""
+
+    value: Value
+    evidence: tuple[Evidence, ...] = ()
+    """Sorted, without repeats."""
+    tag: Fill | None = None
+    """A cross-reference: the fill of another slot that this one is about."""
+
+
+@frozen
+class Template:
+    """A typed record of fills. An empty slot is absent from `slots`."""
+
+    type: str
+    slots: Mapping[str, tuple[Fill, ...]] = field(factory=dict, hash=False)
+    sources: tuple[Source, ...] = ()
+    """Sorted, without repeats. Nested templates have none."""
+    identity: frozenset[str] = frozenset()
+    """What an entity is known by. Entities that share a member are one and the same."""
+
+    def fills(self, path: str) -> tuple[Fill, ...]:
+        """The fills at a dotted path, such as `end.person.name`."""
+        slot, _, rest = path.partition(".")
+        found = self.slots.get(slot, ())
+        if not rest:
+            return found
+        nested = (fill.value for fill in found if isinstance(fill.value, Template))
+        return tuple(fill for template in nested for fill in template.fills(rest))
+
+    def walk(self, prefix: str = "") -> Iterator[tuple[str, Fill]]:
+        """Every fill at every depth with its dotted path, parents first."""
+        for slot, fills in self.slots.items():
+            for fill in fills:
+                yield prefix + slot, fill
+                if isinstance(fill.value, Template):
+                    yield from fill.value.walk(f"{prefix}{slot}.")
+
+
+Value: TypeAlias = str | Text | Period | Template
