@@ -53,8 +53,29 @@ class ClosedSet:
     parents: Mapping[str, str | None]
     """Each member, with the broader member that subsumes it."""
 
+    def subsumes(self, broad: str, narrow: str) -> bool:
+        member: str | None = narrow
+        while member is not None and member != broad:
+            member = self.parents.get(member)
+        return member is not None
+
+    def narrower(self, a: str, b: str) -> str | None:
+        """Whichever member the other subsumes, if either does."""
+        return b if self.subsumes(a, b) else a if self.subsumes(b, a) else None
+
 
 @frozen
 class Schema:
     types: Mapping[str, TemplateType] = field(factory=dict)
     sets: Mapping[str, ClosedSet] = field(factory=dict)
+
+    def lineage(self, name: str) -> list[str]:
+        """A template type and its ancestors, narrowest first."""
+        names = [name]
+        while parent := self.types[names[-1]].parent:
+            names.append(parent)
+        return names
+
+    def narrower_type(self, a: str, b: str) -> str | None:
+        """Whichever type the other subsumes, if either does."""
+        return b if a in self.lineage(b) else a if b in self.lineage(a) else None

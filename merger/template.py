@@ -53,6 +53,11 @@ class Period:
     first: datetime.date | None
     last: datetime.date | None
 
+    def intersection(self, other: Period) -> Period | None:
+        first = max(filter(None, (self.first, other.first)), default=None)
+        last = min(filter(None, (self.last, other.last)), default=None)
+        return None if first and last and first > last else Period(first, last)
+
     def __str__(self) -> str:
         if self.first == self.last:
             return str(self.first or "..")

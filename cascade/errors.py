@@ -1,0 +1,76 @@
+"""The errors that users can cause, each saying where and why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from attrs import frozen
+
+
+class CascadeError(Exception):
+    """The root of all our errors. Its text is fit to show to a user."""
+
+
+@frozen
+class Place:
+    """A point in a file. Lines and columns count from 1, and 0 means unknown."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+    source_line: str = ""
+
+    def __str__(self) -> str:
+        if not self.line:
+            return self.file
+        return f"{self.file}:{self.line}" + (f":{self.column}" if self.column else "")
+
+
+@frozen
+class Problem:
+    message: str
+    place: Place | None = None
+
+    def __str__(self) -> str:
+        place = self.place
+        if place is None:
+            return self.message
+        lines = [f"{place}: {self.message}"]
+        if place.source_line:
+            lines.append("    " + place.source_line.rstrip().expandtabs(4))
+            if place.column:
+                before = place.source_line[: place.column - 1].expandtabs(4)
+                lines.append("    " + " " * len(before) + "^")
+        return "\n".join(lines)
+
+
+class GrammarError(CascadeError):
+    """Everything found wrong with a domain's files."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class InputError(CascadeError):
+    """A file or an argument that cannot be used."""
+
+    def __init__(self, message: str, place: Place | None = None) -> None:
+        self.message = message
+        self.place = place
+        super().__init__(message, place)
+
+    def __str__(self) -> str:
+        return str(Problem(self.message, self.place))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, naming the nearest known name if one is near."""
+    from difflib import get_close_matches
+
+    spellings = {candidate.casefold(): candidate for candidate in sorted(known)}
+    nearest = get_close_matches(name.casefold(), spellings, n=1)
+    return f" Did you mean '{spellings[nearest[0]]}'?" if nearest else ""

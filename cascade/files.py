@@ -1,0 +1,75 @@
+"""Reading and writing files, with errors that name the file and the cause."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, TextIO
+
+from cascade.errors import InputError, Place
+
+ENCODING = "utf-8-sig"
+
+
+def read_text(path: str | os.PathLike[str], encoding: str = ENCODING) -> str:
+    """The file's text. Line ends stay as they are, so that offsets fit the file."""
+    name = os.fspath(path)
+    with reading(name):
+        return decode(Path(path).read_bytes(), name, encoding)
+
+
+def decode(data: bytes, file: str, encoding: str = ENCODING, first_line: int = 1) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = first_line + error.object.count(b"\n", 0, error.start)
+        cause = f"byte 0x{error.object[error.start]:02x}: {error.reason}"
+        raise InputError(f"Not {error.encoding} text ({cause}).", Place(file, line)) from None
+
+
+@contextmanager
+def reading(file: str) -> Iterator[None]:
+    """Report the system's refusal to read `file` as an `InputError`."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot read: {error.strerror or error}.", Place(file)) from None
+
+
+@contextmanager
+def write_atomically(path: str | os.PathLike[str]) -> Iterator[TextIO]:
+    """A UTF-8 stream whose content replaces `path` only if the block ends without an error."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A device or a pipe must be written to, never replaced.
+            with _open(Path(path), "w") as stream:
+                yield stream
+        else:
+            with _replacing(Path(os.path.realpath(path))) as stream:
+                yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        message = f"Cannot write: {error.strerror or error}."
+        raise InputError(message, Place(os.fspath(path))) from None
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[TextIO]:
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+    try:
+        with _open(draft, "x") as stream:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _open(path: Path, mode: Literal["w", "x"]) -> TextIO:
+    return path.open(mode, encoding="utf-8", errors="backslashreplace", newline="\n")

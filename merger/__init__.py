@@ -1,0 +1,41 @@
+"""Templates, their unification, and the policies that decide which to merge."""
+
+from merger.baseline import Baseline
+from merger.candidates import candidate_pairs
+from merger.constraints import MAX_SIZE, combine
+from merger.policy import Decision, Merged, Policy
+from merger.provenance import MAX_RECORDS
+from merger.sameness import Sameness, entities_in
+from merger.schema import DATE, TEXT, ClosedSet, Constraint, Schema, Slot, TemplateType
+from merger.template import Evidence, Fill, Period, Source, Template, Text, Value
+from merger.unification import Clash, distinct, unify
+
+__all__ = [
+    "DATE",
+    "MAX_RECORDS",
+    "MAX_SIZE",
+    "TEXT",
+    "Baseline",
+    "Clash",
+    "ClosedSet",
+    "Constraint",
+    "Decision",
+    "Evidence",
+    "Fill",
+    "Merged",
+    "Period",
+    "Policy",
+    "Sameness",
+    "Schema",
+    "Slot",
+    "Source",
+    "Template",
+    "TemplateType",
+    "Text",
+    "Value",
+    "candidate_pairs",
+    "combine",
+    "distinct",
+    "entities_in",
+    "unify",
+]
