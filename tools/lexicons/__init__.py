@@ -1,0 +1,1 @@
+"""Generates the general English lexicons in grammars/lexicons."""
