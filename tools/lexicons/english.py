@@ -129,7 +129,7 @@ class English:
             share = weights[part] / total
             seen = self.usage.by_part[reading.form, part]
             attested = self.usage.as_word[reading.form]
-            if attested >= WELL_ATTESTED and seen < 0.005 * attested:
+            if attested >= WELL_ATTESTED and seen < 0.02 * attested:
                 return part == "verb" and self.lemma_counts[reading.lemma, part] >= 3
             uses = self.lemma_counts[reading.lemma, part]
             if part == "adjective" and is_participle:
