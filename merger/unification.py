@@ -67,7 +67,7 @@ class _Unifier:
                     kept.append(other)
         if len(kept) == 1:
             return first
-        slots = {}
+        slots: dict[str, tuple[Fill, ...]] = {}
         for slot in self.schema.types[name].slots.values():
             fills = [fill for template in kept for fill in template.slots.get(slot.name, ())]
             if len(fills) == 1:
@@ -158,7 +158,7 @@ class _Sharing:
     groups: dict[Hashable, list[Template]]
 
     def within(self, template: Template, path: str, above: tuple[Hashable, ...]) -> Template:
-        slots = {}
+        slots: dict[str, tuple[Fill, ...]] = {}
         for name, fills in template.slots.items():
             here = f"{path}.{name}"
             fills = tuple([self._fill(fill, here, above) for fill in fills])

@@ -1,0 +1,46 @@
+"""The `cascade` command. Each subcommand is one module, which imports heavy things late."""
+
+from __future__ import annotations
+
+import sys
+from typing import Annotated
+
+import typer
+
+from cascade.cli.extract import extract
+from cascade.errors import CascadeError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(extract)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"cascade {version('cascade-ie')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _cascade(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Extract events from text with cascades of finite-state grammars."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="cascade")
+    except CascadeError as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,65 @@
+"""JSON Lines: one story, or one story's result, to a line."""
+
+from __future__ import annotations
+
+import datetime
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO, TextIO
+
+from cascade.errors import InputError, Place
+from cascade.files import decode
+from cascade.formats.escapes import inert
+from cascade.result import Result
+from cascade.story import Story
+from merger import Schema
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def write(results: Iterable[Result], schema: Schema, stream: TextIO) -> None:
+    for result in results:
+        stream.write(inert(_encode(result.to_dict())) + "\n")
+
+
+def read(stream: BinaryIO, file: str, name: str) -> Iterator[Story]:
+    for number, data in enumerate(stream, 1):
+        line = decode(data, file, first_line=number)
+        if not line or line.isspace():
+            continue
+        try:
+            story = _story(json.loads(line), f"{name}-{number}")
+        except json.JSONDecodeError as error:
+            column = min(error.pos, len(line.rstrip())) + 1
+            raise InputError(f"Not JSON: {error.msg}.", Place(file, number, column)) from None
+        except RecursionError:
+            raise InputError("The JSON is nested too deeply.", Place(file, number)) from None
+        except ValueError as error:
+            raise InputError(str(error), Place(file, number)) from None
+        yield story
+
+
+def _story(record: Any, default_id: str) -> Story:
+    if not isinstance(record, dict):
+        raise ValueError('A story must be an object, such as {"id": "1", "text": "..."}.')
+    if "text" not in record:
+        raise ValueError("The story has no 'text'.")
+    text, identifier, title = record["text"], record.get("id"), record.get("title")
+    if not isinstance(text, str):
+        raise ValueError("'text' must be a string.")
+    if title is not None and not isinstance(title, str):
+        raise ValueError("'title' must be a string.")
+    if identifier is None or identifier == "":
+        identifier = default_id
+    elif type(identifier) not in (str, int):
+        raise ValueError("'id' must be a string or an integer.")
+    return Story(text, str(identifier), title or "", _date(record.get("date")))
+
+
+def _date(value: Any) -> datetime.date | None:
+    if value is None or value == "":
+        return None
+    try:
+        return datetime.datetime.fromisoformat(value).date()
+    except (TypeError, ValueError):
+        raise ValueError(f"'date' must be an ISO date, like 1987-02-26, not {value!r}.") from None
