@@ -1,0 +1,81 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "cascade"]
+EXTRACT = [*COMMAND, "extract", "-d", "succession"]
+TEXT = "John Smith, 47, was named president of ABC Corp. Smith replaces Mike Jones."
+
+
+def run(*command, stdin=""):
+    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture
+def news(tmp_path):
+    texts = [TEXT, "It rained."] * 150
+    path = tmp_path / "news.jsonl"
+    path.write_text("".join(json.dumps({"id": n, "text": t}) + "\n" for n, t in enumerate(texts)))
+    return path
+
+
+def test_version():
+    assert run(*COMMAND, "--version").stdout.startswith("cascade 0.")
+
+
+def test_a_pipe_gets_json_lines_with_offsets_and_rules():
+    done = run(*EXTRACT, "-", stdin=TEXT)
+    assert (done.returncode, done.stderr) == (0, "")
+    [event] = json.loads(done.stdout)["events"]
+    [post] = {name.upper(): fills for name, fills in event["slots"].items()}["POST"]
+    evidence = post["evidence"][0]
+    assert post["value"] == TEXT[evidence["start"] : evidence["end"]] == "president"
+    assert evidence["rule"]
+
+
+def test_table():
+    table = run(*EXTRACT, "--format", "table", "-", stdin=TEXT).stdout
+    assert all(name in table for name in ["John Smith", "Mike Jones", "1 event in 1 story"])
+
+
+def test_muc_is_the_same_from_workers_and_in_a_file(news, tmp_path):
+    alone = run(*EXTRACT, "--format", "muc", news).stdout
+    assert alone.count("DOC_NR") == 300
+    assert "CONTENT: <SUCCESSION_EVENT-0-1>" in alone
+    assert 'PER_NAME: "Mike Jones"' in alone
+    run(*EXTRACT, "--format", "muc", "--workers", "2", "-o", tmp_path / "out", news)
+    assert (tmp_path / "out").read_text() == alone
+
+
+def test_bad_input_is_named_and_spares_the_previous_output(news, tmp_path):
+    news.write_text(news.read_text() + "oops\n")
+    (tmp_path / "out").write_text("previous")
+    done = run(*EXTRACT, "-o", tmp_path / "out", news)
+    assert (done.returncode, done.stderr) == (1, f"{news}:301:1: Not JSON: Expecting value.\n")
+    assert (tmp_path / "out").read_text() == "previous"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.txt"], "absent.txt: Cannot read"),
+        (["--format", "json", "-"], "Did you mean 'jsonl'?"),
+        (["--policy", "nonesuch", "-"], "nonesuch"),
+        (["-d", "nonesuch", "-"], "nonesuch"),
+    ],
+)
+def test_mistakes_get_a_message(arguments, message):
+    done = run(*EXTRACT, *arguments)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_closed_pipe_is_quiet(news):
+    with subprocess.Popen(
+        [*EXTRACT, news], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
+        child.stdout.close()
+        assert (child.stderr.read(), child.wait()) == (b"", 0)

@@ -1,0 +1,23 @@
+import os
+from itertools import count, islice
+
+import pytest
+
+from cascade.errors import CascadeError, InputError
+from cascade.files import read_text
+from cascade.parallel import ordered_map
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_an_endless_stream_comes_out_in_order(workers):
+    assert list(islice(ordered_map(str, count(), workers), 1000)) == [*map(str, range(1000))]
+
+
+def test_an_error_in_a_worker_reaches_the_caller(tmp_path):
+    with pytest.raises(InputError, match="absent"):
+        list(ordered_map(read_text, [tmp_path / "absent"], 2))
+
+
+def test_a_dead_worker_is_an_error():
+    with pytest.raises(CascadeError, match="worker"):
+        list(ordered_map(os._exit, [1], 2))
