@@ -15,7 +15,7 @@ from cascade.formats import READERS, WRITERS, read_stories
 
 def extract(
     inputs: Annotated[
-        list[str], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+        list[str], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
     ],
     domain: Annotated[
         str, Option("--domain", "-d", metavar="DOMAIN", help="A built-in name, or a folder.")
