@@ -1,0 +1,1 @@
+"""What rules and views compute: expressions, and the functions that they call."""

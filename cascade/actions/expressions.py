@@ -1,0 +1,233 @@
+"""Expressions, once their names are resolved and their types checked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+
+from attrs import frozen
+
+from cascade.actions.scope import TRUE, Expression, Scope, Values
+from cascade.engine.items import Item
+from cascade.engine.pattern import Tags, Test
+from cascade.text.spelling import phrase_key
+from merger import Fill, Period, Template, Text, distinct
+
+
+@frozen
+class Constant:
+    values: Values
+
+    def evaluate(self, scope: Scope) -> Values:
+        return self.values
+
+
+@frozen
+class Variable:
+    number: int
+
+    def evaluate(self, scope: Scope) -> Values:
+        return scope.variables[self.number]
+
+
+@frozen
+class Matched:
+    """The whole match."""
+
+    def evaluate(self, scope: Scope) -> Values:
+        return (scope.match,)
+
+
+@frozen
+class Captured:
+    name: str
+
+    def evaluate(self, scope: Scope) -> Values:
+        return scope.match.captured(self.name)
+
+
+@frozen
+class Let:
+    bindings: tuple[tuple[int, Expression], ...]
+    body: Expression
+
+    def evaluate(self, scope: Scope) -> Values:
+        for number, value in self.bindings:
+            scope.variables[number] = value.evaluate(scope)
+        return self.body.evaluate(scope)
+
+
+@frozen
+class Each:
+    number: int
+    source: Expression
+    body: Expression
+
+    def evaluate(self, scope: Scope) -> Values:
+        results: list[object] = []
+        for value in self.source.evaluate(scope):
+            scope.variables[self.number] = (value,)
+            results += self.body.evaluate(scope)
+        return results
+
+
+@frozen
+class Together:
+    parts: tuple[Expression, ...]
+
+    def evaluate(self, scope: Scope) -> Values:
+        return [value for part in self.parts for value in part.evaluate(scope)]
+
+
+@frozen
+class FirstFilled:
+    options: tuple[Expression, ...]
+
+    def evaluate(self, scope: Scope) -> Values:
+        for option in self.options:
+            if values := option.evaluate(scope):
+                return values
+        return ()
+
+
+@frozen
+class Conditional:
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+    def evaluate(self, scope: Scope) -> Values:
+        return (self.then if self.condition.evaluate(scope) else self.otherwise).evaluate(scope)
+
+
+@frozen
+class Filter:
+    source: Expression
+    test: Test
+
+    def evaluate(self, scope: Scope) -> Values:
+        return [item for item in self.source.evaluate(scope) if self.test.passes(item.symbol.tags)]
+
+
+@frozen
+class Part:
+    source: Expression
+    name: str
+
+    def evaluate(self, scope: Scope) -> Values:
+        return [part for item in self.source.evaluate(scope) for part in item.part(self.name)]
+
+
+@frozen
+class FeatureOf:
+    source: Expression
+    values: Mapping[str, str]
+    """Tags and their spellings, the narrowest first."""
+
+    def evaluate(self, scope: Scope) -> Values:
+        fills = []
+        for item in self.source.evaluate(scope):
+            tags: Tags = item.symbol.tags
+            if tag := next(filter(tags.__contains__, self.values), None):
+                fills.append(Fill(self.values[tag], scope.evidence(item)))
+        return fills
+
+
+@frozen
+class SlotOf:
+    source: Expression
+    name: str
+
+    def evaluate(self, scope: Scope) -> Values:
+        templates = self.source.evaluate(scope)
+        return [fill for each in templates for fill in each.value.slots.get(self.name, ())]
+
+
+@frozen
+class Lookup:
+    source: Expression
+    table: Mapping[str, tuple[str | Text, ...]]
+
+    def evaluate(self, scope: Scope) -> Values:
+        return [
+            Fill(value, fill.evidence, fill.tag)
+            for fill in self.source.evaluate(scope)
+            for value in self.table.get(phrase_key(str(fill.value)), ())
+        ]
+
+
+@frozen
+class Call:
+    function: Callable[..., Values]
+    arguments: tuple[Expression, ...]
+
+    def evaluate(self, scope: Scope) -> Values:
+        return self.function(scope, *[argument.evaluate(scope) for argument in self.arguments])
+
+
+@frozen
+class Comparison:
+    """The values on the left that stand in the relation to one on the right; for `!=`, to all."""
+
+    left: Expression
+    relation: str
+    right: Expression
+
+    def evaluate(self, scope: Scope) -> Values:
+        left = self.left.evaluate(scope)
+        right = self.right.evaluate(scope) if left else ()
+        if self.relation == "<":
+            return [a for a in left if any(_precedes(a, b) for b in right)]
+        if self.relation == ">":
+            return [a for a in left if any(_precedes(b, a) for b in right)]
+        known = {mark for value in right for mark in _marks(scope, value)}
+        return [a for a in left if known.isdisjoint(_marks(scope, a)) == (self.relation == "!=")]
+
+
+def _marks(scope: Scope, thing: Item | Fill) -> frozenset[Hashable]:
+    """Two values are equal if they have a mark in common."""
+    if isinstance(thing, Item):
+        return frozenset([scope.setting.anaphora.referent(thing).core])
+    value = thing.value
+    if isinstance(value, Template):
+        return value.identity
+    return frozenset([value.key if isinstance(value, Text) else str(value).casefold()])
+
+
+def _precedes(a: Item | Fill, b: Item | Fill) -> bool:
+    if isinstance(a, Item) or isinstance(b, Item):
+        return isinstance(a, Item) and isinstance(b, Item) and a.end <= b.start
+    if isinstance(a.value, Period) and isinstance(b.value, Period):
+        return bool(a.value.last and b.value.first and a.value.last < b.value.first)
+    try:
+        return float(str(a.value)) < float(str(b.value))
+    except ValueError:
+        return False
+
+
+@frozen
+class Build:
+    """A template. One with no fills is not made."""
+
+    type: str
+    slots: tuple[tuple[str, bool, Expression], ...]
+    """Each slot's name, whether it takes many fills, and its value."""
+
+    def evaluate(self, scope: Scope) -> Values:
+        origin = (scope.origin,)
+        slots = {}
+        for name, many, expression in self.slots:
+            if values := expression.evaluate(scope):
+                fills = [
+                    fill if fill.evidence else Fill(fill.value, origin, fill.tag)
+                    for fill in (values if many else values[:1])
+                ]
+                slots[name] = distinct(scope.setting.schema, fills)
+        return (Fill(Template(self.type, slots), origin),) if slots else ()
+
+
+def negation(scope: Scope, values: Values) -> Values:
+    return () if values else TRUE
+
+
+def as_text(scope: Scope, fills: Values) -> Values:
+    return [Fill(Text(str(fill.value)), fill.evidence, fill.tag) for fill in fills]

@@ -1,0 +1,1 @@
+"""A story as a whole: its analysed sentences, and which phrases refer to the same thing."""

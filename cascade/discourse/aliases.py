@@ -1,0 +1,91 @@
+"""Names that stand for a fuller name elsewhere in the story: "Smith", "ABC", "FMLN"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeAlias
+
+from attrs import frozen
+
+from cascade.engine.items import Item
+from cascade.engine.pattern import Tags, Test
+from cascade.text import tags
+from cascade.text.lexicon import Lexicon
+
+Words: TypeAlias = tuple[str, ...]
+Way: TypeAlias = Literal["part", "start", "initials", "spelling"]
+MOST_RIVALS = 16
+"""How many of the names that share a word are tried as the full form of a short one."""
+
+
+@frozen
+class AliasRule:
+    short: Test
+    full: Test
+    way: Way
+    gives: Tags
+    """What the short name turns out to be."""
+
+    def fits(self, short: Words, full: Words) -> bool:
+        if self.way == "spelling":
+            return short == full
+        if self.way == "start":
+            return short == full[: len(short)]
+        if self.way == "initials":
+            return len(short) == 1 and len(full) > 1 and short[0] in _initials(full)
+        remaining = iter(full)
+        return all(word in remaining for word in short)
+
+
+def link_names(
+    names: Iterable[Item], text: str, rules: Sequence[AliasRule], lexicon: Lexicon
+) -> dict[Item, list[Item]]:
+    """Each name's group, fullest first. A short name is retagged as what it stands for."""
+    spelt = [(name, _words(name, text, lexicon)) for name in names]
+    # Full names come first, so that each short name finds its group already there.
+    spelt.sort(key=lambda each: (-len(each[1]), -len(each[0].children)))
+    groups: dict[Item, list[Item]] = {}
+    by_word: dict[str, list[tuple[Item, Words]]] = {}
+    settled: dict[object, tuple[Item, AliasRule | None]] = {}
+    for name, words in spelt:
+        key = (words, name.symbol)
+        if key not in settled:
+            rivals = by_word.get(words[0], [])[-MOST_RIVALS:]
+            settled[key] = _full_name(name, words, rivals, rules)
+            if settled[key][0] is name:
+                for word in {*words, *_initials(words)}:
+                    by_word.setdefault(word, []).append((name, words))
+        full, rule = settled[key]
+        group = groups[name] = groups.setdefault(full, [])
+        group.append(name)
+        if rule is not None:
+            name.symbol = lexicon.alphabet.derive(name.symbol, rule.gives)
+    return groups
+
+
+def _full_name(
+    name: Item, words: Words, rivals: list[tuple[Item, Words]], rules: Sequence[AliasRule]
+) -> tuple[Item, AliasRule | None]:
+    fitting = [
+        (order, full.start, full, rule)
+        for order, rule in enumerate(rules)
+        if rivals and rule.short.passes(name.symbol.tags)
+        for full, full_words in rivals
+        if rule.full.passes(full.symbol.tags) and rule.fits(words, full_words)
+    ]
+    return min(fitting, key=lambda each: each[:2])[2:] if fitting else (name, None)
+
+
+def _words(name: Item, text: str, lexicon: Lexicon) -> Words:
+    tokens = [token for token in name.tokens() if text[token.start].isalnum()] or [name]
+    telling = [token for token in tokens if tags.NAME_FILLER not in token.symbol.tags] or tokens
+    keys = [lexicon.keys[text[token.start : token.end]] for token in telling]
+    return tuple(" ".join(keys).replace(".", "").split()) or ("",)
+
+
+def _initials(words: Words) -> tuple[str, ...]:
+    """The acronym, also with a letter for a dropped designator, as in "IBM" and "BAC"."""
+    if len(words) < 2:
+        return ()
+    letters = "".join(word[0] for word in words)
+    return letters, letters + "c", letters + "i"

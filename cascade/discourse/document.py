@@ -1,0 +1,109 @@
+"""One story on its way through the early phases. A sentence is analysed when first asked for."""
+
+from __future__ import annotations
+
+import datetime
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+from attrs import frozen
+
+from cascade.discourse.aliases import AliasRule, link_names
+from cascade.engine.items import Item
+from cascade.engine.phrases import PhrasePhase
+from cascade.text import tags
+from cascade.text.sentences import sentences
+from cascade.text.spelling import plain, single_spaced
+from cascade.text.tokens import Tokenizer
+
+
+@frozen
+class Analyser:
+    """The compiled early phases."""
+
+    tokenizer: Tokenizer
+    preprocess: Sequence[PhrasePhase]
+    aliases: Sequence[AliasRule]
+    later: Sequence[PhrasePhase]
+
+
+class Document:
+    def __init__(self, analyser: Analyser, text: str, date: datetime.date | None = None) -> None:
+        self.analyser = analyser
+        self.lexicon = analyser.tokenizer.lexicon
+        self.original = text
+        self.text = plain(text)
+        self.date = date
+        self.sentences = list(sentences(self.text, self.lexicon))
+        self._starts = [start for start, _, _ in self.sentences]
+        self._items: dict[int, list[Item]] = {}
+        self._mentions: dict[int, list[Item]] = {}
+
+    def tokens(self, sentence: int) -> list[Item]:
+        start, end, _ = self.sentences[sentence]
+        return self.analyser.tokenizer.tokens(self.text, start, end)
+
+    @cached_property
+    def _preprocessed(self) -> tuple[list[list[Item]], dict[Item, list[Item]]]:
+        # All sentences at once, since a name anywhere can say what a short name is.
+        story = []
+        for sentence in range(len(self.sentences)):
+            items = self.tokens(sentence)
+            for phase in self.analyser.preprocess:
+                items = phase.apply(items)
+            story.append(items)
+        names = [item for items in story for item in items if tags.NAME in item.symbol.tags]
+        return story, link_names(names, self.text, self.analyser.aliases, self.lexicon)
+
+    def preprocessed(self, sentence: int) -> list[Item]:
+        return self._preprocessed[0][sentence]
+
+    def same_names(self, item: Item) -> list[Item]:
+        """The names of what a phrase names, fullest first; none if its head is not a name."""
+        groups = self._preprocessed[1]
+        return next((groups[each] for each in item.spine() if each in groups), [])
+
+    def items(self, sentence: int) -> list[Item]:
+        """The sentence as the domain phase sees it."""
+        if (items := self._items.get(sentence)) is None:
+            items = self.preprocessed(sentence)
+            for phase in self.analyser.later:
+                items = phase.apply(items)
+            self._items[sentence] = items
+        return items
+
+    def mentions(self, sentence: int) -> list[Item]:
+        """The sentence's items, each followed by the phrases inside it."""
+        if (found := self._mentions.get(sentence)) is None:
+            items = self.items(sentence)
+            found = self._mentions[sentence] = [each for item in items for each in item.phrases()]
+        return found
+
+    def sentence_of(self, item: Item) -> int:
+        return bisect_right(self._starts, item.start) - 1
+
+    def enclosing(self, item: Item) -> Item:
+        """The largest phrase that has the same head."""
+        items = self.items(self.sentence_of(item))
+        at = bisect_right(items, item.start, key=lambda each: each.start) - 1
+        core = item.core
+        inside = items[at].phrases() if at >= 0 else ()
+        return next((each for each in inside if each.core is core), item)
+
+    def spelling(self, item: Item) -> str:
+        return single_spaced(self.original[item.start : item.end])
+
+    def bracketed(self, sentence: int) -> str:
+        """The sentence with each phrase in brackets, and the rule that made it."""
+        return " ".join(
+            f"[{self.spelling(item)}]{item.rule}" if item.children else self.spelling(item)
+            for item in self.items(sentence)
+        )
+
+    def lemma(self, item: Item, among: frozenset[str] = frozenset()) -> str:
+        core = item.core
+        if core.children:
+            return " ".join(self.lemma(token, among) for token in core.tokens())
+        word = " ".join(self.text[core.start : core.end].split())
+        return self.lexicon.lemma(word, item.symbol, among)

@@ -1,0 +1,79 @@
+"""A domain: a folder with a manifest and grammar files. Loading one runs no code of its own."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from cascade.errors import InputError, Place, suggestion
+from cascade.files import read_text
+from cascade.grammar import Grammar
+from cascade.language.cache import load_grammar
+from cascade.locations import DOMAINS, GRAMMAR_SUFFIX, MANIFEST
+from merger import Schema
+
+FORMAT = 1
+_SETTINGS: dict[str, type] = {"format": int, "name": str, "description": str, "policy": str}
+
+
+@frozen
+class Domain:
+    name: str
+    description: str
+    folder: Path
+    policy: str
+    grammar: Grammar
+
+    @property
+    def schema(self) -> Schema:
+        return self.grammar.schema
+
+
+def built_in_domains() -> list[str]:
+    return sorted(manifest.parent.name for manifest in DOMAINS.glob(f"*/{MANIFEST}"))
+
+
+def load_domain(domain: str | os.PathLike[str]) -> Domain:
+    """A built-in domain by its name, or the one in a folder."""
+    folder = _folder(domain)
+    manifest = _manifest(folder / MANIFEST)
+    files = sorted(f for f in folder.glob(f"*{GRAMMAR_SUFFIX}") if not f.name.startswith("."))
+    if not files:
+        raise InputError(f"There is no {GRAMMAR_SUFFIX} file here.", Place(str(folder)))
+    return Domain(
+        manifest.get("name", folder.resolve().name),
+        manifest.get("description", ""),
+        folder,
+        manifest.get("policy", "baseline"),
+        load_grammar(files),
+    )
+
+
+def _folder(domain: str | os.PathLike[str]) -> Path:
+    known = built_in_domains()
+    if isinstance(domain, str) and domain in known:
+        return DOMAINS / domain
+    if not Path(domain).is_dir():
+        hint = suggestion(str(domain), known) or f" The built-in ones are {', '.join(known)}."
+        raise InputError(f"'{domain}' is neither a built-in domain nor a folder.{hint}")
+    return Path(domain)
+
+
+def _manifest(path: Path) -> dict[str, Any]:
+    place = Place(str(path))
+    try:
+        manifest = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"Not TOML: {error}.", place) from None
+    if manifest.get("format") != FORMAT:
+        raise InputError(f"This release reads domains that say 'format = {FORMAT}'.", place)
+    for name, value in manifest.items():
+        if name not in _SETTINGS:
+            raise InputError(f"Unknown setting '{name}'.{suggestion(name, _SETTINGS)}", place)
+        if not isinstance(value, _SETTINGS[name]):
+            raise InputError(f"'{name}' must be a {_SETTINGS[name].__name__}.", place)
+    return manifest

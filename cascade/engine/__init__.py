@@ -1,0 +1,1 @@
+"""Patterns over items, and the automata that match them."""

@@ -1,0 +1,92 @@
+"""Items: the tokens and phrases that a sentence is made of after each phase."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
+
+from attrs import define, field, frozen
+
+from cascade.engine.pattern import HEAD
+from cascade.engine.symbols import Symbol
+
+Spans: TypeAlias = Mapping[str, Sequence[tuple[int, int]]]
+
+
+@frozen
+class Layout:
+    """How a rule divided its match, by index into the matched items."""
+
+    rule: str = ""
+    head: int = -1
+    captures: Spans = field(factory=dict)
+    inherits: bool = True
+    """Whether the phrase is a kind of its head. A name is not a kind of its last word."""
+
+
+# Not frozen: a frozen class takes twice as long to make, and there is one of these for each token.
+@define(eq=False)
+class Item:
+    symbol: Symbol
+    start: int
+    end: int
+    """Offsets into the original text."""
+    children: Sequence[Item] = ()
+    layout: Layout = Layout()
+
+    @property
+    def rule(self) -> str:
+        return self.layout.rule
+
+    def spine(self) -> Iterator[Item]:
+        """This item, its head, that item's head, and so on while each is a kind of the next."""
+        item = self
+        yield item
+        while item.children and item.layout.inherits:
+            item = item.children[item.layout.head]
+            yield item
+
+    @property
+    def core(self) -> Item:
+        """The end of the spine: a token, or a phrase such as a name that has no head."""
+        item = self
+        while item.children and item.layout.inherits:
+            item = item.children[item.layout.head]
+        return item
+
+    def captured(self, name: str) -> list[Item]:
+        """What this item's own rule captured under `name`. The head is always there."""
+        if spans := self.layout.captures.get(name):
+            return [joined(self.children[first:stop]) for first, stop in spans]
+        return [self.children[self.layout.head]] if name == HEAD and self.children else []
+
+    def part(self, name: str) -> list[Item]:
+        """What was captured under `name`, by the outermost rule on the spine that did so."""
+        item = self
+        while name not in item.layout.captures:
+            if not (item.children and item.layout.inherits):
+                return []
+            item = item.children[item.layout.head]
+        return item.captured(name)
+
+    def tokens(self) -> list[Item]:
+        if not self.children:
+            return [self]
+        return [token for child in self.children for token in child.tokens()]
+
+    def phrases(self) -> Iterator[Item]:
+        """This item and those inside it, leaving out the heads, which stand for their parents."""
+        yield self
+        inner: list[Item] = []
+        for item in self.spine():
+            if item.children and item.layout.inherits:
+                head = item.children[item.layout.head]
+                inner += [child for child in item.children if child is not head]
+        for child in sorted(inner, key=lambda child: child.start):
+            yield from child.phrases()
+
+
+def joined(items: Sequence[Item]) -> Item:
+    """Adjacent items as one, headed by the last."""
+    last = items[-1]
+    return last if len(items) == 1 else Item(last.symbol, items[0].start, last.end, items)

@@ -1,0 +1,64 @@
+"""Symbols: all that a rule can test about an item. The automata see nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from attrs import frozen
+
+from cascade.engine.pattern import Tags
+from cascade.memo import Memo
+
+Readings: TypeAlias = frozenset[Tags]
+
+
+@frozen(eq=False)
+class Symbol:
+    tags: Tags
+    """The common tags, and those of every reading."""
+    common: Tags = frozenset()
+    readings: Readings = frozenset()
+    """One set of tags for each part of speech that the word may be."""
+
+
+EDGE = Symbol(frozenset())
+"""Stands beyond both ends of a sentence, and passes no test."""
+
+
+@frozen
+class Hierarchy:
+    ancestors: Mapping[str, Tags]
+    """For each declared tag: itself and all that it implies."""
+    rivals: Mapping[str, Tags]
+    """For a value of a feature: the other values, and all that implies them."""
+
+    def implied(self, tags: Iterable[str]) -> Tags:
+        return frozenset().union(*(self.ancestors.get(tag, (tag,)) for tag in tags))
+
+    def displaced(self, tags: Tags) -> Tags:
+        return frozenset().union(*(self.rivals.get(tag, ()) for tag in tags)) - tags
+
+
+class Alphabet:
+    """Makes symbols, one object for each content, so that tables can be keyed by identity."""
+
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self.hierarchy = hierarchy
+        self._symbols = Memo(_symbol)
+
+    def symbol(self, common: Tags, readings: Readings = frozenset()) -> Symbol:
+        return self._symbols[common, readings]
+
+    def derive(self, head: Symbol, given: Tags, tested: Tags = frozenset()) -> Symbol:
+        """The symbol of a phrase: its head's, in the readings that the rule asked for."""
+        given = self.hierarchy.implied(given)
+        displaced = self.hierarchy.displaced(given)
+        asked = [reading for reading in head.readings if not reading.isdisjoint(tested)]
+        readings = frozenset(reading - displaced for reading in asked or head.readings)
+        return self.symbol(head.common - displaced | given, readings)
+
+
+def _symbol(content: tuple[Tags, Readings]) -> Symbol:
+    common, readings = content
+    return Symbol(common.union(*readings), common, readings)

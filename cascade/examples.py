@@ -1,0 +1,89 @@
+"""Runs the examples and counterexamples that rules carry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cascade.discourse.document import Document
+from cascade.engine.items import Item
+from cascade.errors import Problem
+from cascade.grammar import Example, Grammar
+from cascade.text.spelling import single_spaced
+from merger import Template
+
+
+def check_example(grammar: Grammar, example: Example) -> Problem | None:
+    """What is wrong with an example, if anything."""
+    setting = grammar.read(example.text, example.date)
+    document = setting.document
+    found: list[tuple[Item, Template | None]] = []
+    for match in grammar.matches(document, skip=False):
+        if match.rule.name == example.rule:
+            made = grammar.act(setting, match)
+            found += [(match.phrase, template) for template in made]
+            if not made and match.rule.blocks:
+                found.append((match.phrase, None))
+    if all(rule.name != example.rule for rule in grammar.domain_phase.rules):
+        found = [(item, None) for item in _phrases(document) if item.rule == example.rule]
+    if not example.matches:
+        if not found:
+            return None
+        return Problem(
+            f"'{example.rule}' matches {document.spelling(found[0][0])!r}.", example.place
+        )
+    if not found:
+        shown = " ".join(document.bracketed(n) for n in range(len(document.sentences)))
+        return Problem(f"'{example.rule}' does not fire on {shown}", example.place)
+    misses = [list(_misses(example, document, *each)) for each in found]
+    nearest = min(misses, key=len)
+    return (
+        Problem(f"'{example.rule}' gives {'; '.join(nearest)}.", example.place) if nearest else None
+    )
+
+
+def _phrases(document: Document) -> Iterator[Item]:
+    """Every phrase of every pass, those that a rule drops included."""
+    analyser = document.analyser
+    for number in range(len(document.sentences)):
+        items = document.tokens(number)
+        for phases in (analyser.preprocess, analyser.later):
+            for phase in phases:
+                dropped: list[Item] = []
+                items = phase.apply(items, dropped)
+                yield from (*items, *dropped)
+            items = document.preprocessed(number)
+
+
+def _misses(
+    example: Example, document: Document, item: Item, template: Template | None
+) -> Iterator[str]:
+    for path, wanted in example.gives:
+        if wanted is None:
+            if path not in item.symbol.tags:
+                yield f"a phrase that is not {path}"
+            continue
+        if not path:
+            values = [document.spelling(item)]
+        elif template is None:
+            values = [document.spelling(part) for part in item.part(path)]
+        else:
+            values = list(_spellings(template, path))
+        if wanted == "nothing" and not values:
+            continue
+        if _plain(wanted) not in map(_plain, values):
+            yield f"{path or 'the match'} = {values or 'nothing'}, not {wanted!r}"
+
+
+def _spellings(template: Template, path: str) -> Iterator[str]:
+    """An entity, or any other nested template, goes by each of its own fills."""
+    for fill in template.fills(path):
+        if isinstance(fill.value, Template):
+            yield from (
+                str(f.value) for _, f in fill.value.walk() if not isinstance(f.value, Template)
+            )
+        else:
+            yield str(fill.value)
+
+
+def _plain(text: str) -> str:
+    return single_spaced(text.replace("_", " ")).casefold()

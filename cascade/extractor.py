@@ -1,0 +1,53 @@
+"""A domain and a merge policy, ready to turn stories into results."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+
+from attrs import frozen
+
+from cascade.domain import Domain, load_domain
+from cascade.errors import InputError, suggestion
+from cascade.parallel import ordered_map
+from cascade.result import Result
+from cascade.story import Story
+from merger import Baseline, Policy
+
+POLICIES = {"baseline": Baseline}
+
+
+@frozen
+class Extractor:
+    domain: Domain
+    policy: Policy
+
+    def extract(self, story: str | Story) -> Result:
+        if isinstance(story, str):
+            story = Story(story)
+        grammar = self.domain.grammar
+        if not grammar.triggers.possible(story.text):
+            return Result(story, (), (), ())
+        setting = grammar.read(story.text, story.date)
+        merged = self.policy.merge(grammar.schema, grammar.templates(setting), story.text)
+        events = grammar.events(setting, merged.templates)
+        return Result(story, merged.templates, merged.decisions, events)
+
+    def extract_all(self, stories: Iterable[str | Story], workers: int = 1) -> Iterator[Result]:
+        """A result for each story, in order, as the stories are read."""
+        return ordered_map(self.extract, stories, workers)
+
+
+def load(
+    domain: str | os.PathLike[str],
+    policy: str | None = None,
+    model: str | os.PathLike[str] | None = None,
+) -> Extractor:
+    """The extractor for a built-in domain or a folder. `policy` overrides the domain's own."""
+    loaded = load_domain(domain)
+    name = policy or loaded.policy
+    if name not in POLICIES:
+        raise InputError(f"Unknown policy '{name}'.{suggestion(name, POLICIES)}")
+    if model is not None:
+        raise InputError(f"The policy '{name}' uses no model.")
+    return Extractor(loaded, POLICIES[name]())

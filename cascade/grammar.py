@@ -1,0 +1,102 @@
+"""A compiled grammar, and the way that it turns a story into templates and events."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import frozen
+
+from cascade.actions.entities import IT
+from cascade.actions.scope import Expression, Scope, Setting
+from cascade.discourse.anaphora import Anaphora, ReferRule
+from cascade.discourse.document import Analyser, Document
+from cascade.engine.anchors import Anchor
+from cascade.engine.clauses import ClausePhase, Match
+from cascade.engine.items import Item
+from cascade.engine.symbols import EDGE
+from cascade.engine.triggers import Triggers
+from cascade.errors import Place
+from merger import Evidence, Fill, Schema, Source, Template, distinct
+
+
+@frozen(eq=False)
+class DomainRule:
+    name: str
+    anchors: Sequence[Anchor]
+    action: Expression
+    priority: int = 0
+    blocks: bool = False
+    """It makes nothing, and is there to outrank other rules."""
+
+
+@frozen
+class Example:
+    rule: str
+    text: str
+    place: Place
+    matches: bool = True
+    """False for a counterexample."""
+    date: datetime.date | None = None
+    gives: tuple[tuple[str, str | None], ...] = ()
+    """Pairs of a path and its value. An empty path is the match; a tag has no value."""
+
+
+@frozen
+class Grammar:
+    schema: Schema
+    analyser: Analyser
+    anaphora: Sequence[ReferRule]
+    domain_phase: ClausePhase[DomainRule]
+    triggers: Triggers
+    descriptions: Mapping[str, Expression]
+    views: Mapping[str, Sequence[Expression]]
+    """By the type of template that they apply to."""
+    examples: Sequence[Example]
+    places: Mapping[str, Place]
+    """Where each rule is written."""
+
+    def read(self, text: str, date: datetime.date | None = None) -> Setting:
+        document = Document(self.analyser, text, date)
+        return Setting(document, Anaphora(document, self.anaphora), self.schema, self.descriptions)
+
+    def matches(self, document: Document, *, skip: bool = True) -> Iterator[Match[DomainRule]]:
+        """`skip` passes over the sentences that have no trigger, which changes no result."""
+        for number, (start, end, _) in enumerate(document.sentences):
+            if not skip or self.triggers.possible(document.text[start:end]):
+                yield from self.domain_phase.matches(document.items(number))
+
+    def act(self, setting: Setting, match: Match[DomainRule]) -> list[Template]:
+        """The templates that a match makes."""
+        phrase, rule, document = match.phrase, match.rule, setting.document
+        origin = Evidence(phrase.start, phrase.end, rule.name)
+        fills = rule.action.evaluate(Scope(setting, origin, phrase))
+        if not fills:
+            return []
+        sentence = document.sentence_of(phrase)
+        paragraph = document.sentences[sentence][2]
+        source = Source(
+            phrase.start, phrase.end, rule.name, sentence, paragraph, document.lemma(phrase)
+        )
+        return [Template(f.value.type, f.value.slots, (source,), f.value.identity) for f in fills]
+
+    def templates(self, setting: Setting, *, skip: bool = True) -> list[Template]:
+        matches = self.matches(setting.document, skip=skip)
+        return [template for match in matches for template in self.act(setting, match)]
+
+    def events(self, setting: Setting, templates: Sequence[Template]) -> tuple[Template, ...]:
+        """The templates in the shape of the domain's keys."""
+        if not self.views:
+            return tuple(templates)
+        fills = []
+        for template in templates:
+            source = template.sources[0]
+            origin = Evidence(source.start, source.end, source.rule)
+            whole = Item(EDGE, source.start, source.end)
+            scope = Scope(setting, origin, whole, {IT: (Fill(template, (origin,)),)})
+            for view in self.views.get(template.type, ()):
+                for fill in view.evaluate(scope):
+                    made = fill.value
+                    event = Template(made.type, made.slots, template.sources, made.identity)
+                    fills.append(Fill(event, (origin,)))
+        return tuple(f.value for f in distinct(self.schema, fills) if isinstance(f.value, Template))

@@ -1,0 +1,1 @@
+"""The grammar language: parse, load, resolve, check and build."""

@@ -1,0 +1,219 @@
+"""From grammar files to a `Grammar`: load, declare, resolve, check, build."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterable
+from pathlib import Path
+from typing import get_args
+
+from cascade.actions.entities import IT
+from cascade.actions.expressions import Variable
+from cascade.actions.scope import NOTHING, Expression
+from cascade.discourse.aliases import AliasRule, Way
+from cascade.discourse.anaphora import ReferRule
+from cascade.discourse.document import Analyser
+from cascade.engine import pattern as p
+from cascade.engine.anchors import anchors
+from cascade.engine.clauses import ClausePhase
+from cascade.engine.phrases import PhrasePhase, PhraseRule
+from cascade.engine.symbols import Alphabet
+from cascade.engine.triggers import Requirements, Triggers
+from cascade.errors import Place
+from cascade.grammar import DomainRule, Example, Grammar
+from cascade.language.classes import Classes
+from cascade.language.conversions import Typed
+from cascade.language.expressions import Expressions, Names
+from cascade.language.nodes import Node, Problems
+from cascade.language.patterns import Patterns
+from cascade.language.sources import DOMAIN, PHASES, Sources, Statement
+from cascade.language.templates import Templates
+from cascade.language.vocabulary import Vocabulary
+from cascade.text import tags
+
+
+def compile_grammar(files: Iterable[Path]) -> tuple[Grammar, set[Path]]:
+    """The grammar, and every file that went into it. Raises `GrammarError` with all mistakes."""
+    problems = Problems()
+    sources = Sources(files, problems)
+    problems.stop_if_any()
+    return _Compiler(sources, problems).grammar(), sources.files
+
+
+class _Compiler:
+    def __init__(self, sources: Sources, problems: Problems) -> None:
+        self.sources = sources
+        self.problems = problems
+        self.classes = Classes(sources, problems)
+        self.templates = Templates(sources, self.classes, problems)
+        self.vocabulary = Vocabulary(sources, self.classes, problems)
+        self.patterns = Patterns(sources, self.classes, self.vocabulary, problems)
+        self.parts = {p.HEAD}
+        self.expressions = Expressions(
+            sources, self.classes, self.patterns, self.templates, self.parts, problems
+        )
+        self.places: dict[str, Place] = {}
+        self.examples: list[Example] = []
+        self.passes: dict[tuple[str, int], list[PhraseRule]] = {}
+        self.makers: dict[str, list[p.Pattern]] = {}
+        self.domain_rules: list[DomainRule] = []
+        self.productive: list[p.Pattern] = []
+        self.aliases: list[AliasRule] = []
+        self.anaphora: list[ReferRule] = []
+        self.views: dict[str, list[Expression]] = {}
+        self.descriptions: dict[str, Expression] = {}
+
+    def grammar(self) -> Grammar:
+        # Phrase rules go first: actions are checked against the parts that they capture.
+        passes = {
+            "phrase_rule": self.phrase_rule,
+            "domain_rule": self.domain_rule,
+            "template": self.description,
+            "view": self.view,
+            "alias": self.alias,
+            "refer": self.refer,
+        }
+        for kind, resolve in passes.items():
+            for statement in self.sources.statements:
+                if statement.node.kind == kind:
+                    with self.problems.noted(statement.node):
+                        resolve(statement)
+        self.problems.stop_if_any()
+        return Grammar(
+            self.templates.schema,
+            self.analyser(),
+            self.anaphora,
+            ClausePhase(self.domain_rules),
+            self.triggers(),
+            self.descriptions,
+            self.views,
+            self.examples,
+            self.places,
+        )
+
+    def analyser(self) -> Analyser:
+        alphabet = Alphabet(self.classes.hierarchy)
+        phases = [
+            PhrasePhase(name, self.passes[name, number], alphabet)
+            for name, number in sorted(self.passes, key=lambda k: (PHASES.index(k[0]), k[1]))
+        ]
+        early = sum(phase.name == PHASES[0] for phase in phases)
+        tokenizer = self.vocabulary.tokenizer(alphabet)
+        return Analyser(tokenizer, phases[:early], self.aliases, phases[early:])
+
+    def triggers(self) -> Triggers:
+        words = self.vocabulary.trigger_words()
+        for rule in self.aliases:
+            words |= dict.fromkeys(self.classes.hierarchy.implied(rule.gives))
+        requirements = Requirements(lambda tag: words.get(tag, frozenset()), self.makers)
+        return Triggers(map(requirements.of, self.productive))
+
+    def rule_pattern(self, name: Node, node: Node) -> tuple[p.Pattern, set[str]]:
+        if name.text in self.places:
+            raise name.mistake(
+                f"There is already a rule '{name.text}', at {self.places[name.text]}."
+            )
+        self.places[name.text] = name.place
+        pattern, captures = self.patterns.resolve(node)
+        if p.can_be_empty(pattern):
+            raise name.mistake(f"'{name.text}' can match nothing at all; it needs an item.")
+        return pattern, captures
+
+    def phrase_rule(self, statement: Statement) -> None:
+        name, priority, made, body, examples = statement.node.parts
+        if statement.phase is None or statement.phase[0] == DOMAIN:
+            raise name.mistake(
+                "A rule with '->' goes after 'phase preprocess', 'parse' or 'combine'."
+            )
+        pattern, captures = self.rule_pattern(name, body)
+        marks = {capture[1:] for capture in captures if capture.startswith(p.MARK)}
+        self.parts |= {capture for capture in captures if not capture.startswith(p.MARK)}
+        drops = [each.text for each in made.parts] == [NOTHING]
+        given = None if drops else self.classes.tags(made.parts)
+        rule = PhraseRule(name.text, pattern, given, _priority(priority))
+        self.passes.setdefault(statement.phase, []).append(rule)
+        for tag in self.classes.hierarchy.implied(marks.union(given or ())):
+            self.makers.setdefault(tag, []).append(pattern)
+        self.add_examples(name, examples, None, captures)
+
+    def domain_rule(self, statement: Statement) -> None:
+        name, priority, body, action, examples = statement.node.parts
+        if statement.phase is None or statement.phase[0] != DOMAIN:
+            raise name.mistake("A rule with '=>' goes after 'phase domain'.")
+        pattern, captures = self.rule_pattern(name, body)
+        result = self.expressions.templates(action, Names({}, frozenset(captures | {p.HEAD})))
+        lexical = self.vocabulary.lexical
+        found = anchors(
+            pattern, lambda t: not lexical.isdisjoint(p.tags_tested(t, negated_too=False))
+        )
+        if not found:
+            raise name.mistake(f"'{name.text}' can never match.")
+        blocks = result.type == NOTHING
+        rule = DomainRule(name.text, found, result.expression, _priority(priority), blocks)
+        self.domain_rules.append(rule)
+        if not blocks:
+            self.productive.append(pattern)
+        self.add_examples(name, examples, result.type, captures)
+
+    def add_examples(
+        self, rule: Node, examples: Node, made: str | None, captures: set[str]
+    ) -> None:
+        for node in examples.parts:
+            text, dated, *rest = node.parts
+            expectations = rest[0].parts if rest and rest[0] else ()
+            gives = tuple(self.expectation(each, made, captures) for each in expectations)
+            date = dated and _date(dated.parts[0])
+            matches = node.kind == "example"
+            self.examples.append(Example(rule.text, text.text, text.place, matches, date, gives))
+
+    def expectation(
+        self, node: Node, made: str | None, captures: set[str]
+    ) -> tuple[str, str | None]:
+        path, value = (*node.parts, None)[:2]
+        if path.kind == "STRING":
+            return "", path.text
+        if value is None:
+            return self.classes.tag(path.parts[0]), None
+        if made is None and path.parts[0].text not in captures:
+            raise path.parts[0].unknown("capture", captures)
+        if made in self.templates.schema.types:
+            self.templates.path(made, path)
+        return ".".join(name.text for name in path.parts), value.text
+
+    def description(self, statement: Statement) -> None:
+        name = statement.node.parts[1].text
+        if name in self.templates.descriptions:
+            self.descriptions[name] = self.expressions.description(name)
+
+    def view(self, statement: Statement) -> None:
+        variable, kind, body = statement.node.parts
+        viewed = self.templates.type(kind).name
+        names = Names({variable.text: Typed(Variable(IT), viewed)})
+        expression = self.expressions.templates(body, names).expression
+        for name in self.templates.schema.types:
+            if viewed in self.templates.schema.lineage(name):
+                self.views.setdefault(name, []).append(expression)
+
+    def alias(self, statement: Statement) -> None:
+        short, full, way, gives = statement.node.parts
+        if way.text not in get_args(Way):
+            raise way.unknown("kind of alias", get_args(Way))
+        given = self.classes.tags(gives.parts if gives else ()) | {tags.ALIAS}
+        test = self.patterns.test
+        self.aliases.append(AliasRule(test(short), test(full), way.text, given))
+
+    def refer(self, statement: Statement) -> None:
+        anaphor, first, antecedent, same_head, within = statement.node.parts
+        tests = self.patterns.test(anaphor), self.patterns.test(antecedent)
+        self.anaphora.append(ReferRule(*tests, int(within.text), bool(first), bool(same_head)))
+
+
+def _priority(node: Node | None) -> int:
+    return int(node.parts[0].text) if node else 0
+
+
+def _date(node: Node) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(node.text)
+    except ValueError:
+        raise node.mistake('A date is written as in "1990-01-31".') from None

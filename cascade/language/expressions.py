@@ -1,0 +1,265 @@
+"""Resolves the names in an action, and checks its types against the schema."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import count
+
+from attrs import evolve, frozen
+
+from cascade.actions import expressions as x
+from cascade.actions.entities import IT
+from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
+from cascade.actions.scope import NOTHING, PHRASE, TRUTH, Expression
+from cascade.language.classes import Classes
+from cascade.language.conversions import EMPTY, TEMPLATES, Conversions, Typed
+from cascade.language.nodes import Node, Problems, bind
+from cascade.language.patterns import Patterns
+from cascade.language.sources import Sources
+from cascade.language.templates import Templates
+from cascade.language.vocabulary import listed_words
+from cascade.text.spelling import phrase_key
+from merger import TEXT, Fill, Text
+
+MOST_TERMS = 100_000
+"""The size of one action with its definitions written out."""
+
+
+@frozen
+class Names:
+    """What the names in an expression can mean."""
+
+    local: Mapping[str, Typed]
+    captures: frozenset[str] | None = None
+    """`None` outside a rule. A definition sees the captures of the rule that uses it."""
+    defining: tuple[str, ...] = ()
+
+
+class Expressions:
+    def __init__(
+        self,
+        sources: Sources,
+        classes: Classes,
+        patterns: Patterns,
+        templates: Templates,
+        parts: set[str],
+        problems: Problems,
+    ) -> None:
+        """`parts` has the names of all the captures that phrase rules make."""
+        self._classes = classes
+        self._patterns = patterns
+        self._templates = templates
+        self._parts = parts
+        self._types = Conversions(classes, templates.schema)
+        self._numbers = count(IT + 1)
+        self._size = 0
+        self._defined: dict[str, Node] = {}
+        self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
+        for node in sources.nodes("define", "table"):
+            with problems.noted(node):
+                name = node.parts[0]
+                if name.text in self._callables():
+                    raise name.mistake(f"'{name.text}' is already defined.")
+                if node.kind == "define":
+                    self._defined[name.text] = node
+                    continue
+                table = self._tables[name.text] = {}
+                for word, value, _ in listed_words(node.parts[1], sources):
+                    key = phrase_key(word)
+                    table[key] = (*table.get(key, ()), *map(Text, filter(None, value.split("\t"))))
+
+    def templates(self, node: Node, names: Names) -> Typed:
+        """An action or a view, which must give templates."""
+        self._size = 0
+        result = self._resolve(node, names)
+        if result.type not in (NOTHING, TEMPLATES, *self._templates.schema.types):
+            raise node.mistake(f"This gives a {result.type}, and a template is needed.")
+        return result
+
+    def description(self, entity: str) -> Expression:
+        self._size = 0
+        names = Names({"it": Typed(x.Variable(IT), PHRASE)})
+        return self._build(entity, self._templates.descriptions[entity], names).expression
+
+    def _callables(self) -> list[str]:
+        return [*FUNCTIONS, *self._defined, *self._tables, *self._templates.schema.types]
+
+    def _as(self, node: Node, names: Names, wanted: str) -> Expression:
+        return self._types.convert(self._resolve(node, names, wanted), wanted, node)
+
+    def _alike(
+        self, nodes: Iterable[Node], names: Names, wanted: str | None
+    ) -> tuple[tuple[Expression, ...], str]:
+        """Expressions that stand for one another, brought to one type."""
+        found = [(self._resolve(node, names, wanted), node) for node in nodes]
+        common = wanted or self._types.common([typed.type for typed, _ in found])
+        return tuple(self._types.convert(typed, common, node) for typed, node in found), common
+
+    def _resolve(self, node: Node, names: Names, wanted: str | None = None) -> Typed:
+        """`wanted` is the type that the result will be converted to, where that is known."""
+        self._size += 1
+        if self._size > MOST_TERMS:
+            raise node.mistake(f"This expands to more than {MOST_TERMS:,} terms.")
+        parts = node.parts
+        match node.kind:
+            case "NAME":
+                return self._name(node, names, wanted)
+            case "STRING" | "NUMBER":
+                return Typed(x.Constant([Fill(Text(node.text))]), TEXT)
+            case "list":
+                values, common = self._alike(parts, names, wanted)
+                return Typed(x.Together(values), common)
+            case "disjunction":
+                values, common = self._alike(parts, names, wanted)
+                return Typed(x.FirstFilled(values), common)
+            case "conjunction":
+                result = self._resolve(parts[-1], names, wanted)
+                for part in reversed(parts[:-1]):
+                    both = x.Conditional(self._as(part, names, TRUTH), result.expression, EMPTY)
+                    result = Typed(both, result.type)
+                return result
+            case "denial":
+                return Typed(x.Call(x.negation, (self._as(parts[0], names, TRUTH),)), TRUTH)
+            case "conditional":
+                values, common = self._alike(filter(None, parts[::2]), names, wanted)
+                then, otherwise = (*values, EMPTY)[:2]
+                condition = self._as(parts[1], names, TRUTH)
+                return Typed(x.Conditional(condition, then, otherwise), common)
+            case "comprehension":
+                return self._loops(parts[0], parts[1:], names, wanted)
+            case "comparison":
+                left = self._resolve(parts[0], names)
+                right = self._as(parts[2], names, left.type)
+                return Typed(x.Comparison(left.expression, parts[1].text, right), left.type)
+            case "filter":
+                source = self._as(parts[0], names, PHRASE)
+                return Typed(x.Filter(source, self._patterns.test(parts[1])), PHRASE)
+            case "attribute":
+                return self._attribute(self._resolve(parts[0], names), parts[1])
+        return self._call(parts[0], parts[1:], names, wanted)
+
+    def _name(self, name: Node, names: Names, wanted: str | None) -> Typed:
+        if name.text in names.local:
+            return names.local[name.text]
+        if name.text in (names.captures or ()):
+            return Typed(x.Captured(name.text), PHRASE)
+        if name.text == "match" and names.captures is not None:
+            return Typed(x.Matched(), PHRASE)
+        if name.text == NOTHING:
+            return Typed(EMPTY, NOTHING)
+        if name.text in self._defined:
+            return self._call(name, (), names, wanted)
+        features = self._classes.features
+        owners = [wanted] if wanted in features else list(features)
+        for feature in owners:
+            if name.text in features[feature]:
+                return Typed(x.Constant([Fill(features[feature][name.text])]), feature)
+        values = [value for feature in owners for value in features[feature]]
+        what = f"capture or value of {wanted}," if wanted in features else "capture or value"
+        raise name.unknown(what, [*names.local, *(names.captures or ()), *self._defined, *values])
+
+    def _loops(
+        self, body: Node, loops: tuple[Node, ...], names: Names, wanted: str | None
+    ) -> Typed:
+        if not loops:
+            return self._resolve(body, names, wanted)
+        name, over = loops[0].parts
+        source = self._resolve(over, names)
+        number = next(self._numbers)
+        local = {**names.local, name.text: Typed(x.Variable(number), source.type)}
+        inner = self._loops(body, loops[1:], evolve(names, local=local), wanted)
+        return Typed(x.Each(number, source.expression, inner.expression), inner.type)
+
+    def _attribute(self, source: Typed, name: Node) -> Typed:
+        if source.type == NOTHING:
+            return source
+        if source.type != PHRASE:
+            slot = self._templates.slot(source.type, name)
+            return Typed(x.SlotOf(source.expression, slot.name), slot.type)
+        if name.text in self._parts:
+            return Typed(x.Part(source.expression, name.text), PHRASE)
+        if name.text not in self._classes.features:
+            raise name.unknown("part or feature", [*self._parts, *self._classes.features])
+        return Typed(self._types.convert(source, name.text, name), name.text)
+
+    def _call(self, name: Node, given: tuple[Node, ...], names: Names, wanted: str | None) -> Typed:
+        if name.text in self._defined:
+            return self._expand(name, given, names, wanted)
+        if name.text in FUNCTIONS:
+            return self._function(name, given, names)
+        if name.text in self._tables:
+            if len(given) != 1:
+                raise name.mistake("A table takes one argument.")
+            key = self._as(given[0].parts[1], names, TEXT)
+            return Typed(x.Lookup(key, self._tables[name.text]), TEXT)
+        if name.text not in self._templates.schema.types:
+            raise name.unknown("template type or function", self._callables())
+        if name.text in self._templates.descriptions:
+            if len(given) != 1 or given[0].parts[0]:
+                raise name.mistake(f"An entity is made from one phrase: {name.text}(who).")
+            return Typed(self._as(given[0].parts[1], names, name.text), name.text)
+        for label, value in (argument.parts for argument in given):
+            if label is None:
+                raise value.mistake("A fill needs the name of its slot: slot = value.")
+            self._templates.slot(name.text, label)
+        return self._build(name.text, bind(name, self._templates.type(name).slots, given), names)
+
+    def _build(self, type_name: str, values: Mapping[str, Node], names: Names) -> Typed:
+        slots = self._templates.schema.types[type_name].slots.values()
+        filled = tuple(
+            (slot.name, slot.many, self._as(values[slot.name], names, slot.type))
+            for slot in slots
+            if slot.name in values
+        )
+        return Typed(x.Build(type_name, filled), type_name)
+
+    def _expand(
+        self, name: Node, given: tuple[Node, ...], names: Names, wanted: str | None
+    ) -> Typed:
+        if name.text in names.defining:
+            raise name.mistake(f"'{name.text}' is defined in terms of itself.")
+        definition = self._defined[name.text]
+        listed = definition.parts[1].parts if len(definition.parts) == 3 else ()
+        defaults = {each.parts[0].text: each.parts[1] for each in listed}
+        bound = bind(name, defaults, given)
+        local: dict[str, Typed] = {}
+        inner = Names(local, names.captures, (*names.defining, name.text))
+        bindings = []
+        for parameter, default in defaults.items():
+            if parameter in bound:
+                value = self._resolve(bound[parameter], names)
+            elif default is not None:
+                value = self._resolve(default, inner)
+            else:
+                raise name.mistake(f"'{name.text}' needs an argument for '{parameter}'.")
+            if not isinstance(value.expression, x.Constant | x.Variable):
+                number = next(self._numbers)
+                bindings.append((number, value.expression))
+                value = Typed(x.Variable(number), value.type)
+            local[parameter] = value
+        body = self._resolve(definition.parts[-1], inner, wanted)
+        return Typed(x.Let(tuple(bindings), body.expression), body.type) if bindings else body
+
+    def _function(self, name: Node, given: tuple[Node, ...], names: Names) -> Typed:
+        function = FUNCTIONS[name.text]
+        most = len(function.parameters)
+        if not most - function.optional <= len(given) <= most or any(a.parts[0] for a in given):
+            takes = ", ".join(function.parameters).replace(SAME, "values")
+            raise name.mistake(f"The form is {name.text}({takes}).")
+        arguments = []
+        for kind, node in zip(function.parameters, (a.parts[1] for a in given), strict=False):
+            if kind in (SAME, FILLS):
+                value = self._resolve(node, names)
+                if kind == FILLS and value.type == PHRASE:
+                    value = Typed(self._types.convert(value, TEXT, node), TEXT)
+                arguments.append(value)
+            elif kind == CLASS:
+                arguments.append(Typed(x.Constant([self._classes.tag(node)]), kind))
+            elif kind == COUNT:
+                if node.kind != "NUMBER":
+                    raise node.mistake("A whole number is needed here.")
+                arguments.append(Typed(x.Constant([int(node.text)]), kind))
+            else:
+                arguments.append(Typed(self._as(node, names, kind), kind))
+        result = arguments[0].type if function.result == SAME else function.result
+        return Typed(x.Call(function.run, tuple(a.expression for a in arguments)), result)

@@ -1,0 +1,97 @@
+"""A grammar file's text as a list of statements."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import regex
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from cascade.errors import GrammarError, Place, Problem, suggestion
+from cascade.language.nodes import Node, Problems
+
+_STARTS_STATEMENT = regex.compile(r"[^\s#})\]]")
+_ESCAPE = regex.compile(r"\\(.)")
+_DESCRIPTIONS = {
+    "NAME": "a name",
+    "CALL": "a name",
+    "PATH": "a file's name",
+    "STRING": "a quoted string",
+    "NUMBER": "a number",
+    "REGEX": "a /regular expression/",
+    "$END": "the end of the statement",
+}
+
+
+@cache
+def _lark() -> Lark:
+    syntax = Path(__file__).with_name("syntax.lark").read_text(encoding="utf-8")
+    return Lark(syntax, parser="lalr")
+
+
+def parse(text: str, file: str, problems: Problems) -> list[Node]:
+    statements = []
+    for first, lines in _statements(regex.split(r"\r\n?|\n", text)):
+        source = _Statement(file, first, lines)
+        with problems.noted(Node("statement", source.place(1, 1))):
+            statements.append(source.parse())
+    return statements
+
+
+def _statements(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    said = [n for n, line in enumerate(lines) if line.strip() and line.lstrip()[0] != "#"]
+    starts = [n for n in said if n == said[0] or _STARTS_STATEMENT.match(lines[n])]
+    for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
+        yield start, lines[start:stop]
+
+
+class _Statement:
+    def __init__(self, file: str, first: int, lines: list[str]) -> None:
+        self._file = file
+        self._first = first
+        self._lines = lines
+
+    def place(self, line: int | None, column: int | None) -> Place:
+        line = line or 1
+        return Place(self._file, self._first + line, column or 1, self._lines[line - 1])
+
+    def parse(self) -> Node:
+        try:
+            tree = _lark().parse("\n".join(self._lines))
+        except UnexpectedCharacters as error:
+            what = "This string has no end." if error.char == '"' else f"Unexpected {error.char!r}."
+            raise GrammarError([Problem(what, self.place(error.line, error.column))]) from None
+        except UnexpectedToken as error:
+            raise GrammarError([self._unexpected(error)]) from None
+        return self._node(tree)
+
+    def _unexpected(self, error: UnexpectedToken) -> Problem:
+        token = error.token
+        names = error.accepts or error.expected
+        spelt = {t.name: t.pattern.value for t in _lark().terminals if t.pattern.type == "str"}
+        wanted = {_DESCRIPTIONS.get(n) or (n in spelt and f"'{spelt[n]}'") or "" for n in names}
+        expected = ", ".join(sorted(wanted - {""}))
+        if token.type == "$END":
+            message = (
+                f"The statement stops short; its other lines must be indented. Expected {expected}."
+            )
+            return Problem(message, self.place(token.end_line, token.end_column))
+        hint = suggestion(token, [spelt[n] for n in names if n in spelt and spelt[n].isalpha()])
+        message = f"Unexpected '{token}'.{hint or f' Expected {expected}.'}"
+        return Problem(message, self.place(token.line, token.column))
+
+    def _node(self, tree: Tree[Token] | Token) -> Node:
+        if isinstance(tree, Token):
+            text = str(tree)
+            if tree.type == "STRING":
+                text = _ESCAPE.sub(lambda m: "\n" if m[1] == "n" else m[1], text[1:-1])
+            elif tree.type == "REGEX":
+                text = text[1:-1]
+            elif tree.type == "CALL":
+                text = text[:-1]
+            return Node(tree.type, self.place(tree.line, tree.column), text)
+        parts = tuple(None if child is None else self._node(child) for child in tree.children)
+        place = next((part.place for part in parts if part is not None), self.place(1, 1))
+        return Node(str(tree.data), place, parts=parts)

@@ -1,0 +1,219 @@
+"""Builds the lexicon from a grammar's lexicon files, word lists, literals and shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+from cascade.engine.pattern import Tags
+from cascade.engine.symbols import Alphabet
+from cascade.errors import Place
+from cascade.language.classes import Classes
+from cascade.language.nodes import Node, Problems
+from cascade.language.sources import Sources
+from cascade.text import tags
+from cascade.text.inflection import inflected_word, inflections
+from cascade.text.lexicon import Entry, Lexicon, Sense
+from cascade.text.spelling import bare_words, phrase_key
+from cascade.text.tokens import Tokenizer, literal_tags
+
+
+class Listed(NamedTuple):
+    word: str
+    lemma: str = ""
+    pos: str = ""
+    """If given, the word is a lemma and stands for all its forms."""
+
+
+def listed_words(node: Node, sources: Sources, pos: str = "") -> Iterator[Listed]:
+    for part in node.parts:
+        if part.kind == "word":
+            word, lemma = (*part.parts, None)[:2]
+            yield Listed(word.text, lemma.text if lemma else "", pos)
+        elif part.kind == "word_file":
+            for _, columns in _rows(sources.data(part.parts[1])[1]):
+                yield Listed(columns[0], "\t".join(columns[1:]), pos)
+        else:
+            name, inner = part.parts
+            if name.text not in tags.OPEN_CLASSES:
+                raise name.unknown("part of speech", tags.OPEN_CLASSES)
+            yield from listed_words(inner, sources, name.text)
+
+
+def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(text.splitlines(), 1):
+        if (line := line.strip()) and line[0] != "#":
+            yield number, [column.strip() for column in line.split("\t")]
+
+
+class Vocabulary:
+    def __init__(self, sources: Sources, classes: Classes, problems: Problems) -> None:
+        self._sources = sources
+        self._classes = classes
+        self._parts_of_speech = frozenset(classes.features[tags.POS])
+        self._entries: dict[str, list[Entry]] = {}
+        self._senses: dict[tuple[Tags, bool], Sense] = {}
+        self._forms: dict[str, dict[str, None]] = {}
+        """The forms of each lemma."""
+        self._multiwords: set[str] = set()
+        self._literals: set[str] = set()
+        self._shapes: dict[str, tuple[regex.Pattern[str], Tags]] = {}
+        self._guesses: list[tuple[regex.Pattern[str], Tags]] = []
+        self._lemma_tags: list[tuple[str, str, Tags]] = []
+        self.lexical: set[str] = set()
+        """The tags that stand for particular words, as opposed to kinds of phrase."""
+        for node in sources.nodes("lexicon"):
+            with problems.noted(node):
+                self._read_lexicon(node.parts[0])
+        for node in sources.nodes("words", "shape", "guess"):
+            with problems.noted(node):
+                self._declare(node)
+
+    def literal(self, node: Node) -> tuple[str, str | None]:
+        """The tag on a literal's last token and, if it has several, the tag on the others."""
+        key = phrase_key(node.text)
+        if not key:
+            raise node.mistake("A literal cannot be empty.")
+        last, inner = literal_tags(key)
+        if last not in self.lexical:
+            self.lexical.add(last)
+            self._entries.setdefault(key, []).append((self._sense(frozenset([last])), ""))
+        if " " not in key:
+            return last, None
+        self._literals.add(key)
+        return last, inner
+
+    def lemmas(self, pos: str, words: list[str]) -> str:
+        """The tag on all the forms of these lemmas."""
+        tag = f"{pos}({', '.join(sorted(words))})"
+        if tag not in self.lexical:
+            self.lexical.add(tag)
+            for word in words:
+                self._list(Listed(word, "", pos), frozenset([tag]))
+        return tag
+
+    def shape(self, node: Node) -> str:
+        tag = f"/{node.text}/"
+        self._shapes[tag] = (_expression(node), frozenset([tag]))
+        return tag
+
+    def _declare(self, node: Node) -> None:
+        given = self._classes.tags(node.parts[0].parts)
+        if node.kind == "words":
+            if node.parts[0].parts[0].text not in self._parts_of_speech:
+                self.lexical.add(node.parts[0].parts[0].text)
+            for listed in listed_words(node.parts[2], self._sources):
+                self._list(listed, given)
+            return
+        shape = (_expression(node.parts[1]), self._classes.hierarchy.implied(given))
+        if node.kind == "guess":
+            self._guesses.append(shape)
+        else:
+            self._shapes[str(node.place)] = shape
+
+    def _read_lexicon(self, name: Node) -> None:
+        path, text = self._sources.data(name)
+        known: dict[str, Tags] = {}
+        for number, columns in _rows(text):
+            form, spelt, lemma = (*columns, "", "")[:3]
+            if spelt not in known:
+                line = "\t".join(columns)
+                place = Place(str(path), number, len(form) + 2, line)
+                if not spelt:
+                    raise Node("", place).mistake("Expected a tab, and then the word's tags.")
+                known[spelt] = self._classes.tags(Node("", place, tag) for tag in spelt.split())
+            self._add(form, known[spelt], lemma)
+
+    def _sense(self, given: Tags, is_name: bool = False) -> Sense:
+        if (given, is_name) not in self._senses:
+            implied = self._classes.hierarchy.implied(given)
+            has_pos = not implied.isdisjoint(self._parts_of_speech)
+            self._senses[given, is_name] = Sense(implied, has_pos, is_name)
+        return self._senses[given, is_name]
+
+    def _add(self, form: str, given: Tags, lemma: str) -> None:
+        key = phrase_key(form)
+        is_name = form[:1].isupper()
+        lemma = lemma or (form if is_name else "")
+        entry = (self._sense(given, is_name), "" if lemma == key else lemma)
+        entries = self._entries.setdefault(key, [])
+        if entry not in entries:
+            entries.append(entry)
+        if entry[0].has_pos:
+            self._forms.setdefault(phrase_key(lemma) if lemma else key, {})[key] = None
+        if " " in key and (" " in form or "-" not in form):
+            self._multiwords.add(key)
+
+    def _list(self, listed: Listed, given: Tags) -> None:
+        word, lemma, pos = listed
+        if not pos:
+            self._add(word, given, lemma)
+            return
+        key = phrase_key(word)
+        if lemma or not self._inflections(key, pos):
+            words = word.split() or [word]
+            at = inflected_word(words, pos)
+            bare = phrase_key(words[at])
+            forms = self._inflections(bare, pos) or [
+                (form, frozenset([pos, *form_tags])) for form, form_tags in inflections(bare, pos)
+            ]
+            for form, form_tags in forms:
+                spelt = " ".join([*words[:at], form, *words[at + 1 :]])
+                self._add(spelt, form_tags & tags.INFLECTIONS | {pos}, lemma or key)
+        self._lemma_tags.append((phrase_key(lemma) if lemma else key, pos, given))
+
+    def _readings(self, lemma: str, pos: str) -> Iterator[tuple[str, int]]:
+        for form in self._forms.get(lemma, ()):
+            for at, (sense, its_lemma) in enumerate(self._entries[form]):
+                if pos in sense.tags and lemma == (phrase_key(its_lemma) if its_lemma else form):
+                    yield form, at
+
+    def _inflections(self, lemma: str, pos: str) -> list[tuple[str, Tags]]:
+        return [(form, self._entries[form][at][0].tags) for form, at in self._readings(lemma, pos)]
+
+    def tokenizer(self, alphabet: Alphabet) -> Tokenizer:
+        """To be called once, when every pattern has been resolved."""
+        for lemma, pos, given in self._lemma_tags:
+            for form, at in self._readings(lemma, pos):
+                sense, its_lemma = self._entries[form][at]
+                self._entries[form][at] = (
+                    self._sense(sense.tags | given, sense.is_name),
+                    its_lemma,
+                )
+        shared: dict[tuple[Entry, ...], tuple[Entry, ...]] = {}
+        entries = {k: shared.setdefault(tuple(v), tuple(v)) for k, v in self._entries.items()}
+        lexicon = Lexicon(alphabet, entries, list(self._shapes.values()), self._guesses)
+        return Tokenizer(lexicon, self._multiwords, self._literals)
+
+    def trigger_words(self) -> dict[str, frozenset[str] | None]:
+        """For each tag, a piece of every word that has it; `None` if that would tell little."""
+        by_sense: dict[Sense, list[str]] = {}
+        for key, entries in self._entries.items():
+            for sense, _ in entries:
+                by_sense.setdefault(sense, []).append(key)
+        closed = self._parts_of_speech - set(tags.OPEN_CLASSES)
+        common = {""} | {k for s, keys in by_sense.items() if s.tags & closed for k in keys}
+        found: dict[str, set[str]] = {}
+        for sense, keys in by_sense.items():
+            pieces = {_telling_piece(key, common) for key in keys}
+            for tag in sense.tags:
+                found.setdefault(tag, set()).update(pieces)
+        words = {t: frozenset(w) if w.isdisjoint(common) else None for t, w in found.items()}
+        shaped = [given for _, given in (*self._shapes.values(), *self._guesses)]
+        inner = [literal_tags(key)[1] for key in self._literals]
+        anywhere = frozenset([*tags.CASES, tags.UNKNOWN, *inner]).union(*shaped)
+        return words | dict.fromkeys(anywhere)
+
+
+def _telling_piece(key: str, common: set[str]) -> str:
+    pieces = bare_words(key).split() or [""]
+    return max(pieces, key=lambda piece: (piece not in common, len(piece)))
+
+
+def _expression(node: Node) -> regex.Pattern[str]:
+    try:
+        return regex.compile(node.text)
+    except (regex.error, ValueError, KeyError, OverflowError) as error:
+        raise node.mistake(f"Bad regular expression: {error}.") from None

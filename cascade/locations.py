@@ -1,0 +1,12 @@
+"""Where the general English grammars and the built-in domains are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel has them inside the package, and a checkout beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent
+
+GRAMMARS = _ROOT / "grammars"
+DOMAINS = _ROOT / "domains"
+GRAMMAR_SUFFIX = ".grammar"
+MANIFEST = "domain.toml"

@@ -1,0 +1,99 @@
+"""What is known about each word. A word is classified once, however often it occurs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+import regex
+
+from cascade.engine.pattern import Tags
+from cascade.engine.symbols import Alphabet, Symbol
+from cascade.memo import Memo
+from cascade.text import tags
+from cascade.text.spelling import phrase_key, token_key
+
+
+class Sense(NamedTuple):
+    """The tags of one entry. Many words share each."""
+
+    tags: Tags
+    has_pos: bool
+    is_name: bool
+    """It was listed with a capital, so it does not apply to a word in lower case."""
+
+
+Entry: TypeAlias = tuple[Sense, str]
+"""A sense and its lemma, which is empty if it is the word itself."""
+Shapes: TypeAlias = Sequence[tuple[regex.Pattern[str], Tags]]
+
+
+class Lexicon:
+    def __init__(
+        self,
+        alphabet: Alphabet,
+        entries: Mapping[str, tuple[Entry, ...]],
+        shapes: Shapes,
+        guesses: Shapes,
+    ) -> None:
+        self.alphabet = alphabet
+        self._entries = entries
+        self._shapes = shapes
+        self._guesses = guesses
+        self.keys = Memo(token_key)
+        self.cased = Memo(partial(self.classify, case=tags.CAPITALISED))
+        self.initial = Memo(partial(self.classify, case=tags.INITIAL))
+        self.caseless = Memo(partial(self.classify, case=tags.CASELESS))
+        self._symbols = Memo(self._symbol)
+
+    def entries(self, word: str, *, capitals: bool = True) -> Sequence[Entry]:
+        key = phrase_key(word) if " " in word else self.keys[word]
+        found = self._entries.get(key)
+        if found is None and "-" in word:
+            prefix, _, rest = key.partition(" ")
+            if any(tags.PREFIX in sense.tags for sense, _ in self._entries.get(prefix, ())):
+                found = tuple(
+                    (sense, f"{prefix}-{lemma or rest}")
+                    for sense, lemma in self._entries.get(rest, ())
+                    if sense.has_pos
+                )
+        return [entry for entry in found or () if capitals or not entry[0].is_name]
+
+    def classify(self, word: str, case: str) -> Symbol:
+        """The symbol of a word. `case` is what a capital means where the word stands."""
+        if case == tags.CASELESS:
+            word = word.upper()
+        elif not word[0].isupper():
+            case = tags.LOWERCASE
+        entries = self.entries(word, capitals=case != tags.LOWERCASE)
+        senses = [sense for sense, _ in entries]
+        if word[0].isalpha():
+            senses.append(Sense(frozenset([case]), False, False))
+        if word[0].isalnum() and not any(sense.has_pos for sense in senses):
+            senses.append(_UNKNOWN)
+            senses += [Sense(t, True, False) for shape, t in self._guesses if shape.fullmatch(word)]
+        senses += [Sense(t, False, False) for shape, t in self._shapes if shape.fullmatch(word)]
+        return self._symbols[tuple(senses)]
+
+    def _symbol(self, senses: tuple[Sense, ...]) -> Symbol:
+        common: Tags = frozenset().union(*(s.tags for s in senses if not s.has_pos))
+        return self.alphabet.symbol(common, frozenset(s.tags for s in senses if s.has_pos))
+
+    def lemma(self, word: str, symbol: Symbol, among: Tags = frozenset()) -> str:
+        """The word's lemma in the reading that `symbol` kept, preferring one tagged `among`."""
+        entries = self.entries(word, capitals=tags.LOWERCASE not in symbol.tags)
+        best = max(
+            entries,
+            key=lambda entry: (
+                not among.isdisjoint(entry[0].tags),
+                entry[0].tags <= symbol.tags,
+                entry[0].has_pos,
+                bool(entry[1]),
+            ),
+            default=None,
+        )
+        return (best and best[1]) or phrase_key(word)
+
+
+_UNKNOWN = Sense(frozenset([tags.UNKNOWN]), False, False)

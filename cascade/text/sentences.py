@@ -1,0 +1,91 @@
+"""Where sentences and paragraphs end. It reads only the words around each candidate break."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import regex
+
+from cascade.text import tags
+from cascade.text.lexicon import Lexicon
+from cascade.text.spelling import TOKEN
+
+_BREAK = regex.compile(r"""[.!?][.!?"')\]]*(?P<space>\s+)|(?P<space>\n[^\S\n]*\n\s*|\n[ \t]+)""")
+_LAST_WORD = regex.compile(r"(?r)[\w.&-]*")
+_INDENT = regex.compile(r"[ \t]*")
+CONTEXT = 200
+"""How many characters on each side can bear on a break."""
+
+
+def sentences(text: str, lexicon: Lexicon) -> Iterator[tuple[int, int, int]]:
+    """The start, end and paragraph number of each sentence."""
+    start = len(text) - len(text.lstrip())
+    paragraph = 0
+    for found in _BREAK.finditer(text, start):
+        end, following = found.span("space")
+        if following == len(text):
+            break
+        new_paragraph = _starts_paragraph(text, end, following)
+        if text[following].islower() and not (new_paragraph and found.start() < end):
+            continue
+        if found.start() < end:
+            ends = new_paragraph or _ends_sentence(text, start, found.start(), following, lexicon)
+        else:
+            ends = new_paragraph and not _runs_on(text, start, end, lexicon)
+        if ends:
+            yield start, end, paragraph
+            start = following
+            paragraph += new_paragraph
+    if start < (end := len(text.rstrip())):
+        yield start, end, paragraph
+
+
+def _starts_paragraph(text: str, end: int, following: int) -> bool:
+    """A blank line, or a line that is indented further than the one before."""
+    lines = text.count("\n", end, following)
+    if lines != 1:
+        return lines > 1
+    line = text.rfind("\n", max(0, end - CONTEXT), end) + 1
+    indent = _INDENT.match(text, line)
+    return following - text.rfind("\n", end, following) - 1 > (len(indent[0]) if indent else 0)
+
+
+def _runs_on(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
+    """Whether a line stops on a comma or a word such as "of", as in double-spaced text."""
+    last = TOKEN.findall(text[max(start, end - 20) : end])[-1:]
+    return last == [","] or any(tags.OPENER in lexicon.cased[word].tags for word in last)
+
+
+def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Lexicon) -> bool:
+    if text[stop] != ".":
+        return True
+    last = _LAST_WORD.match(text, max(start, stop - 30), stop + 1)
+    before = lexicon.cased[last[0] if last else "."].tags
+    if tags.ABBREVIATION not in before:
+        return True
+    if tags.LEADING_ABBREVIATION in before:
+        return False
+    ahead = [w for w in TOKEN.findall(text[following : following + 60]) if w not in "\"'``"][:4]
+    if not ahead:
+        return True
+    following_tags = [lexicon.cased[word].tags for word in ahead]
+    if tags.OPENER in following_tags[0] and not ahead[0].endswith("."):
+        # In capitals, "CORP. THE" may well go on; two spaces are the typist's own verdict.
+        return not text[max(start, stop - CONTEXT) : following + 20].isupper() or (
+            following - stop > 2 or ahead[0] in ("THE", "HE", "SHE", "IT")
+        )
+    earlier = text[max(start, stop - CONTEXT) : stop]
+    if not any(tags.FINITE in lexicon.cased[word].tags for word in TOKEN.findall(earlier)):
+        return False
+    return _opens_clause(ahead, following_tags, earlier)
+
+
+def _opens_clause(words: list[str], word_tags: list[frozenset[str]], earlier: str) -> bool:
+    """Whether the words are a name and its verb: "Smith replaces", but not "Chairman Lee said"."""
+    for at, (word, each) in enumerate(zip(words, word_tags, strict=True)):
+        if at and (tags.FINITE in each or word == ",") and not word.istitle():
+            return True
+        is_name = tags.UNKNOWN in each or tags.LEADING_ABBREVIATION in each or word in earlier
+        if not word[0].isupper() or not (is_name or at):
+            return False
+    return False

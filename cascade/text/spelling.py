@@ -1,0 +1,63 @@
+"""Tokens, and the spellings that count as the same word."""
+
+import unicodedata
+
+import regex
+
+TOKEN = regex.compile(
+    r"""(
+        \d+(?:[.,:/]\d+)+\w*(?:-\w+)*
+      | \w+(?:(?:[-&.]|\.-|'(?![sS]\b)|(?<=\b\w)/(?=\w\b))\w+)*(?:\.(?!\.))?
+      | ''?[sS]\b | --+ | \.\.+ | `` | '' | \S
+    )""",
+    regex.VERBOSE,
+)
+
+# One character for one, so that offsets into the plain text hold in the original.
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u201a\u2032\u02bc", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
+    | dict.fromkeys("\u00a0\u2007\u202f\u200b\ufeff", " ")
+)
+_MARKS = regex.compile(r"\p{Mn}+")
+_NOT_WORD = regex.compile(r"[^\p{L}\p{N}\p{M}]")
+_BARE_ASCII = str.maketrans(
+    {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+)
+
+
+def plain(text: str) -> str:
+    """The text with typographic quotes, dashes and spaces in their ASCII forms."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def fold(text: str) -> str:
+    """The text without letter case or accents. Its length may change."""
+    if text.isascii():
+        return text.lower()
+    return _MARKS.sub("", unicodedata.normalize("NFKD", text.replace("\u2014", "--"))).casefold()
+
+
+def token_key(token: str) -> str:
+    """What a token is looked up by: `Corp.` is `corp`, and `Vice-President` is `vice president`."""
+    key = fold(token)
+    return key.removesuffix(".").replace("-", " ") if key[:1].isalnum() else key
+
+
+def phrase_key(phrase: str) -> str:
+    if phrase.isascii() and phrase.isalpha():
+        return phrase.lower()
+    return " ".join(map(token_key, TOKEN.findall(plain(phrase))))
+
+
+def bare_words(text: str) -> str:
+    """The folded text, with a space for all that is not part of a word."""
+    if not text.isascii():
+        text = fold(_NOT_WORD.sub(" ", plain(text)))
+    return text.translate(_BARE_ASCII)
+
+
+def single_spaced(text: str) -> str:
+    """A stretch of text as it goes into a fill."""
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())

@@ -1,0 +1,31 @@
+"""The tags that the engine itself gives or reads. Grammars declare all others."""
+
+POS = "pos"
+OPEN_CLASSES = ("noun", "verb", "adjective", "adverb")
+LOWERCASE, CAPITALISED, INITIAL, CASELESS = CASES = (
+    "lowercase",
+    "capitalised",
+    "initial",
+    "caseless",
+)
+UNKNOWN = "unknown"
+ALIAS = "alias"
+ABBREVIATION = "Abbreviation"
+LEADING_ABBREVIATION = "LeadingAbbreviation"
+OPENER = "Opener"
+FINITE = "finite"
+NUMERIC = "numeric"
+"""A word whose lemma is its value: "twelve" 12, "May" 5, "yesterday" -1."""
+PREFIX = "Prefix"
+NAME = "Name"
+NAME_FILLER = "NameFiller"
+
+FEATURES = {POS: OPEN_CLASSES, "case": CASES, "plurality": ("singular", "plural")}
+PARENTS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("base", "participle", "gerund", FINITE, NUMERIC, UNKNOWN, ALIAS), ()),
+    **dict.fromkeys((ABBREVIATION, OPENER, PREFIX, NAME, NAME_FILLER), ()),
+    "present": (FINITE,),
+    "past": (FINITE,),
+    LEADING_ABBREVIATION: (ABBREVIATION,),
+}
+INFLECTIONS = frozenset(["singular", "plural", "base", "present", "past", "participle", "gerund"])
