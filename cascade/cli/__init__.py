@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from typing import Annotated
 
@@ -39,6 +40,8 @@ def _cascade(
 
 
 def main() -> None:
+    # A run makes millions of short-lived items and almost no cycles.
+    gc.set_threshold(200_000, 20, 100)
     try:
         app(prog_name="cascade")
     except CascadeError as error:

@@ -6,7 +6,8 @@ import regex
 
 TOKEN = regex.compile(
     r"""(
-        \d+(?:[.,:/]\d+)+\w*(?:-\w+)*
+        \w++(?=[ \n])  # Most tokens: no other branch could match more.
+      | \d+(?:[.,:/]\d+)+\w*(?:-\w+)*
       | \w+(?:(?:[-&.]|\.-|'(?![sS]\b)|(?<=\b\w)/(?=\w\b))\w+)*(?:\.(?!\.))?
       | ''?[sS]\b | --+ | \.\.+ | `` | '' | \S
     )""",
