@@ -1,4 +1,4 @@
-"""Patterns, once their names and macros are resolved. Nodes are shared, so they hash by identity."""
+"""Patterns, with their names and macros resolved. Nodes are shared, so they hash by identity."""
 
 from __future__ import annotations
 

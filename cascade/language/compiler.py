@@ -169,14 +169,14 @@ class _Compiler:
     def expectation(
         self, node: Node, made: str | None, captures: set[str]
     ) -> tuple[str, str | None]:
-        path, value = (*node.parts, None)[:2]
+        path, value = node.parts[0], node.parts[1] if len(node.parts) > 1 else None
         if path.kind == "STRING":
             return "", path.text
         if value is None:
             return self.classes.tag(path.parts[0]), None
         if made is None and path.parts[0].text not in captures:
             raise path.parts[0].unknown("capture", captures)
-        if made in self.templates.schema.types:
+        if made and made in self.templates.schema.types:
             self.templates.path(made, path)
         return ".".join(name.text for name in path.parts), value.text
 

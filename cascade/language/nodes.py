@@ -40,9 +40,9 @@ class Problems:
         except GrammarError as error:
             self.found.update(dict.fromkeys(error.problems))
         except CascadeError as error:
-            self.found[Problem(str(error), node and node.place)] = None
+            self.found[Problem(str(error), node.place if node else None)] = None
         except RecursionError:
-            self.found[Problem("This is nested too deeply.", node and node.place)] = None
+            self.found[Problem("This is nested too deeply.", node.place if node else None)] = None
 
     def stop_if_any(self) -> None:
         if self.found:

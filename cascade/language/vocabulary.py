@@ -30,7 +30,7 @@ class Listed(NamedTuple):
 def listed_words(node: Node, sources: Sources, pos: str = "") -> Iterator[Listed]:
     for part in node.parts:
         if part.kind == "word":
-            word, lemma = (*part.parts, None)[:2]
+            word, lemma = part.parts[0], part.parts[1] if len(part.parts) > 1 else None
             yield Listed(word.text, lemma.text if lemma else "", pos)
         elif part.kind == "word_file":
             for _, columns in _rows(sources.data(part.parts[1])[1]):
