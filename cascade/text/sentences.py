@@ -74,6 +74,8 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
         return not text[max(start, stop - CONTEXT) : following + 20].isupper() or (
             following - stop > 2 or ahead[0] in ("THE", "HE", "SHE", "IT")
         )
+    if last and last[0].count(".") > 1 and last[0].isupper():
+        return False  # "A.W. Clausen said" and "U.S. Steel said" look like new sentences.
     earlier = text[max(start, stop - CONTEXT) : stop]
     if not any(tags.FINITE in lexicon.cased[word].tags for word in TOKEN.findall(earlier)):
         return False
