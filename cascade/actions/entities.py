@@ -10,6 +10,8 @@ from merger import Evidence, Fill, Template, Text
 
 IT = 0
 """The number of the variable that holds what is being described or viewed."""
+DEEPEST = 8
+"""Where an entity's slot holds another of its kind, the text could make a chain of any length."""
 
 
 @frozen
@@ -18,6 +20,8 @@ class EntityOf:
     source: Expression
 
     def evaluate(self, scope: Scope) -> Values:
+        if scope.depth >= DEEPEST:
+            return ()
         setting = scope.setting
         fills = []
         for item in self.source.evaluate(scope):
@@ -33,7 +37,7 @@ class EntityOf:
     def _describe(self, scope: Scope, referent: Item) -> Template | None:
         setting = scope.setting
         origin = Evidence(referent.start, referent.end, referent.core.rule or referent.rule)
-        inner = Scope(setting, origin, referent, {IT: (referent,)})
+        inner = Scope(setting, origin, referent, {IT: (referent,)}, scope.depth + 1)
         for fill in setting.descriptions[self.type].evaluate(inner):
             entity: Template = fill.value
             slots = setting.schema.types[self.type].slots

@@ -189,7 +189,10 @@ def _marks(scope: Scope, thing: Item | Fill) -> frozenset[Hashable]:
         return frozenset([scope.setting.anaphora.referent(thing).core])
     value = thing.value
     if isinstance(value, Template):
-        return value.identity
+        if value.identity:
+            return value.identity
+        fills = frozenset((path, _marks(scope, fill)) for path, fill in value.walk())
+        return frozenset([(value.type, fills)])
     return frozenset([value.key if isinstance(value, Text) else str(value).casefold()])
 
 

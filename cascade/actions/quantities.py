@@ -31,8 +31,10 @@ def number(document: Document, item: Item) -> Decimal | None:
         value = Decimal(figure[1])
         is_scale = value >= 12 and document.text[token.start].isalpha()
         if is_scale and value >= 1000:
+            if 0 < total < value:  # "two thousand million"
+                total, group = Decimal(0), total + (group or 0)
             total, group = total + (group or 1) * value, Decimal(0)
-        elif is_scale and value in (12, 100) and group:
+        elif is_scale and value in (12, 100) and group and group < 100:
             group *= value
         else:
             group = (group or 0) + value

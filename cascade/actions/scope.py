@@ -11,7 +11,7 @@ from attrs import define, field
 from cascade.discourse.anaphora import Anaphora
 from cascade.discourse.document import Document
 from cascade.engine.items import Item
-from merger import Evidence, Fill, Schema, Template
+from merger import DATE, TEXT, Evidence, Fill, Schema, Template
 
 Values: TypeAlias = Sequence[Any]
 """Every expression gives a list: of items if its type is `PHRASE`, and otherwise of fills."""
@@ -19,6 +19,8 @@ Values: TypeAlias = Sequence[Any]
 PHRASE = "phrase"
 TRUTH = "truth"
 NOTHING = "nothing"
+TEMPLATES = "templates"
+BUILT_IN_TYPES = (TEXT, DATE, PHRASE, TRUTH, NOTHING, TEMPLATES)
 TRUE: Values = (Fill("true"),)
 
 
@@ -45,6 +47,8 @@ class Scope:
     """The match or template in hand. It is the evidence for fills that have none of their own."""
     match: Item
     variables: dict[int, Values] = field(factory=dict)
+    depth: int = 0
+    """How many entities are being described, one inside another."""
 
     @property
     def document(self) -> Document:

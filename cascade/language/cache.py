@@ -46,7 +46,7 @@ def _folder() -> Path:
 def _digest(files: Iterable[Path], notes: Iterable[str] = ()) -> str:
     digest = hashlib.sha256("\n".join(notes).encode(errors="replace"))
     for file in files:
-        digest.update(hashlib.sha256(file.read_bytes()).digest())
+        digest.update(hashlib.sha256(file.read_bytes()).digest() if file.is_file() else b"-")
     return digest.hexdigest()
 
 
@@ -74,7 +74,7 @@ def _compile(files: Sequence[Path], entry: Path) -> Grammar:
     grammar, read = compile_grammar(files)
     with suppress(OSError, RecursionError):
         # A file that was saved while we compiled may not be the one that we read.
-        if read and all(file.stat().st_mtime < started for file in read):
+        if read and all(file.stat().st_mtime < started for file in read if file.is_file()):
             _write(entry, sorted(read), pickle.dumps(grammar, pickle.HIGHEST_PROTOCOL))
     return grammar
 

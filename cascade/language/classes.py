@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
+from cascade.actions.scope import BUILT_IN_TYPES
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Hierarchy
 from cascade.language.nodes import Node, Problems
@@ -52,6 +53,8 @@ class Classes:
 
     def _declare_values(self, node: Node) -> None:
         name, *members = node.parts
+        if name.text in BUILT_IN_TYPES:
+            raise name.mistake(f"There is already a type named '{name.text}'.")
         values = self.features.setdefault(name.text, {})
         for value, spelling, parent in (member.parts for member in members):
             values[value.text] = (spelling or value).text

@@ -33,11 +33,11 @@ from cascade.text import tags
 
 
 def compile_grammar(files: Iterable[Path]) -> tuple[Grammar, set[Path]]:
-    """The grammar, and every file that went into it. Raises `GrammarError` with all mistakes."""
+    """The grammar, and every path that it depends on. Raises `GrammarError` with all mistakes."""
     problems = Problems()
     sources = Sources(files, problems)
     problems.stop_if_any()
-    return _Compiler(sources, problems).grammar(), sources.files
+    return _Compiler(sources, problems).grammar(), sources.files | sources.sought
 
 
 class _Compiler:
@@ -106,7 +106,11 @@ class _Compiler:
         for rule in self.aliases:
             words |= dict.fromkeys(self.classes.hierarchy.implied(rule.gives))
         requirements = Requirements(lambda tag: words.get(tag, frozenset()), self.makers)
-        return Triggers(map(requirements.of, self.productive))
+        try:
+            return Triggers(map(requirements.of, self.productive))
+        except RecursionError:
+            # Hundreds of rules each build on the last. Needing no word is always safe.
+            return Triggers([[]])
 
     def rule_pattern(self, name: Node, node: Node) -> tuple[p.Pattern, set[str]]:
         if name.text in self.places:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from cascade.actions import expressions as x
 from cascade.actions.entities import EntityOf
 from cascade.actions.functions import FUNCTIONS
-from cascade.actions.scope import NOTHING, PHRASE, TRUTH, Expression
+from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH, Expression
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node
 from cascade.text.spelling import phrase_key
 from merger import DATE, TEXT, Schema, Text
 
 EMPTY = x.Constant(())
-TEMPLATES = "templates"
 
 
 class Typed(NamedTuple):

@@ -10,9 +10,9 @@ from attrs import evolve, frozen
 from cascade.actions import expressions as x
 from cascade.actions.entities import IT
 from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
-from cascade.actions.scope import NOTHING, PHRASE, TRUTH, Expression
+from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH, Expression
 from cascade.language.classes import Classes
-from cascade.language.conversions import EMPTY, TEMPLATES, Conversions, Typed
+from cascade.language.conversions import EMPTY, Conversions, Typed
 from cascade.language.nodes import Node, Problems, bind
 from cascade.language.patterns import Patterns
 from cascade.language.sources import Sources
@@ -250,6 +250,8 @@ class Expressions:
         for kind, node in zip(function.parameters, (a.parts[1] for a in given), strict=False):
             if kind in (SAME, FILLS):
                 value = self._resolve(node, names)
+                if kind == FILLS and value.type == TRUTH:
+                    raise node.mistake("This gives a truth, and a value is needed.")
                 if kind == FILLS and value.type == PHRASE:
                     value = Typed(self._types.convert(value, TEXT, node), TEXT)
                 arguments.append(value)

@@ -11,7 +11,7 @@ from cascade.engine import pattern as p
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node, Problems, bind
 from cascade.language.sources import Sources
-from cascade.language.vocabulary import Vocabulary
+from cascade.language.vocabulary import Vocabulary, spelling
 from cascade.text import tags
 
 Arguments: TypeAlias = Mapping[str, p.Pattern]
@@ -41,6 +41,8 @@ class Patterns:
         self._tests: dict[str, p.One] = {}
         self._captures: set[str] = set()
         self._size = 0
+        self._sizes: dict[p.Pattern, int] = {}
+        """The size of each argument, which counts again wherever it is used."""
         for node in sources.nodes("let"):
             with problems.noted(node):
                 self._declare(node)
@@ -96,7 +98,12 @@ class Patterns:
                 self._captures.add(mark.text)
                 return p.capture(mark.text, inner(body))
             case "repeat":
-                return p.repeat(inner(node.parts[0]), *_bounds(node.parts[1]))
+                repeated = self._measured(node.parts[0], arguments)
+                least, most = _bounds(node.parts[1])
+                if (rounds := most or least) > 1 and p.can_be_empty(repeated):
+                    # The matcher is in all these rounds at once.
+                    self._grow(node, (rounds - 1) * self._sizes[repeated])
+                return p.repeat(repeated, least, most)
             case "negation":
                 body = inner(node.parts[0])
                 if isinstance(body, p.Look):
@@ -109,6 +116,13 @@ class Patterns:
                 return result
         return self._call(node.parts[0], node.parts[1:], arguments)
 
+    def _measured(self, node: Node, arguments: Arguments) -> p.Pattern:
+        before = self._size
+        pattern = self._resolve(node, arguments)
+        is_plain = isinstance(pattern, p.One) and isinstance(pattern.test, p.OneOf)
+        self._sizes.setdefault(pattern, 1 if is_plain else self._size - before)
+        return pattern
+
     def _grow(self, node: Node, elements: int) -> None:
         self._size += elements
         if self._size > MOST_ELEMENTS:
@@ -120,6 +134,7 @@ class Patterns:
 
     def _name(self, name: Node, arguments: Arguments) -> p.Pattern:
         if name.text in arguments:
+            self._grow(name, self._sizes.get(arguments[name.text], 1) - 1)
             return arguments[name.text]
         if name.text in CONSTANTS:
             return CONSTANTS[name.text]
@@ -145,12 +160,14 @@ class Patterns:
             for word in words:
                 if word.kind not in ("NAME", "STRING"):
                     raise word.mistake(f"'{name.text}(...)' takes words, with commas between.")
-            return self._tagged(self._vocabulary.lemmas(name.text, [w.text for w in words]))
+            return self._tagged(self._vocabulary.lemmas(name.text, list(map(spelling, words))))
         if name.text == "gap":
             bound = bind(name, ("most", "of"), given)
             if "most" not in bound or bound["most"].kind != "NUMBER":
                 raise name.mistake("A gap needs its greatest length, as in gap(5).")
             filler = self._resolve(bound["of"], arguments) if "of" in bound else ANY
+            if "of" in bound and bound["of"].kind == "capture":
+                raise bound["of"].mistake("A gap cannot capture inside. Write x:gap(...).")
             return p.repeat(p.One(_test(filler, name), gap=True), 0, _count(bound["most"]))
         if name.text in FORMS:
             body = self._resolve(bind(name, ["pattern"], given)["pattern"], arguments)
@@ -158,7 +175,7 @@ class Patterns:
         if name.text not in self._macros:
             raise name.unknown("schema", [*self._macros, *FORMS])
         bound = bind(name, _parameters(self._macros[name.text]), given)
-        return self._expand(name, {k: self._resolve(v, arguments) for k, v in bound.items()})
+        return self._expand(name, {k: self._measured(v, arguments) for k, v in bound.items()})
 
     def _expand(self, name: Node, given: Arguments) -> p.Pattern:
         key = (name.text, *given.items())
@@ -185,7 +202,7 @@ class Patterns:
             if parameter not in given:
                 if default is None:
                     raise name.mistake(f"'{name.text}' needs an argument for '{parameter}'.")
-                arguments[parameter] = self._resolve(default, arguments)
+                arguments[parameter] = self._measured(default, arguments)
         return self._resolve(macro.parts[-1], arguments)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -28,6 +29,8 @@ class Sources:
         self.statements: list[Statement] = []
         """An imported file's come before those of the file that imports it."""
         self.files: set[Path] = set()
+        self.sought: set[Path] = set()
+        """Every path that was tried. A new file at one of them would change the grammar."""
         self._problems = problems
         for file in files:
             with problems.noted():
@@ -65,7 +68,8 @@ class Sources:
         here = Path(node.place.file)
         folders = (here.parent, GRAMMARS)
         for path in (folder / (name + suffix) for folder in folders):
-            if path.is_file() and path != here:
+            self.sought.add(path.absolute())
+            if os.path.isfile(path) and path != here:
                 return path
         known = (
             path.relative_to(folder).as_posix().removesuffix(suffix)

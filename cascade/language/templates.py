@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
+from cascade.actions.scope import BUILT_IN_TYPES
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources
@@ -20,14 +21,18 @@ class Templates:
         for node in sources.nodes("template"):
             with problems.noted(node):
                 name = node.parts[1]
-                if name.text in (*self._nodes, *classes.sets, TEXT, DATE):
+                if name.text in (*self._nodes, *classes.features, *BUILT_IN_TYPES):
                     raise name.mistake(f"There is already a type named '{name.text}'.")
                 self._nodes[name.text] = node
-        for node in self._nodes.values():
+        parents_first = sorted(self._nodes.values(), key=self._depth)
+        # Only a mistake in a type stops the loading here, since it would cause many false ones.
+        earlier = len(problems.found)
+        for node in parents_first:
             with problems.noted(node):
                 self._declare(node)
-        problems.stop_if_any()
-        for node in self._nodes.values():
+        if len(problems.found) > earlier:
+            problems.stop_if_any()
+        for node in parents_first:
             with problems.noted(node):
                 self._constrain(node)
 
@@ -49,13 +54,27 @@ class Templates:
             type_name = self.slot(type_name, name).type
         return ".".join(name.text for name in path.parts)
 
+    def _depth(self, node: Node) -> int:
+        lineage = [node]
+        while (parent := lineage[-1].parts[2]) and parent.text in self._nodes:
+            if self._nodes[parent.text] in lineage:
+                raise parent.mistake(f"'{parent.text}' is its own ancestor.")
+            lineage.append(self._nodes[parent.text])
+        return len(lineage)
+
     def _declare(self, node: Node) -> None:
         keyword, name, parent, *members = node.parts
-        if parent and parent.text in self._nodes and parent.text not in self._types:
-            raise parent.mistake(f"'{parent.text}' must be declared before the types under it.")
+        if parent and parent.text not in self._nodes:
+            raise parent.unknown("template type", self._nodes)
+        if parent and parent.text not in self._types:
+            return  # The parent's own mistake is reported.
+        own: set[str] = set()
         slots = dict(self.type(parent).slots) if parent else {}
         described = dict(self.descriptions.get(parent.text, {})) if parent else {}
         for key, slot, many, kind, value in (m.parts for m in members if m.kind == "slot"):
+            if slot.text in own:
+                raise slot.mistake(f"There is already a slot '{slot.text}'.")
+            own.add(slot.text)
             known = [TEXT, DATE, *self._nodes, *self.schema.sets]
             if kind.text not in known:
                 raise kind.unknown("type", known)

@@ -27,11 +27,17 @@ class Listed(NamedTuple):
     """If given, the word is a lemma and stands for all its forms."""
 
 
+def spelling(word: Node) -> str:
+    if not phrase_key(word.text):
+        raise word.mistake("A word cannot be empty.")
+    return word.text
+
+
 def listed_words(node: Node, sources: Sources, pos: str = "") -> Iterator[Listed]:
     for part in node.parts:
         if part.kind == "word":
             word, lemma = part.parts[0], part.parts[1] if len(part.parts) > 1 else None
-            yield Listed(word.text, lemma.text if lemma else "", pos)
+            yield Listed(spelling(word), lemma.text if lemma else "", pos)
         elif part.kind == "word_file":
             for _, columns in _rows(sources.data(part.parts[1])[1]):
                 yield Listed(columns[0], "\t".join(columns[1:]), pos)

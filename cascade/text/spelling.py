@@ -22,7 +22,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00a0\u2007\u202f\u200b\ufeff", " ")
 )
 _MARKS = regex.compile(r"\p{Mn}+")
-_NOT_WORD = regex.compile(r"[^\p{L}\p{N}\p{M}]")
+_SIGN = regex.compile(r"[^\x00-\x7f\w]")
 _BARE_ASCII = str.maketrans(
     {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
 )
@@ -55,7 +55,8 @@ def phrase_key(phrase: str) -> str:
 def bare_words(text: str) -> str:
     """The folded text, with a space for all that is not part of a word."""
     if not text.isascii():
-        text = fold(_NOT_WORD.sub(" ", plain(text)))
+        # A sign such as "²" is a token of its own, though it folds to part of a word.
+        text = _SIGN.sub(" ", fold(_SIGN.sub(r" \g<0> ", plain(text)).upper()))
     return text.translate(_BARE_ASCII)
 
 
