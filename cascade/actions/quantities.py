@@ -73,9 +73,9 @@ def period(document: Document, item: Item, *, past: bool) -> Period | None:
             if offset:
                 back = (back or 7) if offset < 0 else back - 7
             return _relative(today, -back if past or offset or back < 4 else 7 - back, 1)
-        if offset is not None:
-            amount = value("amount")
-            return _relative(today, offset * (1 if amount is None else amount), value("unit") or 1)
+        amount, unit = value("amount"), value("unit")
+        if offset is not None or unit:
+            return _relative(today, (offset or 0) * (1 if amount is None else amount), unit or 1)
     except (ValueError, OverflowError):
         pass  # Text can name a day that no calendar has.
     return None

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, TypeAlias
+from itertools import pairwise
+from typing import Literal, NamedTuple, TypeAlias
 
+import regex
 from attrs import frozen
 
 from cascade.engine.items import Item
@@ -16,6 +18,13 @@ Words: TypeAlias = tuple[str, ...]
 Way: TypeAlias = Literal["part", "start", "initials", "spelling"]
 MOST_RIVALS = 16
 """How many of the names that share a word are tried as the full form of a short one."""
+_BRACKETED = regex.compile(r"""[\s"']*[(\[][\s"']*""")
+
+
+class _Spelt(NamedTuple):
+    name: Item
+    words: Words
+    acronyms: Words
 
 
 @frozen
@@ -26,13 +35,13 @@ class AliasRule:
     gives: Tags
     """What the short name turns out to be."""
 
-    def fits(self, short: Words, full: Words) -> bool:
+    def fits(self, short: Words, full: Words, acronyms: Words) -> bool:
         if self.way == "spelling":
             return short == full
         if self.way == "start":
             return short == full[: len(short)]
         if self.way == "initials":
-            return len(short) == 1 and len(full) > 1 and short[0] in _initials(full)
+            return len(short) == 1 and short[0] in acronyms
         remaining = iter(full)
         return all(word in remaining for word in short)
 
@@ -42,10 +51,18 @@ def link_names(
 ) -> dict[Item, list[Item]]:
     """Each name's group, fullest first. A short name is retagged as what it stands for."""
     spelt = [(name, _words(name, text, lexicon)) for name in names]
-    # Full names come first, so that each short name finds its group already there.
-    spelt.sort(key=lambda each: (-len(each[1]), -len(each[0].children)))
+    declared = _declared_acronyms(spelt, text)
+    symbols = {name.symbol for name, _ in spelt}
+    doubts = {each: sum(rule.short.passes(each.tags) for rule in rules) for each in symbols}
+
+    def fullness(each: tuple[Item, Words]) -> tuple[int, int, int]:
+        name, words = each
+        return -len(words), doubts[name.symbol], name.start - name.end
+
+    # Full and sure names come first, so that each short name finds its group already there.
+    spelt.sort(key=fullness)
     groups: dict[Item, list[Item]] = {}
-    by_word: dict[str, list[tuple[Item, Words]]] = {}
+    by_word: dict[str, list[_Spelt]] = {}
     settled: dict[object, tuple[Item, AliasRule | None]] = {}
     for name, words in spelt:
         key = (words, name.symbol)
@@ -53,8 +70,9 @@ def link_names(
             rivals = by_word.get(words[0], [])[-MOST_RIVALS:]
             settled[key] = _full_name(name, words, rivals, rules)
             if settled[key][0] is name:
-                for word in {*words, *_initials(words)}:
-                    by_word.setdefault(word, []).append((name, words))
+                acronyms = (*_initials(words), *declared.get(words, ()))
+                for word in {*words, *acronyms}:
+                    by_word.setdefault(word, []).append(_Spelt(name, words, acronyms))
         full, rule = settled[key]
         group = groups[name] = groups.setdefault(full, [])
         group.append(name)
@@ -63,15 +81,26 @@ def link_names(
     return groups
 
 
+def _declared_acronyms(spelt: list[tuple[Item, Words]], text: str) -> dict[Words, Words]:
+    """Acronyms in brackets after a name, or the reverse. They may be those of another language."""
+    declared = {}
+    for one, other in pairwise(spelt):
+        if _BRACKETED.fullmatch(text, one[0].end, other[0].start):
+            for (short, acronym), (_, words) in ((one, other), (other, one)):
+                if len(acronym) == 1 < len(words) and text[short.start : short.end].isupper():
+                    declared[words] = acronym
+    return declared
+
+
 def _full_name(
-    name: Item, words: Words, rivals: list[tuple[Item, Words]], rules: Sequence[AliasRule]
+    name: Item, words: Words, rivals: list[_Spelt], rules: Sequence[AliasRule]
 ) -> tuple[Item, AliasRule | None]:
     fitting = [
         (order, full.start, full, rule)
         for order, rule in enumerate(rules)
         if rivals and rule.short.passes(name.symbol.tags)
-        for full, full_words in rivals
-        if rule.full.passes(full.symbol.tags) and rule.fits(words, full_words)
+        for full, full_words, acronyms in rivals
+        if rule.full.passes(full.symbol.tags) and rule.fits(words, full_words, acronyms)
     ]
     return min(fitting, key=lambda each: each[:2])[2:] if fitting else (name, None)
 

@@ -62,10 +62,10 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
     last = _LAST_WORD.match(text, max(start, stop - 30), stop + 1)
     before = lexicon.cased[last[0] if last else "."].tags
     if tags.ABBREVIATION not in before:
-        return True
+        return not (last and last[0].lower() == "no." and text[following].isdigit())
     if tags.LEADING_ABBREVIATION in before:
         return False
-    ahead = [w for w in TOKEN.findall(text[following : following + 60]) if w not in "\"'``"][:4]
+    ahead = [w for w in TOKEN.findall(text[following : following + 80]) if w not in "\"'``"][:6]
     if not ahead:
         return True
     following_tags = [lexicon.cased[word].tags for word in ahead]
@@ -87,6 +87,8 @@ def _opens_clause(words: list[str], word_tags: list[frozenset[str]], earlier: st
     for at, (word, each) in enumerate(zip(words, word_tags, strict=True)):
         if at and (tags.FINITE in each or word == ",") and not word.istitle():
             return True
+        if word.endswith(".") and tags.ABBREVIATION not in each:
+            return False
         is_name = tags.UNKNOWN in each or tags.LEADING_ABBREVIATION in each or word in earlier
         if not word[0].isupper() or not (is_name or at):
             return False

@@ -13,7 +13,10 @@ from .closed_classes import CLOSED
 from .files import Reading, fold
 
 PLACE = re.compile(r"[A-Z][A-Za-z.' -]+[a-z]")
-SUBDIVIDED = ("US", "CA", "AU", "IN", "ZA", "IE", "NZ", "MX", "BR", "DE")
+LATIN_AMERICA = ("MX", "BR", "AR", "BO", "CO", "EC", "GT", "HN", "NI", "PE", "SV", "VE")
+SUBDIVIDED = ("US", "CA", "AU", "IN", "ZA", "IE", "NZ", "DE", *LATIN_AMERICA)
+# Their provinces are listed only under names that are not also words or people's.
+MINOR = LATIN_AMERICA[2:]
 CITY_SIZE = 100_000
 US_CITY_SIZE = 40_000
 # A city must be this large to be listed under a name that is also a word or a person's.
@@ -72,7 +75,8 @@ def _provinces(ambiguous: set[str]) -> Iterator[Reading]:
     for province in pycountry.subdivisions:
         name = fold(province.name)
         wanted = province.country_code in SUBDIVIDED and not province.parent_code
-        clear = province.type in ("State", "Province") or name.lower() not in ambiguous
+        major = province.type in ("State", "Province") and province.country_code not in MINOR
+        clear = major or name.lower() not in ambiguous
         if wanted and clear and PLACE.fullmatch(name) and name not in ("Acre", "Para", "Mexico"):
             yield Reading(name, "Province", name)
 

@@ -68,5 +68,6 @@ Gaza Strip; New England; Midwest; Silicon Valley; Atlantic Ocean: Atlantic; Paci
 Indian Ocean; Arctic Ocean; South Pacific; Mediterranean Sea: Mediterranean; Caribbean Sea;
 North Sea; Baltic Sea: Baltic; Black Sea; Red Sea; Caspian Sea; Arabian Sea; Aegean Sea;
 Adriatic Sea; South China Sea; East China Sea; Sea of Japan; Persian Gulf; Gulf of Mexico;
-Strait of Hormuz; English Channel; Great Lakes
+Strait of Hormuz; English Channel; Great Lakes; Rocky Mountains: Rockies; North Pole; South Pole;
+Arctic Circle; Great Plains; Amazon Basin; Golan Heights; Gaza; Manhattan
 """)
