@@ -53,11 +53,11 @@ def link_names(
     spelt = [(name, _words(name, text, lexicon)) for name in names]
     declared = _declared_acronyms(spelt, text)
     symbols = {name.symbol for name, _ in spelt}
-    doubts = {each: sum(rule.short.passes(each.tags) for rule in rules) for each in symbols}
+    sureness = {each: sum(rule.full.passes(each.tags) for rule in rules) for each in symbols}
 
     def fullness(each: tuple[Item, Words]) -> tuple[int, int, int]:
         name, words = each
-        return -len(words), doubts[name.symbol], name.start - name.end
+        return -len(words), -sureness[name.symbol], name.start - name.end
 
     # Full and sure names come first, so that each short name finds its group already there.
     spelt.sort(key=fullness)
