@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -11,6 +12,7 @@ from attrs import frozen
 
 from cascade.engine.items import Item
 from cascade.engine.pattern import Tags, Test
+from cascade.engine.symbols import Symbol
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
 
@@ -27,7 +29,7 @@ class _Spelt(NamedTuple):
     acronyms: Words
 
 
-@frozen
+@frozen(eq=False)
 class AliasRule:
     short: Test
     full: Test
@@ -52,12 +54,11 @@ def link_names(
     """Each name's group, fullest first. A short name is retagged as what it stands for."""
     spelt = [(name, _words(name, text, lexicon)) for name in names]
     declared = _declared_acronyms(spelt, text)
-    symbols = {name.symbol for name, _ in spelt}
-    sureness = {each: sum(rule.full.passes(each.tags) for rule in rules) for each in symbols}
+    rules = tuple(rules)
 
     def fullness(each: tuple[Item, Words]) -> tuple[int, int, int]:
         name, words = each
-        return -len(words), -sureness[name.symbol], name.start - name.end
+        return -len(words), -len(_as_full(rules, name.symbol)), name.start - name.end
 
     # Full and sure names come first, so that each short name finds its group already there.
     spelt.sort(key=fullness)
@@ -83,7 +84,7 @@ def link_names(
 
 def _declared_acronyms(spelt: list[tuple[Item, Words]], text: str) -> dict[Words, Words]:
     """Acronyms in brackets after a name, or the reverse. They may be those of another language."""
-    declared = {}
+    declared: dict[Words, Words] = {}
     for one, other in pairwise(spelt):
         if _BRACKETED.fullmatch(text, one[0].end, other[0].start):
             for (short, acronym), (_, words) in ((one, other), (other, one)):
@@ -93,16 +94,25 @@ def _declared_acronyms(spelt: list[tuple[Item, Words]], text: str) -> dict[Words
 
 
 def _full_name(
-    name: Item, words: Words, rivals: list[_Spelt], rules: Sequence[AliasRule]
+    name: Item, words: Words, rivals: list[_Spelt], rules: tuple[AliasRule, ...]
 ) -> tuple[Item, AliasRule | None]:
     fitting = [
         (order, full.start, full, rule)
-        for order, rule in enumerate(rules)
-        if rivals and rule.short.passes(name.symbol.tags)
+        for order, rule in enumerate(_as_short(rules, name.symbol))
         for full, full_words, acronyms in rivals
-        if rule.full.passes(full.symbol.tags) and rule.fits(words, full_words, acronyms)
+        if rule in _as_full(rules, full.symbol) and rule.fits(words, full_words, acronyms)
     ]
     return min(fitting, key=lambda each: each[:2])[2:] if fitting else (name, None)
+
+
+@lru_cache(4096)
+def _as_short(rules: tuple[AliasRule, ...], symbol: Symbol) -> tuple[AliasRule, ...]:
+    return tuple(rule for rule in rules if rule.short.passes(symbol.tags))
+
+
+@lru_cache(4096)
+def _as_full(rules: tuple[AliasRule, ...], symbol: Symbol) -> tuple[AliasRule, ...]:
+    return tuple(rule for rule in rules if rule.full.passes(symbol.tags))
 
 
 def _words(name: Item, text: str, lexicon: Lexicon) -> Words:
