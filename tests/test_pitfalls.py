@@ -156,6 +156,11 @@ def test_a_sentence_with_no_end(places):
     assert values(places, "word " * 100_000 + "El Faro") == ["El Faro"]
 
 
+@pytest.mark.parametrize("piece", ["!", ".)", "-a"])
+def test_a_very_long_token_or_run_of_marks(english, piece):
+    assert values(english, f"Then {piece * 20_000}x quit.") == ["quit"]
+
+
 def test_nothing_is_cut_in_a_story_of_two_megabytes(places):
     text = f"They flew{' on' * 20} {'x' * 120} to El Faro Airport. " * 10_000
     assert len(text) > 2_000_000

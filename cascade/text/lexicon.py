@@ -27,6 +27,8 @@ class Sense(NamedTuple):
 Entry: TypeAlias = tuple[Sense, str]
 """A sense and its lemma, which is empty if it is the word itself."""
 Shapes: TypeAlias = Sequence[tuple[regex.Pattern[str], Tags]]
+LONGEST_SHAPE = 200
+"""A grammar's expressions may backtrack, so they see only this many characters of a token."""
 
 
 class Lexicon:
@@ -68,6 +70,7 @@ class Lexicon:
             case = tags.LOWERCASE
         entries = self.entries(word, capitals=case != tags.LOWERCASE)
         senses = [sense for sense, _ in entries]
+        word = word[:LONGEST_SHAPE]
         if word[0].isalpha():
             senses.append(Sense(frozenset([case]), False, False))
         if word[0].isalnum() and not any(sense.has_pos for sense in senses):

@@ -10,7 +10,9 @@ from cascade.text import tags
 from cascade.text.lexicon import Lexicon
 from cascade.text.spelling import TOKEN
 
-_BREAK = regex.compile(r"""[.!?][.!?"')\]]*(?P<space>\s+)|(?P<space>\n[^\S\n]*\n\s*|\n[ \t]+)""")
+_BREAK = regex.compile(
+    r"""[.!?][.!?"')\]]{0,20}+(?P<space>\s+)|(?P<space>\n[^\S\n]*\n\s*|\n[ \t]+)"""
+)
 _LAST_WORD = regex.compile(r"(?r)[\w.&-]*")
 _INDENT = regex.compile(r"[ \t]*")
 CONTEXT = 200
