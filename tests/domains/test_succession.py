@@ -1,0 +1,182 @@
+"""The worked example is from Andrew Kehler, "Learning Embedded Discourse Mechanisms for
+Information Extraction" (1998): its passage, its bracketings and its Figures 2 to 4."""
+
+import pytest
+
+import cascade
+from cascade.formats.stories import read_stories
+
+FIRST = "John Smith, 47, was named president of ABC Corp."
+PASSAGE = f"{FIRST} Smith replaces Mike Jones."
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    return cascade.load("succession")
+
+
+def value(template, path):
+    return ", ".join(str(fill.value) for fill in template.fills(path)) or None
+
+
+def figure(transition):
+    paths = ("person.per_name", "position", "organization.org_name")
+    return [tuple(value(transition, f"{s}.{path}") for path in paths) for s in ("start", "end")]
+
+
+def moves(result):
+    return {
+        (
+            value(move.value, "io_person.per_name"),
+            value(move.value, "new_status"),
+            value(event, "post"),
+            value(event, "succession_org.org_name"),
+        )
+        for event in result.events
+        for move in event.fills("in_and_out")
+    }
+
+
+def items_after(extractor, last_phase):
+    """Each item of the first sentence but its commas, with its tags."""
+    document = extractor.domain.grammar.read(FIRST).document
+    items = document.preprocessed(0)
+    order = ["preprocess", "parse", "combine"]
+    for phase in document.analyser.later:
+        if order.index(phase.name.split()[0]) <= order.index(last_phase):
+            items = phase.apply(items)
+    spelt = {document.spelling(item): item.symbol.tags for item in items}
+    return {text: tags for text, tags in spelt.items() if text != ","}
+
+
+@pytest.mark.parametrize(
+    ("phase", "bracketing"),
+    [
+        (
+            "preprocess",
+            {
+                "John Smith": {"Person", "Name"},
+                "47": {"Number"},
+                "was": {"auxiliary"},
+                "named": {"verb"},
+                "president": {"noun"},
+                "of": {"preposition"},
+                "ABC Corp.": {"Organization", "Name"},
+            },
+        ),
+        (
+            "parse",
+            {
+                "John Smith": {"Person", "Name"},
+                "47": {"Number"},
+                "was named": {"VG"},
+                "president": {"NG"},
+                "of": {"preposition"},
+                "ABC Corp.": {"Organization", "Name"},
+            },
+        ),
+        # The paper leaves "of ABC Corp." to the domain phase; our combiner attaches it.
+        (
+            "combine",
+            {
+                "John Smith, 47": {"Person", "NG"},
+                "was named": {"VG"},
+                "president of ABC Corp.": {"NG"},
+            },
+        ),
+    ],
+)
+def test_the_bracketing_after_each_early_phase(extractor, phase, bracketing):
+    items = items_after(extractor, phase)
+    assert list(items) == list(bracketing)
+    assert all(tags <= items[text] for text, tags in bracketing.items())
+
+
+def test_the_domain_phase_matches_the_whole_sentence(extractor):
+    (transition,) = extractor.extract(FIRST).templates
+    assert [FIRST[source.start : source.end] for source in transition.sources] == [FIRST]
+
+
+def test_figure_2_posits_that_someone_leaves(extractor):
+    (transition,) = extractor.extract(FIRST).templates
+    assert figure(transition) == [
+        (None, "president", "ABC Corp."),
+        ("John Smith", "president", "ABC Corp."),
+    ]
+
+
+def test_figure_3_has_only_the_two_people(extractor):
+    grammar = extractor.domain.grammar
+    _, second = grammar.templates(grammar.read(PASSAGE))
+    assert figure(second) == [("Mike Jones", None, None), ("John Smith", None, None)]
+
+
+def test_figure_4_is_the_merge(extractor):
+    (transition,) = extractor.extract(PASSAGE).templates
+    assert figure(transition) == [
+        ("Mike Jones", "president", "ABC Corp."),
+        ("John Smith", "president", "ABC Corp."),
+    ]
+
+
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_the_passage_gives_one_event_in_either_case(extractor, case):
+    result = extractor.extract(case(PASSAGE))
+    assert len(result.events) == 1
+    assert moves(result) == {
+        (case("Mike Jones"), "OUT", case("president"), case("ABC Corp.")),
+        (case("John Smith"), "IN", case("president"), case("ABC Corp.")),
+    }
+
+
+def test_the_example_stories(extractor):
+    path = extractor.domain.folder / "examples" / "stories.jsonl"
+    harbour, lumen, orchard = map(extractor.extract, read_stories(path))
+    assert moves(harbour) == {
+        (person, status, post, "Harbour Tool Corp")
+        for person, status in [("Miriam Okafor", "IN"), ("Walter Brandt", "OUT")]
+        for post in ["president", "chief operating officer"]
+    }
+    assert {value(event, "vacancy_reason") for event in harbour.events} == {"DEPART_WORKFORCE"}
+    assert moves(lumen) == {
+        ("Daniel Ferreira", "OUT", "CEO", "Lumenfield Motors AG"),
+        ("Ingrid Halvorsen", "IN_ACTING", "CEO", "Lumenfield Motors AG"),
+    }
+    (event,) = orchard.events
+    slots = ("io_person.per_name", "on_the_job", "other_org.org_name", "rel_other_org")
+    assert {tuple(value(m.value, s) for s in slots) for m in event.fills("in_and_out")} == {
+        ("Peter Lindqvist", "YES", None, None),
+        ("Grace Tanaka", "NO", "Bellwether Stores Inc.", "OUTSIDE_ORG"),
+    }
+
+
+def test_a_post_and_its_abbreviation_are_one_event(extractor):
+    text = "Acme Corp. said Tom Ruiz quit as CEO. It named Ann Lee chief executive officer."
+    (event,) = extractor.extract(text).events
+    assert len(event.fills("in_and_out")) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee was named chairman of the Federal Trade Commission.",
+        "Ann Lee was elected president of the National Farmers Union.",
+        "Acme Corp. denied that Ann Lee had resigned as president.",
+        "Ann Lee may step down as chief executive of Acme Corp.",
+        "Ann Lee has not been named president of Acme Corp.",
+        "Investors want Ann Lee to resign as chairman of Acme Corp.",
+        "Acme Corp. named Ann Lee, president of Zenith Inc., to its board.",
+        "Acme Corp. named Ann Lee chairman emeritus.",
+        "Acme Corp. named Ann Lee chairman of the audit committee.",
+        "Acme Corp. said Ann Lee remains chairman.",
+        "Acme Corp. re-elected Ann Lee as chairman.",
+    ],
+)
+def test_what_is_no_succession(extractor, text):
+    assert not extractor.extract(text).events
+
+
+def test_a_sentence_with_no_succession_word_is_skipped(extractor):
+    triggers = extractor.domain.grammar.triggers
+    assert triggers.possible(FIRST)
+    assert not triggers.possible("Acme Corp. said it will take a charge and move its plant.")
