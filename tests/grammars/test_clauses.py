@@ -102,7 +102,7 @@ def test_a_time_in_an_aside_is_not_the_time_of_the_clause(audit):
     [
         "Ann Lee visited Acme Corp. on Monday. She inspected it.",
         "Ann Lee visited Acme Corp. on Monday. Lee inspected the company.",
-        "Ann Lee, a lawyer, visited Acme Corp. on Monday. The lawyer inspected Acme.",
+        "Zenith Inc. sold its toy unit, Acme Corp., on Monday. Ann Lee inspected the unit.",
     ],
 )
 def test_pronouns_and_definite_phrases_resolve(audit, text):
