@@ -73,7 +73,8 @@ def _any(options: Iterable[Needs]) -> Needs:
 def _best(needs: Iterable[frozenset[str]]) -> Needs:
     kept: Needs = []
     for need in sorted(needs, key=len):
-        if len(need) <= MOST_WORDS and not any(smaller <= need for smaller in kept):
+        # A set that mostly repeats a smaller one rules out little more, and would take a place.
+        if len(need) <= MOST_WORDS and all(2 * len(k & need) < len(k) for k in kept):
             kept.append(need)
     return kept[:MOST_NEEDS]
 
