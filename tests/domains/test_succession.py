@@ -136,8 +136,12 @@ def test_the_example_stories(extractor):
         (person, status, post, "Harbour Tool Corp")
         for person, status in [("Miriam Okafor", "IN"), ("Walter Brandt", "OUT")]
         for post in ["president", "chief operating officer"]
+    } | {("Miriam Okafor", "OUT", "executive vice president", "Harbour Tool Corp")}
+    assert {value(event, "post"): value(event, "vacancy_reason") for event in harbour.events} == {
+        "president": "DEPART_WORKFORCE",
+        "chief operating officer": "DEPART_WORKFORCE",
+        "executive vice president": "REASSIGNMENT",
     }
-    assert {value(event, "vacancy_reason") for event in harbour.events} == {"DEPART_WORKFORCE"}
     assert moves(lumen) == {
         ("Daniel Ferreira", "OUT", "CEO", "Lumenfield Motors AG"),
         ("Ingrid Halvorsen", "IN_ACTING", "CEO", "Lumenfield Motors AG"),
