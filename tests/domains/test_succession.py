@@ -183,4 +183,4 @@ def test_what_is_no_succession(extractor, text):
 def test_a_sentence_with_no_succession_word_is_skipped(extractor):
     triggers = extractor.domain.grammar.triggers
     assert triggers.possible(FIRST)
-    assert not triggers.possible("Acme Corp. said it will take a charge and move its plant.")
+    assert not triggers.possible("Acme Corp. said it will add a shift and move its plant.")
