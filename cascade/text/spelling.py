@@ -8,8 +8,8 @@ TOKEN = regex.compile(
     r"""(
         \w++(?=[ \n])  # Most tokens: no other branch could match more.
       | \d+(?:[.,:/]\d+)+\w*(?:-\w+)*
-      | \w+(?:(?:[-&.]|\.-|'(?![sS]\b)|(?<=\b\w)/(?=\w\b))\w+)*(?:\.(?!\.))?
-      | ''?[sS]\b | --+ | \.\.+ | `` | '' | \S
+      | \w+(?:(?:[-&.]|\.-|'(?!(?i:[sdm]|re|ve|ll)\b)|(?<=\b\w)/(?=\w\b))\w+)*(?:\.(?!\.))?
+      | ''?[sS]\b | (?<=\w)'(?i:[dm]|re|ve|ll)\b | --+ | \.\.+ | `` | '' | \S
     )""",
     regex.VERBOSE,
 )
