@@ -17,7 +17,7 @@ def check_example(grammar: Grammar, example: Example) -> Problem | None:
     setting = grammar.read(example.text, example.date)
     document = setting.document
     found: list[tuple[Item, Template | None]] = []
-    for match in grammar.matches(document, skip=False):
+    for match in grammar.matches(document):
         if match.rule.name == example.rule:
             made = grammar.act(setting, match)
             found += [(match.phrase, template) for template in made]

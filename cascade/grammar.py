@@ -28,6 +28,8 @@ class DomainRule:
     priority: int = 0
     blocks: bool = False
     """It makes nothing, and is there to outrank other rules."""
+    supporting: bool = False
+    """It acts only in a story in which some main rule makes a template."""
 
 
 @frozen
@@ -49,6 +51,8 @@ class Grammar:
     anaphora: Sequence[ReferRule]
     domain_phase: ClausePhase[DomainRule]
     triggers: Triggers
+    """Those of the main rules."""
+    all_triggers: Triggers
     descriptions: Mapping[str, Expression]
     views: Mapping[str, Sequence[Expression]]
     """By the type of template that they apply to."""
@@ -60,11 +64,9 @@ class Grammar:
         document = Document(self.analyser, text, date)
         return Setting(document, Anaphora(document, self.anaphora), self.schema, self.descriptions)
 
-    def matches(self, document: Document, *, skip: bool = True) -> Iterator[Match[DomainRule]]:
-        """`skip` passes over the sentences that have no trigger, which changes no result."""
-        for number, (start, end, _) in enumerate(document.sentences):
-            if not skip or self.triggers.possible(document.text[start:end]):
-                yield from self.domain_phase.matches(document.items(number))
+    def matches(self, document: Document) -> Iterator[Match[DomainRule]]:
+        for number in range(len(document.sentences)):
+            yield from self.domain_phase.matches(document.items(number))
 
     def act(self, setting: Setting, match: Match[DomainRule]) -> list[Template]:
         """The templates that a match makes."""
@@ -81,8 +83,21 @@ class Grammar:
         return [Template(f.value.type, f.value.slots, (source,), f.value.identity) for f in fills]
 
     def templates(self, setting: Setting, *, skip: bool = True) -> list[Template]:
-        matches = self.matches(setting.document, skip=skip)
-        return [template for match in matches for template in self.act(setting, match)]
+        """`skip` passes over the sentences that have no trigger, which changes no result."""
+        document = setting.document
+        made: dict[int, list[tuple[bool, Template]]] = {}
+        # Most stories end with the first round, which needs few of their sentences.
+        for triggers in (self.triggers, self.all_triggers):
+            for number, (start, end, _) in enumerate(document.sentences):
+                if number not in made and (not skip or triggers.possible(document.text[start:end])):
+                    made[number] = [
+                        (match.rule.supporting, template)
+                        for match in self.domain_phase.matches(document.items(number))
+                        for template in self.act(setting, match)
+                    ]
+            if all(supporting for each in made.values() for supporting, _ in each):
+                return []
+        return [template for number in sorted(made) for _, template in made[number]]
 
     def events(self, setting: Setting, templates: Sequence[Template]) -> tuple[Template, ...]:
         """The templates in the shape of the domain's keys."""

@@ -63,7 +63,7 @@ class State(dict[Symbol, Step]):
                 one = thread.pattern
                 group = self._tests.setdefault(one.test, []) if isinstance(one, One) else self._ends
                 group.append((rank, (parent, thread, looks, after_gap)))
-        self._tested: Tags = frozenset().union(*map(automaton.tested.__getitem__, self._tests))
+        self._tested: Tags = frozenset().union(*map(tags_tested, self._tests))
 
     def __missing__(self, symbol: Symbol) -> Step:
         # Symbols that agree on the tags that this state tests share a step.
@@ -112,7 +112,6 @@ class Automaton:
 
     def __init__(self, *, backward: bool = False) -> None:
         self.threads = Threads(backward=backward)
-        self.tested = Memo(tags_tested)
         self.entries = 0
         """The size of the tables. Past `MOST_ENTRIES`, the owner starts a new automaton."""
         self._states: dict[tuple[Thread, ...], State] = {}

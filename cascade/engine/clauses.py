@@ -14,7 +14,7 @@ from attrs import frozen
 from cascade.engine.anchors import Anchor
 from cascade.engine.automaton import MOST_ENTRIES, Automaton, State, Step, path, run, spans
 from cascade.engine.items import Item, Layout
-from cascade.engine.pattern import Test
+from cascade.engine.pattern import Tags, Test, tags_tested
 from cascade.engine.symbols import EDGE, Symbol
 from cascade.engine.threads import Thread
 from cascade.memo import Memo
@@ -46,6 +46,7 @@ class ClausePhase(Generic[R]):
         self._by_test: dict[Test, list[int]] = {}
         for number, (_, anchor) in enumerate(self._anchors):
             self._by_test.setdefault(anchor.test, []).append(number)
+        self._tested: Tags = frozenset().union(*map(tags_tested, self._by_test))
         self._reset()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -56,6 +57,7 @@ class ClausePhase(Generic[R]):
         self._rightward = Automaton()
         self._entries = Memo(self._entry)
         self._starts = Memo(self._start)
+        self._verdicts = Memo(self._anchors_passed)
 
     def _entry(self, number: int) -> tuple[Thread, Thread]:
         _, anchor = self._anchors[number]
@@ -63,7 +65,10 @@ class ClausePhase(Generic[R]):
         return left, self._rightward.entry(number, anchor.right)
 
     def _start(self, symbol: Symbol) -> tuple[State, State] | None:
-        tests = [test for test in self._by_test if test.passes(symbol.tags)]
+        return self._verdicts[symbol.tags & self._tested]
+
+    def _anchors_passed(self, tags: Tags) -> tuple[State, State] | None:
+        tests = [test for test in self._by_test if test.passes(tags)]
         if not tests:
             return None
         numbers = sorted(number for test in tests for number in self._by_test[test])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TypeAlias
 
 from attrs import frozen
@@ -33,7 +34,11 @@ class And:
     tests: tuple[Test, ...]
 
     def passes(self, tags: Tags) -> bool:
-        return all(test.passes(tags) for test in self.tests)
+        # A plain loop: a generator here doubles the time that an automaton takes to warm up.
+        for test in self.tests:  # noqa: SIM110
+            if not test.passes(tags):
+                return False
+        return True
 
 
 @frozen(eq=False)
@@ -41,13 +46,17 @@ class Or:
     tests: tuple[Test, ...]
 
     def passes(self, tags: Tags) -> bool:
-        return any(test.passes(tags) for test in self.tests)
+        for test in self.tests:  # noqa: SIM110
+            if test.passes(tags):
+                return True
+        return False
 
 
 Test: TypeAlias = OneOf | Not | And | Or
 ANYTHING = And(())
 
 
+@lru_cache(maxsize=1 << 16)
 def tags_tested(test: Test, *, negated_too: bool = True) -> Tags:
     if isinstance(test, OneOf):
         return test.tags
@@ -56,9 +65,19 @@ def tags_tested(test: Test, *, negated_too: bool = True) -> Tags:
     return frozenset().union(*(tags_tested(t, negated_too=negated_too) for t in test.tests))
 
 
+def both(tests: Iterable[Test]) -> Test:
+    """The intersection of tests, flattened, with all that must be absent pooled."""
+    flat = [part for test in tests for part in (test.tests if isinstance(test, And) else [test])]
+    parts: list[Test] = [test for test in flat if not isinstance(test, Not)]
+    parts.sort(key=lambda test: isinstance(test, Or))
+    if absent := [test.test for test in flat if isinstance(test, Not)]:
+        parts.append(Not(either(absent)))
+    return parts[0] if len(parts) == 1 else And(tuple(parts))
+
+
 def either(tests: Iterable[Test]) -> Test:
     """The union of tests, with plain tags pooled so that a long list costs one look-up."""
-    tests = list(tests)
+    tests = [part for test in tests for part in (test.tests if isinstance(test, Or) else [test])]
     plain = frozenset().union(*(test.tags for test in tests if isinstance(test, OneOf)))
     parts: list[Test] = [test for test in tests if not isinstance(test, OneOf)]
     if plain or not parts:
@@ -153,6 +172,20 @@ def is_single(pattern: Pattern) -> bool:
         consuming = [part for part in pattern.parts if not isinstance(part, Look)]
         return len(consuming) == 1 and is_single(consuming[0])
     return isinstance(pattern, One)
+
+
+def marked(pattern: Pattern, seen: set[Pattern] | None = None) -> Iterator[Capture]:
+    """The parts of a pattern that put a tag on the phrase."""
+    seen = set() if seen is None else seen
+    if pattern not in seen:
+        seen.add(pattern)
+        if isinstance(pattern, Capture) and pattern.name.startswith(MARK):
+            yield pattern
+        if isinstance(pattern, Sequence | Choice):
+            for part in pattern.parts:
+                yield from marked(part, seen)
+        elif isinstance(pattern, Repeat | Capture):
+            yield from marked(pattern.body, seen)
 
 
 def can_be_empty(pattern: Pattern) -> bool:

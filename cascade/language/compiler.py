@@ -57,7 +57,7 @@ class _Compiler:
         self.passes: dict[tuple[str, int], list[PhraseRule]] = {}
         self.makers: dict[str, list[p.Pattern]] = {}
         self.domain_rules: list[DomainRule] = []
-        self.productive: list[p.Pattern] = []
+        self.productive: dict[DomainRule, p.Pattern] = {}
         self.aliases: list[AliasRule] = []
         self.anaphora: list[ReferRule] = []
         self.views: dict[str, list[Expression]] = {}
@@ -84,7 +84,7 @@ class _Compiler:
             self.analyser(),
             self.anaphora,
             ClausePhase(self.domain_rules),
-            self.triggers(),
+            *self.triggers(),
             self.descriptions,
             self.views,
             self.examples,
@@ -101,16 +101,19 @@ class _Compiler:
         tokenizer = self.vocabulary.tokenizer(alphabet)
         return Analyser(tokenizer, phases[:early], self.aliases, phases[early:])
 
-    def triggers(self) -> Triggers:
+    def triggers(self) -> tuple[Triggers, Triggers]:
+        """Those of the main rules, and those of all."""
         words = self.vocabulary.trigger_words()
         for rule in self.aliases:
             words |= dict.fromkeys(self.classes.hierarchy.implied(rule.gives))
         requirements = Requirements(lambda tag: words.get(tag, frozenset()), self.makers)
         try:
-            return Triggers(map(requirements.of, self.productive))
+            needs = {rule: requirements.of(pattern) for rule, pattern in self.productive.items()}
         except RecursionError:
             # Hundreds of rules each build on the last. Needing no word is always safe.
-            return Triggers([[]])
+            needs = {rule: [] for rule in self.productive}
+        main = Triggers(need for rule, need in needs.items() if not rule.supporting)
+        return main, Triggers(needs.values())
 
     def rule_pattern(self, name: Node, node: Node) -> tuple[p.Pattern, set[str]]:
         if name.text in self.places:
@@ -130,18 +133,19 @@ class _Compiler:
                 "A rule with '->' goes after 'phase preprocess', 'parse' or 'combine'."
             )
         pattern, captures = self.rule_pattern(name, body)
-        marks = {capture[1:] for capture in captures if capture.startswith(p.MARK)}
         self.parts |= {capture for capture in captures if not capture.startswith(p.MARK)}
         drops = [each.text for each in made.parts] == [NOTHING]
         given = None if drops else self.classes.tags(made.parts)
         rule = PhraseRule(name.text, pattern, given, _priority(priority))
         self.passes.setdefault(statement.phase, []).append(rule)
-        for tag in self.classes.hierarchy.implied(marks.union(given or ())):
-            self.makers.setdefault(tag, []).append(pattern)
+        marks = [([m.name[1:]], p.Sequence((m.body, pattern))) for m in p.marked(pattern)]
+        for made_tags, needed in [(given or (), pattern), *marks]:
+            for tag in self.classes.hierarchy.implied(made_tags):
+                self.makers.setdefault(tag, []).append(needed)
         self.add_examples(name, examples, None, captures)
 
     def domain_rule(self, statement: Statement) -> None:
-        name, priority, body, action, examples = statement.node.parts
+        role, name, priority, body, action, examples = statement.node.parts
         if statement.phase is None or statement.phase[0] != DOMAIN:
             raise name.mistake("A rule with '=>' goes after 'phase domain'.")
         pattern, captures = self.rule_pattern(name, body)
@@ -153,10 +157,12 @@ class _Compiler:
         if not found:
             raise name.mistake(f"'{name.text}' can never match.")
         blocks = result.type == NOTHING
-        rule = DomainRule(name.text, found, result.expression, _priority(priority), blocks)
+        rule = DomainRule(
+            name.text, found, result.expression, _priority(priority), blocks, bool(role)
+        )
         self.domain_rules.append(rule)
         if not blocks:
-            self.productive.append(pattern)
+            self.productive[rule] = pattern
         self.add_examples(name, examples, result.type, captures)
 
     def add_examples(

@@ -59,7 +59,7 @@ class Patterns:
     def test(self, node: Node) -> p.Test:
         """A bracketed list of tests, all of which must pass."""
         self._size = 0
-        return p.And(tuple(_test(self._resolve(part, {}), part) for part in node.parts))
+        return p.both(_test(self._resolve(part, {}), part) for part in node.parts)
 
     def _declare(self, node: Node) -> None:
         name = node.parts[0]
@@ -248,4 +248,4 @@ def _both(first: p.Pattern, second: p.Pattern, node: Node) -> p.Pattern:
             return p.capture(one.name, _both(one.body, other, node))
         if isinstance(one, p.Choice):
             return p.choice(_both(part, other, node) for part in one.parts)
-    return p.One(p.And((_test(first, node), _test(second, node))))
+    return p.One(p.both([_test(first, node), _test(second, node)]))

@@ -194,28 +194,22 @@ class Vocabulary:
         return Tokenizer(lexicon, self._multiwords, self._literals)
 
     def trigger_words(self) -> dict[str, frozenset[str] | None]:
-        """For each tag, a piece of every word that has it; `None` if that would tell little."""
+        """For each tag, every word that has it; `None` if that would tell little."""
         by_sense: dict[Sense, list[str]] = {}
         for key, entries in self._entries.items():
             for sense, _ in entries:
                 by_sense.setdefault(sense, []).append(key)
-        closed = self._parts_of_speech - set(tags.OPEN_CLASSES)
-        common = {""} | {k for s, keys in by_sense.items() if s.tags & closed for k in keys}
+        common = {""} | {k for s, keys in by_sense.items() if tags.COMMON in s.tags for k in keys}
         found: dict[str, set[str]] = {}
         for sense, keys in by_sense.items():
-            pieces = {_telling_piece(key, common) for key in keys}
+            spelt = set(map(bare_words, keys))
             for tag in sense.tags:
-                found.setdefault(tag, set()).update(pieces)
+                found.setdefault(tag, set()).update(spelt)
         words = {t: frozenset(w) if w.isdisjoint(common) else None for t, w in found.items()}
         shaped = [given for _, given in (*self._shapes.values(), *self._guesses)]
         inner = [literal_tags(key)[1] for key in self._literals]
         anywhere = frozenset([*tags.CASES, tags.UNKNOWN, *inner]).union(*shaped)
         return words | dict.fromkeys(anywhere)
-
-
-def _telling_piece(key: str, common: set[str]) -> str:
-    pieces = bare_words(key).split() or [""]
-    return max(pieces, key=lambda piece: (piece not in common, len(piece)))
 
 
 def _expression(node: Node) -> regex.Pattern[str]:

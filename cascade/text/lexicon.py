@@ -41,8 +41,8 @@ class Lexicon:
     ) -> None:
         self.alphabet = alphabet
         self._entries = entries
-        self._shapes = shapes
-        self._guesses = guesses
+        self._shapes = [(shape, Sense(given, False, False)) for shape, given in shapes]
+        self._guesses = [(shape, Sense(given, True, False)) for shape, given in guesses]
         self.keys = Memo(token_key)
         self.cased = Memo(partial(self.classify, case=tags.CAPITALISED))
         self.initial = Memo(partial(self.classify, case=tags.INITIAL))
@@ -75,8 +75,8 @@ class Lexicon:
             senses.append(Sense(frozenset([case]), False, False))
         if word[0].isalnum() and not any(sense.has_pos for sense in senses):
             senses.append(_UNKNOWN)
-            senses += [Sense(t, True, False) for shape, t in self._guesses if shape.fullmatch(word)]
-        senses += [Sense(t, False, False) for shape, t in self._shapes if shape.fullmatch(word)]
+            senses += [sense for shape, sense in self._guesses if shape.fullmatch(word)]
+        senses += [sense for shape, sense in self._shapes if shape.fullmatch(word)]
         return self._symbols[tuple(senses)]
 
     def _symbol(self, senses: tuple[Sense, ...]) -> Symbol:

@@ -53,11 +53,11 @@ def phrase_key(phrase: str) -> str:
 
 
 def bare_words(text: str) -> str:
-    """The folded text, with a space for all that is not part of a word."""
+    """The folded text, with one space for whatever lies between its words."""
     if not text.isascii():
         # A sign such as "²" is a token of its own, though it folds to part of a word.
         text = _SIGN.sub(" ", fold(_SIGN.sub(r" \g<0> ", plain(text)).upper()))
-    return text.translate(_BARE_ASCII)
+    return " ".join(text.translate(_BARE_ASCII).split())
 
 
 def single_spaced(text: str) -> str:

@@ -16,13 +16,15 @@ OPENER = "Opener"
 FINITE = "finite"
 NUMERIC = "numeric"
 """A word whose lemma is its value: "twelve" 12, "May" 5, "yesterday" -1."""
+COMMON = "common"
+"""A word so frequent that looking for it would rule out few sentences."""
 PREFIX = "Prefix"
 NAME = "Name"
 NAME_FILLER = "NameFiller"
 
 FEATURES = {POS: OPEN_CLASSES, "case": CASES, "plurality": ("singular", "plural")}
 PARENTS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("base", "participle", "gerund", FINITE, NUMERIC, UNKNOWN, ALIAS), ()),
+    **dict.fromkeys(("base", "participle", "gerund", FINITE, NUMERIC, COMMON, UNKNOWN, ALIAS), ()),
     **dict.fromkeys((ABBREVIATION, OPENER, PREFIX, NAME, NAME_FILLER), ()),
     "present": (FINITE,),
     "past": (FINITE,),
