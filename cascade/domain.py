@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,13 @@ from cascade.locations import DOMAINS, GRAMMAR_SUFFIX, MANIFEST
 from merger import Schema
 
 FORMAT = 1
-_SETTINGS: dict[str, type] = {"format": int, "name": str, "description": str, "policy": str}
+_SETTINGS: dict[str, type] = {
+    "format": int,
+    "name": str,
+    "description": str,
+    "policy": str,
+    "muc": dict,
+}
 
 
 @frozen
@@ -27,6 +34,8 @@ class Domain:
     folder: Path
     policy: str
     grammar: Grammar
+    muc: Mapping[str, Any]
+    """The manifest's `[muc]` table: the form of the domain's keys, and how they are scored."""
 
     @property
     def schema(self) -> Schema:
@@ -50,6 +59,7 @@ def load_domain(domain: str | os.PathLike[str]) -> Domain:
         folder,
         manifest.get("policy", "baseline"),
         load_grammar(files),
+        manifest.get("muc", {}),
     )
 
 

@@ -1,0 +1,1 @@
+"""Scoring responses against keys."""

@@ -1,0 +1,49 @@
+"""The one protocol behind which a metric and its file format stand."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Generic, Protocol, TypeVar
+
+from attrs import frozen
+
+from cascade.errors import Problem
+from cascade.scoring.verdicts import StoryScore, Tally
+from merger import Template
+
+Answer = TypeVar("Answer")
+"""One story's key or response, in whatever form a metric finds quickest to compare."""
+
+ALL_TEMPLATES = "ALL TEMPLATES"
+TEXT_FILTERING = "TEXT FILTERING"
+
+
+@frozen
+class Answers(Generic[Answer]):
+    stories: Mapping[str, Answer]
+    """By story id, in the file's order."""
+    warnings: Sequence[Problem] = ()
+    """Stray lines, unparsable fills, and key syntax in a response."""
+
+
+class Metric(Protocol[Answer]):
+    @property
+    def signature(self) -> str:
+        """The metric's name and every setting that bears on a score, as `name:value|...`."""
+
+    @property
+    def rows(self) -> Sequence[Sequence[str]]:
+        """The table's rows in order, in groups. `ALL_TEMPLATES` is the headline."""
+
+    def read(self, path: str | os.PathLike[str], *, is_key: bool) -> Answers[Answer]:
+        """A file of keys or responses. Raises `InputError` if it cannot be scored."""
+
+    def answer(self, events: Sequence[Template]) -> Answer:
+        """What writing a result's events and reading them back gives, but keeping their fills."""
+
+    def score(self, story: str, key: Answer | None, response: Answer | None) -> StoryScore:
+        """`None` stands for a story that is not in the file."""
+
+    def tally(self, key: Answer | None, response: Answer | None) -> Tally:
+        """The same as `score(...).tally`, as fast as it can be had. Trainers call it often."""

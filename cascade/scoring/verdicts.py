@@ -1,0 +1,101 @@
+"""What every metric gives for one story. All scores are sums of these."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from attrs import define
+
+from merger import Fill
+
+Outcome: TypeAlias = Literal["cor", "par", "inc", "spu", "mis", "non"]
+
+
+class Counts(NamedTuple):
+    cor: int = 0
+    par: int = 0
+    inc: int = 0
+    spu: int = 0
+    mis: int = 0
+    non: int = 0
+
+    @property
+    def pos(self) -> int:
+        return self.cor + self.par + self.inc + self.mis
+
+    @property
+    def act(self) -> int:
+        return self.cor + self.par + self.inc + self.spu
+
+
+def summed(counts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip(*counts, strict=True)))
+
+
+class Tally(NamedTuple):
+    """The four sums behind recall, precision and F, which are in percent."""
+
+    found: float = 0
+    """The credit for key fills."""
+    possible: float = 0
+    right: float = 0
+    """The credit for response fills."""
+    actual: float = 0
+
+    @classmethod
+    def of(cls, counts: Counts) -> Tally:
+        credit = counts.cor + counts.par / 2
+        return cls(credit, counts.pos, credit, counts.act)
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.found / self.possible if self.possible else 0.0
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.right / self.actual if self.actual else 0.0
+
+    @property
+    def f(self) -> float:
+        recall, precision = self.recall, self.precision
+        return 2 * recall * precision / (recall + precision) if recall + precision else 0.0
+
+
+def tallied(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+class Verdict(NamedTuple):
+    """The outcome for one key fill, one response fill, or one of each."""
+
+    slot: str
+    outcome: Outcome
+    key: str = ""
+    response: str = ""
+    """Both are as the format writes them, and empty where there is no fill."""
+    fill: Fill | None = None
+    """The response's fill with its evidence, if the response came from a `Result`."""
+
+
+@define
+class Pairing:
+    """A key's template or object, the response's that is aligned with it, and their fills."""
+
+    type: str
+    key: str | None
+    response: str | None
+    """Their ids. `None` is a side that has no partner."""
+    verdicts: Sequence[Verdict]
+    event: int | None = None
+    """The response's index in `Result.events`, if it is one of those."""
+
+
+@define
+class StoryScore:
+    id: str
+    tally: Tally
+    """The headline's sums."""
+    rows: Mapping[str, Counts]
+    """By the name of a slot or a summary row. A row with nothing in it may be left out."""
+    pairings: Sequence[Pairing]
