@@ -55,4 +55,4 @@ def extract(
         results = extractor.extract_all(stories, workers=workers)
         # Results that scroll past show progress already, and a bar would garble them.
         with closing(with_progress(results, "stories", show=not on_terminal)) as counted:
-            write(counted, extractor.domain.schema, stream)
+            write(counted, extractor.domain, stream)

@@ -7,17 +7,17 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO, TextIO
 
+from cascade.domain import Domain
 from cascade.errors import InputError, Place
 from cascade.files import decode
 from cascade.formats.escapes import inert
 from cascade.result import Result
 from cascade.story import Story
-from merger import Schema
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
-def write(results: Iterable[Result], schema: Schema, stream: TextIO) -> None:
+def write(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
     for result in results:
         stream.write(inert(_encode(result.to_dict())) + "\n")
 

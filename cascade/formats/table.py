@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from cascade.domain import Domain
 from cascade.formats.escapes import inert
 from cascade.result import Result
-from merger import Fill, Schema, Template
+from merger import Fill, Template
 
 
-def write(results: Iterable[Result], schema: Schema, stream: TextIO) -> None:
+def write(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
     stories = events = 0
     for result in results:
         stories += 1

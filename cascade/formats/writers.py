@@ -5,14 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Protocol, TextIO
 
-from cascade.formats import jsonl, muc, table
+from cascade.domain import Domain
+from cascade.formats import jsonl, muc, slots, table
 from cascade.result import Result
-from merger import Schema
 
 
 class Writer(Protocol):
-    def __call__(self, results: Iterable[Result], schema: Schema, stream: TextIO) -> None:
+    def __call__(self, results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
         """Write each result as it arrives."""
 
 
-WRITERS: Mapping[str, Writer] = {"table": table.write, "jsonl": jsonl.write, "muc": muc.write}
+def _muc(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
+    if slots.is_slot_form(domain):
+        slots.write(results, slots.layout_of(domain), stream)
+    else:
+        muc.write(results, domain.schema, stream)
+
+
+WRITERS: Mapping[str, Writer] = {"table": table.write, "jsonl": jsonl.write, "muc": _muc}

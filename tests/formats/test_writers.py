@@ -1,5 +1,6 @@
 import io
 import json
+from types import SimpleNamespace
 
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -31,7 +32,7 @@ def result(*events, id="7"):
 
 def written(format, *results):
     stream = io.StringIO()
-    WRITERS[format](iter(results), SCHEMA, stream)
+    WRITERS[format](iter(results), SimpleNamespace(schema=SCHEMA, muc={}), stream)
     return stream.getvalue()
 
 

@@ -1,9 +1,22 @@
 """The numbered slots of MUC-3 and MUC-4.
 
-`read(path, layout_of(domain), is_key=True)` is to give a `SlotFile` with `warnings` and
-`messages`, which maps each id to its `Record`s in the file's order. A record has `id`, `optional`,
-`real` (false for a placeholder) and `slots`, which maps each filled slot's name to its `Entry`s.
-An entry has `text` (its line), `optional`, `alternatives` and `tags` (both tuples of strings
-without quotes or escapes), and `fill`. `records(events, layout)` gives the records of a result's
-events, and `is_slot_form(domain)` says whether a domain has this form.
+`read(path, layout_of(domain), is_key=True)` gives each message's records, and `records` gives
+those of a result's events. A record's slots hold entries, which know their alternatives.
 """
+
+from cascade.formats.slots.entries import Entry, Record
+from cascade.formats.slots.layout import Layout, is_slot_form, layout_of
+from cascade.formats.slots.reader import SlotFile, read
+from cascade.formats.slots.writer import records, write
+
+__all__ = [
+    "Entry",
+    "Layout",
+    "Record",
+    "SlotFile",
+    "is_slot_form",
+    "layout_of",
+    "read",
+    "records",
+    "write",
+]

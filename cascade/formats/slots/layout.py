@@ -40,6 +40,10 @@ class Layout:
     premodifiers: tuple[str, ...]
     inapplicable: Mapping[str, frozenset[str]]
     roles: Mapping[str, str]
+    types: frozenset[str]
+    """The template's type and its subtypes."""
+    kinds: Mapping[str, str]
+    """By slot."""
 
     @property
     def labels(self) -> list[str]:
@@ -87,6 +91,8 @@ class _Checker:
             self._strings(table.get("premodifiers", []), "premodifiers"),
             {k: frozenset(self._names(v, names, k)) for k, v in inapplicable.items()},
             roles,
+            frozenset(name for name in types if template in self._domain.schema.lineage(name)),
+            {slot.name: slot.kind for slot in slots},
         )
 
     def _slot(self, slot: Any, names: Iterable[str], broader: Mapping[str, Any]) -> NumberedSlot:
