@@ -49,7 +49,8 @@ class Message(NamedTuple):
         if len(templates) < 2:
             return cls(templates, templates)
         by_id = attrgetter("id")
-        return cls(sorted(templates, key=by_id), sorted(templates[::-1], key=by_id))
+        # In a response, templates with the same id come in reverse order.
+        return cls(sorted(templates, key=by_id), sorted(templates, key=by_id, reverse=True)[::-1])
 
 
 class SlotScore(NamedTuple):
