@@ -1,4 +1,4 @@
-"""The linked objects of MUC-5, MUC-6 and MUC-7."""
+"""Writing the linked objects of MUC-5, MUC-6 and MUC-7. `objects` reads them."""
 
 from __future__ import annotations
 
@@ -9,73 +9,101 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import TextIO
 
 from cascade.formats.escapes import inert
+from cascade.formats.objects import CONTENT, ROOT, Entries, Entry, LinkedObject
 from cascade.result import Result
 from merger import Fill, Sameness, Schema, Template, Value, distinct, entities_in
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _UNFIT_FOR_A_LABEL = re.compile(r"[^\w./:-]")
+_FIT_TO_BE_BARE = re.compile(r"[^\W_](?:[\w ./-]*\w)?")
 
 
 def write(results: Iterable[Result], schema: Schema, stream: TextIO) -> None:
     for number, result in enumerate(results, 1):
-        identifier = result.story.id or str(number)
-        document = _UNFIT_FOR_A_LABEL.sub(_percent_encode, identifier)
-        stream.write(f"<TEMPLATE-{document}-1> :=\n    DOC_NR: {_quote(identifier)}\n")
-        if result.events:
-            stream.write(_Objects(schema, document, result.events).text())
+        story = result.story.id or str(number)
+        lines = []
+        for index, one in enumerate(linked(result.events, schema)):
+            lines.append(f"{_label(one.name, story)} :=")
+            if not index:
+                lines.append(f"    DOC_NR: {_quote(story)}")
+            for name, entries in one.slots.items():
+                head = f"    {name}: "
+                texts = (written(entry, story) for entry in entries.lists[0])
+                lines.append(head + ("\n" + " " * len(head)).join(texts))
+        stream.write("\n".join(lines) + "\n")
 
 
-class _Objects:
+def linked(events: Sequence[Template], schema: Schema) -> list[LinkedObject]:
     """One story's objects, numbered by type in the order in which they are first pointed to."""
+    return _Linker(schema, events).objects() if events else [LinkedObject(ROOT, "1")]
 
-    def __init__(self, schema: Schema, document: str, events: Sequence[Template]) -> None:
-        self._document = document
+
+def written(entry: Entry, story: str) -> str:
+    if entry.kind == "pointer":
+        return entry.value if entry.value.startswith("<") else _label(entry.value, story)
+    return entry.value if entry.kind == "member" else _quote(entry.value)
+
+
+class _Linker:
+    def __init__(self, schema: Schema, events: Sequence[Template]) -> None:
         self._content = [Fill(event) for event in events]
         self._sameness = Sameness(schema, entities_in(self._content))
         uses = self._content + [fill for event in events for _, fill in event.walk()]
         shared = distinct(schema, (Fill(use.value) for use in uses if self._is_shared(use.value)))
         self._joined = {self._sameness.of_value(fill.value): fill.value for fill in shared}
-        self._labels: dict[Hashable, str] = {}
-        self._counts = Counter(["TEMPLATE"])
-        self._queue: list[tuple[str, Template]] = []
+        self._names: dict[Hashable, str] = {}
+        self._counts = Counter([ROOT])
+        self._queue: list[tuple[LinkedObject, Template]] = []
 
-    def text(self) -> str:
-        parts = [self._slot("CONTENT", self._content)]
-        # Writing an object's slots adds the objects that they point to.
-        for label, template in self._queue:
-            parts.append(f"{label} :=\n")
-            parts += [self._slot(name, fills) for name, fills in template.slots.items()]
-        return "".join(parts)
+    def objects(self) -> list[LinkedObject]:
+        content = [self._entry(fill) for fill in self._content]
+        events = {entry.value: index for index, entry in reversed(list(enumerate(content)))}
+        root = LinkedObject(ROOT, "1", {CONTENT: _once_each(content)})
+        # Filling an object's slots adds the objects that they point to.
+        for one, template in self._queue:
+            one.event = events.get(one.name)
+            for name, fills in template.slots.items():
+                one.slots[name.upper()] = _once_each([self._entry(fill) for fill in fills])
+        return [root, *(one for one, _ in self._queue)]
 
-    def _slot(self, name: str, fills: Iterable[Fill]) -> str:
-        head = f"    {name.upper()}: "
-        values = dict.fromkeys(self._value(fill.value) for fill in fills)
-        return head + ("\n" + " " * len(head)).join(values) + "\n"
-
-    def _value(self, value: Value) -> str:
-        if isinstance(value, str):
-            return value
+    def _entry(self, fill: Fill) -> Entry:
+        value = fill.value
+        if isinstance(value, str) and _FIT_TO_BE_BARE.fullmatch(value):
+            return Entry("member", value, fill)
         if not isinstance(value, Template):
-            return _quote(str(value))
+            return Entry("string", str(value), fill)
         if not self._is_shared(value):
-            return self._add(value)
+            return Entry("pointer", self._add(value), fill)
         signature = self._sameness.of_value(value)
-        if signature not in self._labels:
+        if signature not in self._names:
             joined = self._joined.get(signature)
-            self._labels[signature] = self._add(joined if isinstance(joined, Template) else value)
-        return self._labels[signature]
+            self._names[signature] = self._add(joined if isinstance(joined, Template) else value)
+        return Entry("pointer", self._names[signature], fill)
 
     def _add(self, template: Template) -> str:
         kind = template.type.upper()
         self._counts[kind] += 1
-        label = f"<{kind}-{self._document}-{self._counts[kind]}>"
-        self._queue.append((label, template))
-        return label
+        one = LinkedObject(kind, str(self._counts[kind]))
+        self._queue.append((one, template))
+        return one.name
 
     def _is_shared(self, value: Value) -> bool:
         return isinstance(value, Template) and bool(
             value.identity or self._sameness.filled_keys(value)
         )
+
+
+def _once_each(entries: Iterable[Entry]) -> Entries:
+    first: dict[tuple[str, str], Entry] = {}
+    for entry in entries:
+        first.setdefault((entry.kind, entry.value), entry)
+    # A bare word after a quoted one would be read as a stray line.
+    return Entries([sorted(first.values(), key=lambda entry: entry.kind != "member")])
+
+
+def _label(name: str, story: str) -> str:
+    kind, _, number = name.partition("-")
+    return f"<{kind}-{_UNFIT_FOR_A_LABEL.sub(_percent_encode, story)}-{number}>"
 
 
 def _quote(text: str) -> str:
