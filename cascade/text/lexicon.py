@@ -27,6 +27,7 @@ class Sense(NamedTuple):
 Entry: TypeAlias = tuple[Sense, str]
 """A sense and its lemma, which is empty if it is the word itself."""
 Shapes: TypeAlias = Sequence[tuple[regex.Pattern[str], Tags]]
+_ASKS_ABSENCE = regex.compile(r"\(\?<?!|\\B")
 LONGEST_SHAPE = 200
 """A grammar's expressions may backtrack, so they see only this many characters of a token."""
 
@@ -43,6 +44,7 @@ class Lexicon:
         self._entries = entries
         self._shapes = [(shape, Sense(given, False, False)) for shape, given in shapes]
         self._guesses = [(shape, Sense(given, True, False)) for shape, given in guesses]
+        self._shapes_from = Memo(self._possible_shapes)
         self.keys = Memo(token_key)
         self.cased = Memo(partial(self.classify, case=tags.CAPITALISED))
         self.initial = Memo(partial(self.classify, case=tags.INITIAL))
@@ -76,8 +78,16 @@ class Lexicon:
         if word[0].isalnum() and not any(sense.has_pos for sense in senses):
             senses.append(_UNKNOWN)
             senses += [sense for shape, sense in self._guesses if shape.fullmatch(word)]
-        senses += [sense for shape, sense in self._shapes if shape.fullmatch(word)]
+        senses += [sense for shape, sense in self._shapes_from[word[0]] if shape.fullmatch(word)]
         return self._symbols[tuple(senses)]
+
+    def _possible_shapes(self, first: str) -> list[tuple[regex.Pattern[str], Sense]]:
+        """A partial match rules a shape out, unless the shape asks that something be absent."""
+        return [
+            (shape, sense)
+            for shape, sense in self._shapes
+            if _ASKS_ABSENCE.search(shape.pattern) or shape.fullmatch(first, partial=True)
+        ]
 
     def _symbol(self, senses: tuple[Sense, ...]) -> Symbol:
         common: Tags = frozenset().union(*(s.tags for s in senses if not s.has_pos))
