@@ -57,7 +57,14 @@ def _files(given: str) -> list[tuple[str, str]]:
     path = Path(given)
     if not path.is_dir():
         return [(given, path.stem)]
-    return [(str(file), file.relative_to(path).with_suffix("").as_posix()) for file in _walk(path)]
+    files = (file for file in _walk(path) if not holds_templates(file))
+    return [(str(file), file.relative_to(path).with_suffix("").as_posix()) for file in files]
+
+
+def holds_templates(file: Path) -> bool:
+    """Whether a file holds keys or responses, which often lie beside their texts."""
+    with reading(str(file)), file.open("rb") as stream:
+        return text.holds_templates(stream)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

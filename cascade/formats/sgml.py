@@ -1,0 +1,55 @@
+"""The SGML texts of MUC-5, MUC-6 and MUC-7: many `<DOC>` elements to a file."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+
+from cascade.errors import InputError, Place
+from cascade.formats.datelines import written_date
+from cascade.story import Story
+
+START = re.compile(r"\s*<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
+_BOUNDARY = re.compile(r"(</?DOC(?:\s[^<>]*)?>)", re.IGNORECASE)
+_PARAGRAPH = re.compile(r"</?p>", re.IGNORECASE)
+_MARKUP = re.compile(r"</?(?:s|ENAMEX|TIMEX|NUMEX|COREF|ANNOTATION)\b[^<>]*>", re.IGNORECASE)
+
+
+def stories(lines: Iterable[str], file: str, name: str) -> Iterator[Story]:
+    opened = 0
+    parts: list[str] = []
+    for number, line in enumerate(lines, 1):
+        for at, piece in enumerate(_BOUNDARY.split(line)):
+            if at % 2 == 0:
+                if piece.strip() and not opened:
+                    raise InputError("This text is outside every <DOC>.", Place(file, number))
+                parts.append(piece)
+            elif piece[1] != "/" and not opened:
+                opened, parts = number, []
+            elif piece[1] == "/" and opened:
+                yield _story("".join(parts), f"{name}-{opened}", Place(file, opened))
+                opened = 0
+            else:
+                raise InputError("<DOC> and </DOC> do not pair up here.", Place(file, number))
+    if opened:
+        raise InputError("This <DOC> is never closed.", Place(file, opened))
+
+
+def _story(document: str, default_id: str, place: Place) -> Story:
+    text = _element(document, "TXT|TEXT")
+    if text is None:
+        raise InputError("This <DOC> has no <TXT> or <TEXT> that is closed.", place)
+    identifier = (_element(document, "DOCNO") or _element(document, "DOCID") or "").rstrip(".")
+    title = " ".join((_element(document, "HL|HEADLINE") or "").split())
+    date = written_date(_element(document, "DD|DATE|DATE_TIME") or "")
+    return Story(text, identifier or default_id, title, date)
+
+
+def _element(document: str, names: str) -> str | None:
+    start = re.search(f"<({names})>", document, re.IGNORECASE)
+    end = start and re.compile(f"</{start[1]}>", re.IGNORECASE).search(document, start.end())
+    if not start or not end:
+        return None
+    content = _PARAGRAPH.sub("\n\n", document[start.end() : end.start()])
+    return html.unescape(_MARKUP.sub("", content)).strip()

@@ -1,0 +1,186 @@
+"""CEAF-REE, as the script of Du, Rush and Cardie (2021) computes it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import string
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from cascade.domain import Domain
+from cascade.errors import InputError, Place
+from cascade.files import read_text
+from cascade.formats import slots
+from cascade.formats.slots.writer import numbered
+from cascade.scoring.assignment import assign
+from cascade.scoring.metric import ALL_TEMPLATES, Answers
+from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Tally, Verdict, summed
+from merger import Fill, Template
+
+TYPE = "type"
+_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_ARTICLES = re.compile(r"\b(?:a|an|the)\b")
+
+
+class Entity(NamedTuple):
+    mentions: frozenset[str]
+    text: str
+    fill: Fill | None = None
+
+
+class Event(NamedTuple):
+    id: str
+    roles: dict[str, list[Entity]]
+    """The type is a role with one entity."""
+    position: int | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.roles.values()))
+
+
+Events: TypeAlias = Sequence[Event]
+_NOBODY = Event("", {})
+
+
+class CeafMetric:
+    def __init__(self, domain: Domain) -> None:
+        if not slots.is_slot_form(domain) or not slots.layout_of(domain).roles:
+            raise InputError(f"CEAF-REE needs [muc.roles], which '{domain.name}' does not have.")
+        self._layout = slots.layout_of(domain)
+        self._roles = dict(self._layout.roles)
+        self.signature = f"metric:ceaf-ree|domain:{domain.name}|roles:{','.join(self._roles)}"
+        self.rows: Sequence[Sequence[str]] = [list(self._roles), [ALL_TEMPLATES]]
+
+    def read(self, path: str | os.PathLike[str], *, is_key: bool) -> Answers[Events]:
+        text = read_text(path)
+        if text.lstrip().startswith("{"):
+            answers: Answers[Events] = Answers(dict(self._converted(text, os.fspath(path))))
+        else:
+            file = slots.read(path, self._layout, is_key=is_key)
+            stories = {
+                story: [self._event(record) for record in records if record.real]
+                for story, records in file.messages.items()
+            }
+            answers = Answers(stories, file.warnings)
+        if is_key:
+            return Answers({k: _unique(v) for k, v in answers.stories.items()}, answers.warnings)
+        return answers
+
+    def answer(self, events: Sequence[Template]) -> Events:
+        positions = {name: index for name, index, _ in numbered(events, self._layout)}
+        records = slots.records(events, self._layout)
+        return [self._event(record, positions[record.id]) for record in records if record.real]
+
+    def tally(self, key: Events | None, response: Events | None) -> Tally:
+        return self.score("", key, response).tally
+
+    def score(self, story: str, key: Events | None, response: Events | None) -> StoryScore:
+        keys, responses = key or (), response or ()
+        weights: dict[int, dict[int, int]] = {row: {} for row in range(len(keys))}
+        for row, wanted in enumerate(keys):
+            for column, given in enumerate(responses):
+                found, right = _credit(wanted, given)
+                if found:
+                    weights[row][column] = found + right
+        partners = assign(weights)
+        pairs = [
+            (k, responses[partners[n]] if n in partners else _NOBODY) for n, k in enumerate(keys)
+        ]
+        taken = set(partners.values())
+        pairs += [(_NOBODY, given) for n, given in enumerate(responses) if n not in taken]
+        pairings = [
+            Pairing(
+                self._layout.template, k.id or None, r.id or None, [*_verdicts(k, r)], r.position
+            )
+            for k, r in pairs
+        ]
+        verdicts = [verdict for pairing in pairings for verdict in pairing.verdicts]
+        rows = {
+            role: summed(Counts(**{v.outcome: 1}) for v in verdicts if v.slot == role)
+            for role in self._roles
+        }
+        rows[ALL_TEMPLATES] = summed(rows.values())
+        credits = [_credit(*pair) for pair in pairs]
+        tally = Tally(
+            sum(found for found, _ in credits),
+            sum(event.size for event in keys),
+            sum(right for _, right in credits),
+            sum(event.size for event in responses),
+        )
+        return StoryScore(story, tally, rows, pairings)
+
+    def _event(self, record: slots.Record, position: int | None = None) -> Event:
+        roles = {
+            role: [_entity(entry.alternatives, entry.fill) for entry in record.slots.get(slot, ())]
+            for role, slot in self._roles.items()
+        }
+        return Event(record.id, roles, position)
+
+    def _converted(self, text: str, file: str) -> Iterator[tuple[str, Events]]:
+        """The JSON Lines of GTT's keys."""
+        for number, line in enumerate(text.split("\n"), 1):
+            if line.strip():
+                try:
+                    story = json.loads(line)
+                    events = enumerate(story["templates"], 1)
+                    yield str(story["docid"]), [self._converted_event(*each) for each in events]
+                except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                    message = "Expected GTT's form: an object with 'docid' and 'templates'."
+                    raise InputError(message, Place(file, number)) from None
+
+    def _converted_event(self, number: int, data: dict[str, Any]) -> Event:
+        roles = {TYPE: [_entity(data["incident_type"].split("/"))]}
+        for role in self._roles.keys() - {TYPE}:
+            roles[role] = [
+                _entity(each if isinstance(each, str) else each[0] for each in mentions)
+                for mentions in data[role]
+            ]
+        return Event(str(number), {role: roles[role] for role in self._roles})
+
+
+def _entity(strings: Iterable[str], fill: Fill | None = None) -> Entity:
+    strings = [text.strip() for text in strings]
+    plain = (_ARTICLES.sub(" ", text.lower().translate(_PUNCTUATION)) for text in strings)
+    return Entity(frozenset(" ".join(text.split()) for text in plain), " / ".join(strings), fill)
+
+
+def _unique(events: Events) -> Events:
+    first: dict[object, Event] = {}
+    for event in events:
+        first.setdefault(tuple(map(tuple, event.roles.values())), event)
+    return list(first.values())
+
+
+def _links(key: Event, response: Event, role: str) -> list[tuple[int, int]]:
+    """Pairs of a key entity and a response entity that is right for it."""
+    return [
+        (k, r)
+        for r, given in enumerate(response.roles.get(role, ()))
+        for k, wanted in enumerate(key.roles.get(role, ()))
+        if given.mentions <= wanted.mentions
+    ]
+
+
+def _credit(key: Event, response: Event) -> tuple[int, int]:
+    """How many key entities are found, and how many response entities are right."""
+    if not _links(key, response, TYPE):
+        return 0, 0
+    links = [_links(key, response, role) for role in key.roles]
+    return sum(len({k for k, _ in e}) for e in links), sum(len({r for _, r in e}) for e in links)
+
+
+def _verdicts(key: Event, response: Event) -> Iterator[Verdict]:
+    for role in key.roles or response.roles:
+        links = _links(key, response, role)
+        wanted = key.roles.get(role, ())
+        partners = {r: k for k, r in links}
+        for r, given in enumerate(response.roles.get(role, ())):
+            if r in partners:
+                yield Verdict(role, "cor", wanted[partners[r]].text, given.text, given.fill)
+            else:
+                yield Verdict(role, "spu", "", given.text, given.fill)
+        found = {k for k, _ in links}
+        yield from (Verdict(role, "mis", e.text) for k, e in enumerate(wanted) if k not in found)
