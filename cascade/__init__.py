@@ -1,8 +1,42 @@
 """Cascade: finite-state information extraction, from news text to templates."""
 
-from cascade.errors import CascadeError, GrammarError, InputError
-from cascade.extractor import Extractor, load
-from cascade.result import Result
-from cascade.story import Story
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["CascadeError", "Extractor", "GrammarError", "InputError", "Result", "Story", "load"]
+if TYPE_CHECKING:
+    from cascade.errors import CascadeError, GrammarError, InputError
+    from cascade.extractor import Extractor, load
+    from cascade.result import Result
+    from cascade.scoring.diff import diff
+    from cascade.scoring.score import score
+    from cascade.story import Story
+
+__all__ = [
+    "CascadeError",
+    "Extractor",
+    "GrammarError",
+    "InputError",
+    "Result",
+    "Story",
+    "diff",
+    "load",
+    "score",
+]
+
+# Imported on first use, so that no command, and no run of pytest, pays for what it does not need.
+_HOMES = {
+    "errors": ("CascadeError", "GrammarError", "InputError"),
+    "extractor": ("Extractor", "load"),
+    "result": ("Result",),
+    "scoring.diff": ("diff",),
+    "scoring.score": ("score",),
+    "story": ("Story",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"cascade.{module}"), name)
+        raise AttributeError(f"module 'cascade' has no attribute {name!r}")

@@ -10,3 +10,10 @@ GRAMMARS = _ROOT / "grammars"
 DOMAINS = _ROOT / "domains"
 GRAMMAR_SUFFIX = ".grammar"
 MANIFEST = "domain.toml"
+EXAMPLES = "examples"
+BASELINE = "examples.baseline"
+
+
+def is_installed(path: Path) -> bool:
+    """Whether a path is inside the package, where an upgrade would destroy what is written."""
+    return path.resolve().is_relative_to(_PACKAGE.resolve())

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from datetime import date
 from typing import Any
 
 from attrs import asdict, frozen
 
 from cascade.story import Story
-from merger import Decision, Fill, Template
+from merger import Decision, Evidence, Fill, Period, Source, Template, Text, Value
+
+_KINDS = {Template: "template", Text: "text", Period: "date", str: "set"}
 
 
 @frozen
@@ -45,9 +48,33 @@ def _template_data(template: Template) -> dict[str, Any]:
 def _fill_data(fill: Fill) -> dict[str, Any]:
     value = fill.value
     data: dict[str, Any] = {
+        "kind": _KINDS[type(value)],
         "value": _template_data(value) if isinstance(value, Template) else str(value),
         "evidence": [{"start": e.start, "end": e.end, "rule": e.rule} for e in fill.evidence],
     }
+    if isinstance(value, Text) and value.key != value.text.casefold():
+        data["key"] = value.key
     if fill.tag:
         data["tag"] = _fill_data(fill.tag)
     return data
+
+
+def template_from(data: dict[str, Any]) -> Template:
+    """The inverse of a template's part of `Result.to_dict`."""
+    slots = {name: tuple(map(_fill_from, fills)) for name, fills in data["slots"].items()}
+    sources = tuple(Source(**source) for source in data.get("sources", ()))
+    return Template(data["type"], slots, sources, frozenset(data.get("identity", ())))
+
+
+def _fill_from(data: dict[str, Any]) -> Fill:
+    given, kind = data["value"], data["kind"]
+    value: Value
+    if kind == "template":
+        value = template_from(given)
+    elif kind == "date":
+        days = [None if day == ".." else date.fromisoformat(day) for day in given.split("/")]
+        value = Period(days[0], days[-1])
+    else:
+        value = Text(given, data.get("key", given.casefold())) if kind == "text" else str(given)
+    evidence = tuple(Evidence(**each) for each in data["evidence"])
+    return Fill(value, evidence, _fill_from(data["tag"]) if "tag" in data else None)

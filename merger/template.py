@@ -74,6 +74,10 @@ class Fill:
     tag: Fill | None = None
     """A cross-reference: the fill of another slot that this one is about."""
 
+    @property
+    def rules(self) -> list[str]:
+        return sorted({each.rule for each in self.evidence})
+
 
 @frozen
 class Template:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from cascade.domain import built_in_domains, load_domain
+from cascade.domain import built_in_domains
 from cascade.examples import check_example
 from tests import small_domain as d
 
@@ -21,11 +21,8 @@ def failures(grammar, examples):
     return [str(found) for example in examples if (found := check_example(grammar, example))]
 
 
-@pytest.mark.parametrize("domain", built_in_domains())
-def test_the_examples_of_a_built_in_domain(domain):
-    grammar = load_domain(domain).grammar
-    assert grammar.examples
-    assert failures(grammar, grammar.examples) == []
+def test_the_plugin_checks_every_built_in_domain(pytestconfig):
+    assert sorted(pytestconfig.getini("cascade_domains")) == built_in_domains()
 
 
 @pytest.mark.parametrize("block", BLOCKS)

@@ -8,7 +8,11 @@ from typing import Annotated
 
 import typer
 
+from cascade.cli.diff import diff
 from cascade.cli.extract import extract
+from cascade.cli.options import spread
+from cascade.cli.score import score
+from cascade.cli.test import test
 from cascade.errors import CascadeError
 
 app = typer.Typer(
@@ -18,7 +22,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(extract)
+for command in (extract, score, diff, test):
+    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -43,7 +48,7 @@ def main() -> None:
     # A run makes millions of short-lived items and almost no cycles.
     gc.set_threshold(200_000, 20, 100)
     try:
-        app(prog_name="cascade")
+        app(spread(sys.argv[1:]), prog_name="cascade")
     except CascadeError as error:
         print(error, file=sys.stderr)
         sys.exit(1)

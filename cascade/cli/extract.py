@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cascade
+from cascade.cli.options import DomainOption, ModelOption, PolicyOption
 from cascade.cli.output import open_output
 from cascade.cli.progress import with_progress
 from cascade.errors import InputError, suggestion
@@ -17,15 +18,9 @@ def extract(
     inputs: Annotated[
         list[str], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
     ],
-    domain: Annotated[
-        str, Option("--domain", "-d", metavar="DOMAIN", help="A built-in name, or a folder.")
-    ],
-    policy: Annotated[
-        str | None, Option(metavar="NAME", help="The merge policy, if not the domain's own.")
-    ] = None,
-    model: Annotated[
-        Path | None, Option(metavar="FILE", help="The policy's model, if not the domain's own.")
-    ] = None,
+    domain: DomainOption,
+    policy: PolicyOption = None,
+    model: ModelOption = None,
     format: Annotated[
         str | None,
         Option(metavar="|".join(WRITERS), help="Default: table on a terminal, otherwise jsonl."),

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -14,6 +15,7 @@ import typer
 
 from cascade.errors import InputError, Place
 from cascade.files import write_atomically
+from cascade.formats.escapes import inert
 
 
 def open_output(path: Path | None) -> AbstractContextManager[TextIO]:
@@ -33,3 +35,17 @@ def _standard_output() -> Iterator[TextIO]:
         if isinstance(error, BrokenPipeError):
             raise typer.Exit from None
         raise InputError(f"Cannot write: {error.strerror or error}.", Place("<stdout>")) from None
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    with open_output(None) as stream:
+        stream.writelines(inert(line.expandtabs(4)) + "\n" for line in lines)
+
+
+def print_json(data: object) -> None:
+    print_lines(json.dumps(data, indent=2).split("\n"))
+
+
+def warn(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(*map(inert, line.split("\n")), sep="\n", file=sys.stderr)

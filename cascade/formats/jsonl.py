@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import datetime
 import json
-from collections.abc import Iterable, Iterator
+import os
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO, TextIO
 
 from cascade.domain import Domain
 from cascade.errors import InputError, Place
-from cascade.files import decode
+from cascade.files import decode, read_text, reading
 from cascade.formats.escapes import inert
-from cascade.result import Result
+from cascade.result import Result, template_from
 from cascade.story import Story
+from merger import Template
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
@@ -63,3 +66,21 @@ def _date(value: Any) -> datetime.date | None:
         return datetime.datetime.fromisoformat(value).date()
     except (TypeError, ValueError):
         raise ValueError(f"'date' must be an ISO date, like 1987-02-26, not {value!r}.") from None
+
+
+def holds_results(path: str | os.PathLike[str]) -> bool:
+    with reading(os.fspath(path)), open(path, "rb") as stream:
+        first = next((line for line in stream if line.strip()), b"")
+    return first.removeprefix(BOM_UTF8).startswith(b"{") and b'"events":' in first
+
+
+def read_events(path: str | os.PathLike[str]) -> Iterator[tuple[str, Sequence[Template]]]:
+    """Each story's id and events, from what `write` wrote."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            try:
+                data = json.loads(line)
+                yield str(data["id"]), tuple(map(template_from, data["events"]))
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                place = Place(os.fspath(path), number)
+                raise InputError("This is not a line of Cascade's output.", place) from None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from attrs import define
@@ -77,6 +77,20 @@ class Verdict(NamedTuple):
     fill: Fill | None = None
     """The response's fill with its evidence, if the response came from a `Result`."""
 
+    @property
+    def is_false_alarm(self) -> bool:
+        return self.outcome in ("inc", "spu")
+
+    @property
+    def rules(self) -> list[str]:
+        return self.fill.rules if self.fill else []
+
+    @property
+    def response_content(self) -> str:
+        """The response's fill, less a pointer's number, which depends on the other objects."""
+        is_pointer = self.response.startswith("<") and self.response.endswith(">")
+        return self.response.partition("-")[0] + ">" if is_pointer else self.response
+
 
 @define
 class Pairing:
@@ -99,3 +113,6 @@ class StoryScore:
     rows: Mapping[str, Counts]
     """By the name of a slot or a summary row. A row with nothing in it may be left out."""
     pairings: Sequence[Pairing]
+
+    def verdicts(self) -> Iterator[Verdict]:
+        return (verdict for pairing in self.pairings for verdict in pairing.verdicts)

@@ -69,7 +69,7 @@ def test_any_character_survives(text):
     assert json.loads(lines[4].removeprefix("    WHAT: ")) == text
     [line] = written("jsonl", result(deal(text))).encode().decode().splitlines()
     assert json.loads(line)["events"][0]["slots"]["what"] == [
-        {"value": text, "evidence": [{"start": 0, "end": 3, "rule": "buying"}]}
+        {"kind": "text", "value": text, "evidence": [{"start": 0, "end": 3, "rule": "buying"}]}
     ]
 
 

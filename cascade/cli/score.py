@@ -1,0 +1,49 @@
+"""`cascade score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import cascade
+from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption
+from cascade.cli.output import print_json, print_lines, warn
+from cascade.errors import InputError, suggestion
+
+
+def score(
+    key: KeyArgument,
+    response: Annotated[
+        Path, Argument(metavar="RESPONSE", help="In the MUC form, or our own JSON Lines.")
+    ],
+    domain: DomainOption,
+    metric: MetricOption = "muc",
+    json: JsonOption = False,
+    slots: Annotated[
+        str | None, Option(metavar="TYPE.SLOT,...", help="The slots of linked objects to score.")
+    ] = None,
+    side_by_side: Annotated[
+        bool, Option("--side-by-side", help="Show each story's fills with their verdicts.")
+    ] = False,
+    story: Annotated[str | None, Option(metavar="ID", help="Show that for one story.")] = None,
+    errors: Annotated[
+        bool, Option("--errors", help="List the commonest misses and false alarms.")
+    ] = False,
+    most: Annotated[int, Option(min=0, metavar="N", help="How many, for each slot.")] = 5,
+) -> None:
+    """Score any system's response against a key.
+
+    Example: cascade score -d terrorism key-tst1.v7 response.muc --errors
+    """
+    from cascade.scoring import report
+
+    result = cascade.score(domain, key, response, metric, slots.split(",") if slots else None)
+    if story is not None and story not in result.stories:
+        raise InputError(f"There is no story '{story}'.{suggestion(story, result.stories)}")
+    warn(report.warnings(result))
+    if json:
+        print_json(result.to_dict())
+        return
+    shown = [story] if story is not None else result.stories if side_by_side else ()
+    print_lines(line for each in shown for line in report.side_by_side(result.stories[each]))
+    print_lines([*(report.errors(result, most) if errors else ()), *report.table(result)])

@@ -1,0 +1,5 @@
+"""Holding a domain to its rule examples, and its keyed stories to a saved baseline."""
+
+from cascade.regression.suite import Report, Suite
+
+__all__ = ["Report", "Suite"]

@@ -1,0 +1,43 @@
+"""The baseline file: a version, then each story's id and its fills, one to a line."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from cascade.errors import InputError, Place
+from cascade.files import read_text, write_atomically
+from cascade.regression.fills import Line
+
+HEADING = "cascade baseline "
+VERSION = 1
+STORY = "story "
+
+
+def write(path: Path, stories: Mapping[str, Sequence[Line]]) -> None:
+    with write_atomically(path) as stream:
+        stream.write(f"{HEADING}{VERSION}\n")
+        for story in sorted(stories):
+            stream.write(f"\n{STORY}{story}\n")
+            stream.writelines("\t".join(line).rstrip("\t") + "\n" for line in stories[story])
+
+
+def read(path: Path) -> dict[str, list[Line]]:
+    first, *rest = (line.removesuffix("\r") for line in read_text(path).split("\n"))
+    if first.strip() != f"{HEADING}{VERSION}":
+        cause = "is from a newer release" if first.startswith(HEADING) else "is not a baseline"
+        raise InputError(
+            f"This file {cause}: it must start '{HEADING}{VERSION}'.", Place(str(path), 1)
+        )
+    stories: dict[str, list[Line]] = {}
+    fills: list[Line] | None = None
+    for number, line in enumerate(rest, 2):
+        columns = line.split("\t")
+        if len(columns) == 1 and line.startswith(STORY):
+            fills = stories.setdefault(line.removeprefix(STORY), [])
+        elif fills is not None and 3 <= len(columns) <= 5:
+            fills.append(Line(*[*columns, "", ""][:5]))
+        elif line.strip():
+            message = "Expected 'story ID', or a fill's columns with tabs between."
+            raise InputError(message, Place(str(path), number))
+    return stories

@@ -1,0 +1,120 @@
+"""The checks of one domain, which the command and the pytest plugin both run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from attrs import frozen
+
+from cascade.errors import InputError, Place, Problem
+from cascade.examples import check_example
+from cascade.extractor import Extractor
+from cascade.formats.escapes import inert
+from cascade.locations import BASELINE, EXAMPLES, is_installed
+from cascade.regression import baseline as baselines
+from cascade.regression.fills import Difference, Line, differences, lines
+from cascade.scoring.keyed import Keyed, read_keyed
+
+
+@frozen
+class Report:
+    examples: int
+    failures: Sequence[Problem]
+    stories: Mapping[str, Sequence[Difference]]
+    saved_to: Path | None = None
+
+    @property
+    def worse(self) -> list[str]:
+        return [id for id, found in self.stories.items() if not all(d.better for d in found)]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures and (self.saved_to is not None or not self.worse)
+
+    def lines(self) -> Iterator[str]:
+        for failure in self.failures:
+            yield from str(failure).split("\n")
+        for story, found in self.stories.items():
+            if found:
+                yield story
+                yield from (f"  {'better' if d.better else 'WORSE '}  {d.text}" for d in found)
+        changed = sum(map(bool, self.stories.values()))
+        yield (
+            f"{self.examples - len(self.failures)} of {self.examples} examples pass. "
+            f"Of {len(self.stories)} stories, {len(self.worse)} got worse or changed, "
+            f"and {changed - len(self.worse)} only got better."
+        )
+        if self.saved_to:
+            yield f"Saved the baseline to {self.saved_to}."
+        elif changed:
+            yield "To make this the new baseline, add --accept."
+
+
+class Suite:
+    def __init__(
+        self,
+        extractor: Extractor,
+        texts: Sequence[Path] = (),
+        keys: Sequence[Path] = (),
+        baseline: Path | None = None,
+    ) -> None:
+        """With no texts and keys, they are those of the domain's `examples` folder."""
+        self.extractor = extractor
+        self.examples = extractor.domain.grammar.examples
+        folder = extractor.domain.folder / EXAMPLES
+        if bool(texts) != bool(keys) or (texts and baseline is None):
+            raise InputError("Stories of your own need all of --texts, --keys and --baseline.")
+        self.baseline = baseline or extractor.domain.folder / BASELINE
+        self._keyed: Keyed | None = None
+        if texts or folder.is_dir():
+            self._keyed = read_keyed(extractor.domain, texts or [folder], keys or [folder])
+        self.warnings = self._keyed.warnings if self._keyed else []
+        self._stories = {inert(s.id): s for s in self._keyed.stories} if self._keyed else {}
+
+    @cached_property
+    def _saved(self) -> dict[str, list[Line]]:
+        return baselines.read(self.baseline) if self.baseline.exists() else {}
+
+    @property
+    def stories(self) -> list[str]:
+        """The ids, with those that only the baseline has."""
+        return list({**self._stories, **self._saved})
+
+    def check_story(self, story: str) -> list[Difference]:
+        return self._compare(story, self._present(story))
+
+    def run(self) -> Report:
+        if self._stories and not self.baseline.exists():
+            message = "There is no baseline yet. Add --accept to save the present fills as one."
+            raise InputError(message, Place(str(self.baseline)))
+        return self._report({story: self.check_story(story) for story in self.stories})
+
+    def accept(self) -> Report:
+        if not self._stories:
+            raise InputError(f"There are no keyed stories: put some in the domain's '{EXAMPLES}'.")
+        if is_installed(self.baseline):
+            raise InputError("That baseline is part of the installed package. Give --baseline.")
+        present = {story: self._present(story) for story in self.stories}
+        found = {story: self._compare(story, fills) for story, fills in present.items()}
+        baselines.write(self.baseline, {k: v for k, v in present.items() if v is not None})
+        return self._report(found, self.baseline)
+
+    def _present(self, id: str) -> list[Line] | None:
+        if self._keyed is None or id not in self._stories:
+            return None
+        story, metric = self._stories[id], self._keyed.metric
+        events = self.extractor.extract(story).events
+        return lines(metric.score(id, self._keyed.keys[story.id], metric.answer(events)), events)
+
+    def _compare(self, story: str, present: list[Line] | None) -> list[Difference]:
+        if present is None:
+            return [Difference(False, "it is in the baseline, but has no text with a key")]
+        if story not in self._saved:
+            return [Difference(False, "it is not in the baseline")]
+        return list(differences(self._saved[story], present))
+
+    def _report(self, stories: dict[str, list[Difference]], saved: Path | None = None) -> Report:
+        checked = (check_example(self.extractor.domain.grammar, e) for e in self.examples)
+        return Report(len(self.examples), list(filter(None, checked)), stories, saved)

@@ -1,0 +1,80 @@
+"""What changed between two responses, judged by one key."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from attrs import frozen
+
+from cascade.domain import Domain, load_domain
+from cascade.scoring import statistics
+from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
+from cascade.scoring.score import Score, score_answers
+from cascade.scoring.verdicts import Tally
+
+
+class Change(NamedTuple):
+    story: str
+    slot: str
+    kind: str
+    """`gained` or `lost` for a fill with credit, and `new error` or `fixed` for one without."""
+    fill: str
+    outcome: str
+
+
+@frozen
+class Diff:
+    before: Score
+    after: Score
+    changes: Sequence[Change]
+    p_value: float
+
+    @property
+    def change_in_f(self) -> float:
+        return self.after.total.f - self.before.total.f
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "before": self.before.to_dict()["total"],
+            "after": self.after.to_dict()["total"],
+            "change_in_f": self.change_in_f,
+            "p_value": self.p_value,
+            "changes": [change._asdict() for change in self.changes],
+            "signature": self.after.signature,
+        }
+
+
+def diff(
+    domain: PathLike | Domain,
+    key: PathLike | Iterable[PathLike],
+    before: Response,
+    after: Response,
+    metric: str = "muc",
+) -> Diff:
+    chosen = metric_for(domain if isinstance(domain, Domain) else load_domain(domain), metric)
+    keys = read_keys(chosen, key)
+    old, new = (score_answers(chosen, keys, read_response(chosen, r)) for r in (before, after))
+    stories = list({**old.stories, **new.stories})
+    changes = []
+    for story in stories:
+        had, has = _fills(old, story), _fills(new, story)
+        for fills, kinds in ((had - has, ("lost", "fixed")), (has - had, ("gained", "new error"))):
+            for slot, fill, outcome in fills.elements():
+                changes.append(Change(story, slot, kinds[outcome == "wrong"], fill, outcome))
+    tallies = (
+        [each.stories[story].tally if story in each.stories else Tally() for story in stories]
+        for each in (old, new)
+    )
+    return Diff(old, new, changes, statistics.p_value(*tallies))
+
+
+def _fills(score: Score, story: str) -> Counter[tuple[str, str, str]]:
+    """A fill with credit goes by the key's wording, so that rewording it is no change."""
+    verdicts = score.stories[story].verdicts() if story in score.stories else ()
+    return Counter(
+        (v.slot, v.response_content, "wrong") if v.is_false_alarm else (v.slot, v.key, v.outcome)
+        for v in verdicts
+        if v.response
+    )

@@ -1,0 +1,79 @@
+"""Choosing a domain's metric, and reading keys and responses for it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from cascade.domain import Domain
+from cascade.errors import InputError, Place, Problem, suggestion
+from cascade.formats.jsonl import holds_results, read_events
+from cascade.formats.slots import is_slot_form
+from cascade.formats.stories import holds_templates
+from cascade.result import Result
+from cascade.scoring.ceaf import CeafMetric
+from cascade.scoring.metric import Answers, Metric
+from cascade.scoring.muc4 import SlotMetric
+from cascade.scoring.objects import ObjectMetric
+from merger import Template
+
+METRICS = ("muc", "ceaf-ree")
+PathLike: TypeAlias = str | os.PathLike[str]
+Response: TypeAlias = PathLike | Iterable[Result]
+
+
+def metric_for(
+    domain: Domain, name: str = "muc", slots: Iterable[str] | None = None
+) -> Metric[Any]:
+    if name not in METRICS:
+        advice = suggestion(name, METRICS) or f" The metrics are {', '.join(METRICS)}."
+        raise InputError(f"There is no metric '{name}'.{advice}")
+    if name == "muc" and not is_slot_form(domain):
+        return ObjectMetric(domain, slots)
+    if slots is not None:
+        raise InputError("The slots to score can be chosen only for linked objects.")
+    return SlotMetric(domain) if name == "muc" else CeafMetric(domain)
+
+
+def read_keys(metric: Metric[Any], paths: PathLike | Iterable[PathLike]) -> Answers[Any]:
+    """The keys in some files, and in the key files of some folders."""
+    stories: dict[str, Any] = {}
+    warnings: list[Problem] = []
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        for file in _key_files(Path(path)):
+            answers = metric.read(file, is_key=True)
+            if repeated := stories.keys() & answers.stories.keys():
+                raise InputError(
+                    f"'{min(repeated)}' has a key in an earlier file.", Place(str(file))
+                )
+            stories |= answers.stories
+            warnings += answers.warnings
+    return Answers(stories, warnings)
+
+
+def _key_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = [file for file in sorted(path.iterdir()) if file.is_file() and holds_templates(file)]
+    if not files:
+        raise InputError("There is no key file in this folder.", Place(str(path)))
+    return files
+
+
+def read_response(metric: Metric[Any], response: Response) -> Answers[Any]:
+    """A file in the MUC form, or our own results, in memory or as JSON Lines."""
+    events: Iterable[tuple[str, Sequence[Template]]]
+    if not isinstance(response, str | os.PathLike):
+        events = ((result.story.id, result.events) for result in response)
+    elif holds_results(response):
+        events = read_events(response)
+    else:
+        return metric.read(response, is_key=False)
+    stories: dict[str, Any] = {}
+    for story, its in events:
+        if story in stories:
+            raise InputError(f"The response has two stories with the id '{story}'.")
+        stories[story] = metric.answer(its)
+    return Answers(stories)

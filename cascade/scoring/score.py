@@ -1,0 +1,110 @@
+"""A whole response, scored against a whole key."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from attrs import frozen
+
+from cascade.domain import Domain, load_domain
+from cascade.errors import Problem
+from cascade.scoring import statistics
+from cascade.scoring.metric import ALL_TEMPLATES, Answers, Metric
+from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
+from cascade.scoring.muc4 import SlotMetric, official_measures
+from cascade.scoring.verdicts import Counts, StoryScore, Tally, Verdict, summed, tallied
+
+
+@frozen(slots=False)
+class Score:
+    metric: Metric[Any]
+    stories: Mapping[str, StoryScore]
+    only_in_key: Sequence[str]
+    only_in_response: Sequence[str]
+    warnings: Sequence[Problem]
+
+    @cached_property
+    def total(self) -> Tally:
+        return tallied(story.tally for story in self.stories.values())
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        return statistics.interval([story.tally for story in self.stories.values()])
+
+    @cached_property
+    def rows(self) -> dict[str, Counts]:
+        each = [story.rows for story in self.stories.values()]
+        names = (name for group in self.metric.rows for name in group)
+        return {name: summed(rows[name] for rows in each if name in rows) for name in names}
+
+    @property
+    def official_f(self) -> float | None:
+        """The F that MUC-4's scorer prints, from a recall and precision that it has rounded."""
+        is_official = isinstance(self.metric, SlotMetric)
+        return official_measures(self.rows[ALL_TEMPLATES]).f if is_official else None
+
+    @property
+    def signature(self) -> str:
+        return f"{self.metric.signature}|bootstrap:{statistics.SAMPLES}|seed:{statistics.SEED}"
+
+    def verdicts(self) -> Iterator[Verdict]:
+        return (verdict for story in self.stories.values() for verdict in story.verdicts())
+
+    def misses(self) -> Counter[tuple[str, str]]:
+        """How often each key fill of each slot was not found."""
+        return Counter((v.slot, v.key) for v in self.verdicts() if v.outcome in ("mis", "inc"))
+
+    def false_alarms(self) -> Counter[tuple[str, str]]:
+        """How often each response fill of each slot was wrong."""
+        return Counter((v.slot, v.response) for v in self.verdicts() if v.is_false_alarm)
+
+    def by_rule(self) -> dict[str, tuple[int, int]]:
+        """Each rule's wrong fills and all its fills. A MUC file does not say which rule it was."""
+        made = Counter(rule for v in self.verdicts() for rule in v.rules)
+        wrong = Counter(rule for v in self.verdicts() if v.is_false_alarm for rule in v.rules)
+        return {rule: (wrong[rule], made[rule]) for rule in sorted(made, key=lambda r: -wrong[r])}
+
+    def to_dict(self) -> dict[str, Any]:
+        total = _measures(self.rows[ALL_TEMPLATES], self.total)
+        return {
+            "total": total | {"interval": list(self.interval), "official_f": self.official_f},
+            "rows": {name: _measures(row, Tally.of(row)) for name, row in self.rows.items()},
+            "stories": len(self.stories),
+            "only_in_key": list(self.only_in_key),
+            "only_in_response": list(self.only_in_response),
+            "warnings": list(map(str, self.warnings)),
+            "signature": self.signature,
+        }
+
+
+def _measures(counts: Counts, tally: Tally) -> dict[str, Any]:
+    rates = {"recall": tally.recall, "precision": tally.precision, "f": tally.f}
+    return rates | {"pos": counts.pos, "act": counts.act} | counts._asdict()
+
+
+def score(
+    domain: PathLike | Domain,
+    key: PathLike | Iterable[PathLike],
+    response: Response,
+    metric: str = "muc",
+    slots: Iterable[str] | None = None,
+) -> Score:
+    """Score a response file, or some results, against key files."""
+    chosen = metric_for(
+        domain if isinstance(domain, Domain) else load_domain(domain), metric, slots
+    )
+    return score_answers(chosen, read_keys(chosen, key), read_response(chosen, response))
+
+
+def score_answers(metric: Metric[Any], key: Answers[Any], response: Answers[Any]) -> Score:
+    wanted, given = key.stories, response.stories
+    return Score(
+        metric,
+        {id: metric.score(id, wanted.get(id), given.get(id)) for id in {**wanted, **given}},
+        [id for id in wanted if id not in given],
+        [id for id in given if id not in wanted],
+        [*key.warnings, *response.warnings],
+    )

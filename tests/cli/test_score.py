@@ -1,0 +1,82 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import cascade
+from cascade.formats import WRITERS, read_stories
+from cascade.locations import DOMAINS
+from cascade.scoring.statistics import interval, p_value
+from cascade.scoring.verdicts import Tally
+
+KEY = DOMAINS / "terrorism/examples/stories.key"
+
+
+def run(*arguments):
+    command = [sys.executable, "-m", "cascade", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture
+def response(tmp_path):
+    text = KEY.read_text().replace("FINANCIAL", "ENERGY").replace("EX-0005", "EX-0009")
+    (tmp_path / "response").write_text(text)
+    return tmp_path / "response"
+
+
+def test_json_and_warnings(response):
+    done = run("score", "-d", "terrorism", KEY, response, "--json")
+    total = json.loads(done.stdout)["total"]
+    assert (done.returncode, total["inc"], total["mis"]) == (0, 1, 0)
+    assert total["f"] == pytest.approx(100 * total["cor"] / total["pos"])
+    assert "hedges with key syntax" in done.stderr
+    assert "only in the key, scored as empty in the other: EX-0005" in done.stderr
+
+
+def test_side_by_side_and_errors(response):
+    out = run("score", "-d", "terrorism", KEY, response, "--story", "EX-0001", "--errors").stdout
+    wrong = next(line for line in out.splitlines() if line.startswith("    INC"))
+    assert "FINANCIAL" in wrong
+    assert '| ENERGY: "BANK"' in wrong
+    assert "False alarms by slot\n      1  phys-tgt-type" in out
+    assert "TEXT FILTERING" in out
+
+
+def test_diff(response):
+    data = json.loads(run("diff", "-d", "terrorism", KEY, KEY, response, "--json").stdout)
+    assert [(c["story"], c["kind"], c["fill"]) for c in data["changes"]] == [
+        ("EX-0001", "lost", 'FINANCIAL: "BANK"'),
+        ("EX-0001", "new error", 'ENERGY: "BANK"'),
+    ]
+    assert data["change_in_f"] < 0
+    assert "paired" in run("diff", "-d", "terrorism", KEY, KEY, response).stdout
+
+
+def test_a_file_that_cannot_be_scored(tmp_path):
+    (tmp_path / "notes").write_text("Dear reader,\n")
+    done = run("score", "-d", "terrorism", KEY, tmp_path / "notes")
+    assert done.returncode == 1
+    assert "notes:1:" in done.stderr
+
+
+@pytest.mark.parametrize("domain", ["succession", "terrorism"])
+def test_every_form_of_a_response_scores_the_same(tmp_path, domain):
+    extractor = cascade.load(domain)
+    examples = DOMAINS / domain / "examples"
+    results = list(extractor.extract_all(read_stories(examples)))
+    expected = cascade.score(domain, examples, results)
+    for form in ("muc", "jsonl"):
+        with open(tmp_path / form, "w", encoding="utf-8") as stream:
+            WRITERS[form](results, extractor.domain, stream)
+        assert cascade.score(domain, examples, tmp_path / form).rows == expected.rows
+    assert cascade.score(domain, examples, tmp_path / "jsonl").by_rule() == expected.by_rule()
+
+
+def test_statistics():
+    good, bad = Tally(2, 2, 2, 2), Tally(0, 2, 0, 2)
+    low, high = interval([good, bad] * 50)
+    assert 38 < low < 42
+    assert 58 < high < 62
+    assert p_value([bad] * 30, [good] * 30) < 0.01
+    assert p_value([good, bad] * 15, [bad, good] * 15) == 1

@@ -1,0 +1,72 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests import small_domain
+
+GRAMMAR = """
+    template Storm
+        name: many text
+    phase domain
+    rule named "storm" name:any => Storm(name = name)
+        example "Storm Ada came." gives name = Ada
+"""
+KEY = '<TEMPLATE-a-1> :=\n CONTENT: <STORM-a-1>\n<STORM-a-1> :=\n NAME: "Ada"\n  "Bo"\n'
+FILES = {"examples/a.txt": "Storm Ada and gale Bo came.", "examples/a.key": KEY}
+
+
+def run(*arguments, program=("cascade", "test", "-d")):
+    command = [sys.executable, "-m", *program, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    return done.returncode, done.stdout + done.stderr
+
+
+@pytest.fixture
+def domain(tmp_path):
+    small_domain.write(tmp_path, GRAMMAR, FILES)
+    assert "--accept" in run(tmp_path)[1]
+    assert run(tmp_path, "--accept")[0] == 0
+    return tmp_path
+
+
+def test_a_loss_cannot_hide_behind_a_gain(domain):
+    swapped = GRAMMAR.replace('"storm"', '"gale"').replace("Storm Ada", "Gale Ada")
+    small_domain.write(domain, swapped, FILES)
+    status, out = run(domain)
+    assert status == 1
+    assert 'which was COR STORM.NAME: "Ada"  (rule named)' in out
+    status, out = run(domain, domain / "examples", program=("pytest", "--cascade"))
+    assert status == 1
+    assert "1 failed, 1 passed" in out
+    assert run(domain, "--accept")[0] == 0
+    assert run(domain)[0] == 0
+
+
+def test_a_gain_passes_and_a_wrong_example_fails(domain):
+    wider = GRAMMAR.replace('"storm"', '("storm" | "gale")')
+    small_domain.write(domain, wider, FILES)
+    status, out = run(domain)
+    assert (status, "better" in out) == (0, True)
+    small_domain.write(domain, wider.replace("= Ada", "= Bo"), FILES)
+    assert run(domain)[0] == 1
+
+
+def test_the_baseline_file(domain):
+    path = domain / "examples.baseline"
+    text = path.read_text()
+    assert text.splitlines()[:4] == [
+        "cascade baseline 1",
+        "",
+        "story a",
+        '1\tSTORM.NAME\tcor\t"Ada"\tnamed',
+    ]
+    path.write_bytes(("\ufeff" + text.replace("\n", "\r\n")).encode())
+    (domain / "b.txt").write_text("Calm.")
+    texts = ["--texts", domain / "examples/a.txt", domain / "b.txt"]
+    status, out = run(domain, *texts, "--keys", domain / "examples", "--baseline", path)
+    assert (status, "no key, and are left out: b" in out) == (0, True)
+    path.write_text(text.replace("baseline 1", "baseline 2"))
+    assert "newer release" in run(domain)[1]
+    path.write_text(text + "<<<<<<< HEAD\n")
+    assert "examples.baseline:6:" in run(domain)[1]

@@ -1,0 +1,28 @@
+"""The manual's commands and programs run, in a copy of the folders that they name."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize("page", ["scoring", "testing"])
+def test_a_page(tmp_path, page):
+    shutil.copytree(ROOT / "domains", tmp_path / "domains")
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", text)
+    assert blocks
+    for kind, block in blocks:
+        lines = block.replace("\\\n", " ").splitlines()
+        commands = (
+            [["-m", *shlex.split(line)] for line in lines] if kind == "sh" else [["-c", block]]
+        )
+        for command in commands:
+            done = subprocess.run([sys.executable, *command], cwd=tmp_path, capture_output=True)
+            assert done.returncode == 0, done.stderr.decode()
