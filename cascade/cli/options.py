@@ -33,7 +33,8 @@ def spread(arguments: Sequence[str]) -> list[str]:
     option = None
     for argument in arguments:
         if argument.startswith("-") and argument != "-":
-            option = argument if argument in _TAKE_SEVERAL else None
+            name = argument.partition("=")[0]
+            option = name if name in _TAKE_SEVERAL else None
         elif option and result[-1] != option:
             result.append(option)
         result.append(argument)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import get_args
 
 from cascade.errors import InputError, Place
 from cascade.files import read_text, write_atomically
-from cascade.regression.fills import Line
+from cascade.regression.fills import UNSCORED, Line
+from cascade.scoring.verdicts import Outcome
 
 HEADING = "cascade baseline "
 VERSION = 1
 STORY = "story "
+_VERDICTS = (*get_args(Outcome), UNSCORED)
 
 
 def write(path: Path, stories: Mapping[str, Sequence[Line]]) -> None:
@@ -25,7 +28,8 @@ def write(path: Path, stories: Mapping[str, Sequence[Line]]) -> None:
 def read(path: Path) -> dict[str, list[Line]]:
     first, *rest = (line.removesuffix("\r") for line in read_text(path).split("\n"))
     if first.strip() != f"{HEADING}{VERSION}":
-        cause = "is from a newer release" if first.startswith(HEADING) else "is not a baseline"
+        is_newer = first.startswith(HEADING) and first.removeprefix(HEADING).strip().isdecimal()
+        cause = "is from a newer release" if is_newer else "is not a baseline"
         raise InputError(
             f"This file {cause}: it must start '{HEADING}{VERSION}'.", Place(str(path), 1)
         )
@@ -34,8 +38,14 @@ def read(path: Path) -> dict[str, list[Line]]:
     for number, line in enumerate(rest, 2):
         columns = line.split("\t")
         if len(columns) == 1 and line.startswith(STORY):
-            fills = stories.setdefault(line.removeprefix(STORY), [])
+            story = line.removeprefix(STORY)
+            if story in stories:
+                raise InputError(f"The story '{story}' is here twice.", Place(str(path), number))
+            fills = stories[story] = []
         elif fills is not None and 3 <= len(columns) <= 5:
+            if columns[2] not in _VERDICTS:
+                message = f"The verdict {columns[2]!r} is none of {', '.join(_VERDICTS)}."
+                raise InputError(message, Place(str(path), number))
             fills.append(Line(*[*columns, "", ""][:5]))
         elif line.strip():
             message = "Expected 'story ID', or a fill's columns with tabs between."

@@ -70,3 +70,27 @@ def test_the_baseline_file(domain):
     assert "newer release" in run(domain)[1]
     path.write_text(text + "<<<<<<< HEAD\n")
     assert "examples.baseline:6:" in run(domain)[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("baseline 1", "baseline x", ":1: This file is not a baseline"),
+        ("\tcor\t", "\tc0r\t", ":4: The verdict 'c0r'"),
+        ("story a\n", "story a\nstory a\n", ":4: The story 'a' is here twice"),
+    ],
+)
+def test_a_damaged_baseline_is_refused(domain, old, new, complaint):
+    path = domain / "examples.baseline"
+    path.write_text(path.read_text().replace(old, new))
+    status, out = run(domain)
+    assert status == 1
+    assert complaint in out
+
+
+def test_several_paths_may_follow_an_equals_sign(domain):
+    (domain / "b.txt").write_text("Calm.")
+    texts = [f"--texts={domain / 'b.txt'}", domain / "examples/a.txt"]
+    rest = ["--keys", domain / "examples", "--baseline", domain / "examples.baseline"]
+    status, out = run(domain, *texts, *rest)
+    assert (status, "left out: b" in out) == (0, True)

@@ -131,7 +131,7 @@ def test_the_passage_gives_one_event_in_either_case(extractor, case):
 
 def test_the_example_stories(extractor):
     path = extractor.domain.folder / "examples" / "stories.jsonl"
-    harbour, lumen, orchard, _ = map(extractor.extract, read_stories(path))
+    harbour, lumen, orchard, *_ = map(extractor.extract, read_stories(path))
     assert moves(harbour) == {
         (person, status, post, "Harbour Tool Corp")
         for person, status in [("Miriam Okafor", "IN"), ("Walter Brandt", "OUT")]
