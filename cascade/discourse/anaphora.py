@@ -10,6 +10,7 @@ from attrs import frozen
 from cascade.discourse.document import Document
 from cascade.engine.items import Item
 from cascade.engine.pattern import Test
+from cascade.text import tags
 
 MOST_MENTIONS = 120
 """How many mentions of one sentence are searched."""
@@ -57,7 +58,7 @@ class Anaphora:
                 lemma = document.lemma(item) if rule.same_head else None
                 for other in self._earlier(item, rule):
                     if rule.antecedent.passes(other.symbol.tags) and (
-                        lemma is None or lemma == document.lemma(other)
+                        lemma is None or lemma in map(document.lemma, _known_as(other))
                     ):
                         return other
         return None
@@ -73,6 +74,11 @@ class Anaphora:
             for other in mentions_before(self._document, sentence, item):
                 if other.core.end <= item.start:
                     yield other
+
+
+def _known_as(item: Item) -> list[Item]:
+    """A phrase, and the titles and appositives that describe it."""
+    return [item, *(part for name in tags.DESCRIBING_PARTS for part in item.part(name))]
 
 
 def mentions_before(document: Document, sentence: int, item: Item) -> list[Item]:

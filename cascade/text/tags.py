@@ -31,3 +31,4 @@ PARENTS: dict[str, tuple[str, ...]] = {
     LEADING_ABBREVIATION: (ABBREVIATION,),
 }
 INFLECTIONS = frozenset(["singular", "plural", "base", "present", "past", "participle", "gerund"])
+DESCRIBING_PARTS = ("role", "description")
