@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 
 from attrs import frozen
 
 from cascade.actions.scope import TRUE, Expression, Scope, Values
 from cascade.engine.items import Item
 from cascade.engine.pattern import Tags, Test
+from cascade.engine.symbols import Symbol
+from cascade.memo import Memo
 from cascade.text.spelling import phrase_key
-from merger import Fill, Period, Template, Text, distinct
+from merger import Evidence, Fill, Period, Template, Text, distinct
+
+_KEYS = Memo(phrase_key)
 
 
 @frozen
@@ -57,6 +62,35 @@ class Let:
 
 
 @frozen
+class OncePerMatch:
+    """A definition with no parameters."""
+
+    number: int
+    body: Expression
+
+    def evaluate(self, scope: Scope) -> Values:
+        if (values := scope.variables.get(self.number)) is None:
+            values = scope.variables[self.number] = self.body.evaluate(scope)
+        return values
+
+
+@frozen
+class OncePerStory:
+    """A definition with no parameters that reads no capture. Its fills go by its own name."""
+
+    number: int
+    name: str
+    body: Expression
+
+    def evaluate(self, scope: Scope) -> Values:
+        setting = scope.setting
+        if (values := setting.facts.get(self.number)) is None:
+            inner = Scope(setting, Evidence(0, 0, self.name), scope.match, {}, scope.depth)
+            values = setting.facts[self.number] = self.body.evaluate(inner)
+        return values
+
+
+@frozen
 class Each:
     number: int
     source: Expression
@@ -75,7 +109,10 @@ class Together:
     parts: tuple[Expression, ...]
 
     def evaluate(self, scope: Scope) -> Values:
-        return [value for part in self.parts for value in part.evaluate(scope)]
+        values: list[object] = []
+        for part in self.parts:
+            values += part.evaluate(scope)
+        return values
 
 
 @frozen
@@ -102,10 +139,19 @@ class Conditional:
 @frozen
 class Filter:
     source: Expression
-    test: Test
+    passes: Mapping[Symbol, bool]
 
     def evaluate(self, scope: Scope) -> Values:
-        return [item for item in self.source.evaluate(scope) if self.test.passes(item.symbol.tags)]
+        passes = self.passes
+        return [item for item in self.source.evaluate(scope) if passes[item.symbol]]
+
+
+def verdicts(test: Test) -> Mapping[Symbol, bool]:
+    return Memo(partial(_passes, test), 10_000)
+
+
+def _passes(test: Test, symbol: Symbol) -> bool:
+    return test.passes(symbol.tags)
 
 
 @frozen
@@ -151,7 +197,7 @@ class Lookup:
         return [
             Fill(value, fill.evidence, fill.tag)
             for fill in self.source.evaluate(scope)
-            for value in self.table.get(phrase_key(str(fill.value)), ())
+            for value in self.table.get(_KEYS[str(fill.value)], ())
         ]
 
 
@@ -161,7 +207,10 @@ class Call:
     arguments: tuple[Expression, ...]
 
     def evaluate(self, scope: Scope) -> Values:
-        return self.function(scope, *[argument.evaluate(scope) for argument in self.arguments])
+        arguments = self.arguments
+        if len(arguments) == 1:
+            return self.function(scope, arguments[0].evaluate(scope))
+        return self.function(scope, *[argument.evaluate(scope) for argument in arguments])
 
 
 @frozen

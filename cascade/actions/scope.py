@@ -38,6 +38,7 @@ class Setting:
     descriptions: Mapping[str, Expression]
     """For each entity type, how to make one from the phrase `it`."""
     entities: dict[tuple[str, Item], Template | None] = field(factory=dict)
+    facts: dict[int, Values] = field(factory=dict)
 
 
 @define

@@ -76,8 +76,9 @@ class Document:
     def mentions(self, sentence: int) -> list[Item]:
         """The sentence's items, each followed by the phrases inside it."""
         if (found := self._mentions.get(sentence)) is None:
-            items = self.items(sentence)
-            found = self._mentions[sentence] = [each for item in items for each in item.phrases()]
+            found = self._mentions[sentence] = []
+            for item in self.items(sentence):
+                found += item.phrases() if item.children else (item,)
         return found
 
     def sentence_of(self, item: Item) -> int:
@@ -105,5 +106,4 @@ class Document:
         core = item.core
         if core.children:
             return " ".join(self.lemma(token, among) for token in core.tokens())
-        word = " ".join(self.text[core.start : core.end].split())
-        return self.lexicon.lemma(word, item.symbol, among)
+        return self.lexicon.lemmas[self.text[core.start : core.end], item.symbol, among]

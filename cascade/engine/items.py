@@ -70,20 +70,28 @@ class Item:
         return item.captured(name)
 
     def tokens(self) -> list[Item]:
-        if not self.children:
-            return [self]
-        return [token for child in self.children for token in child.tokens()]
+        found: list[Item] = []
+        for child in self.children:
+            if child.children:
+                found += child.tokens()
+            else:
+                found.append(child)
+        return found or [self]
 
-    def phrases(self) -> Iterator[Item]:
+    def phrases(self) -> list[Item]:
         """This item and those inside it, leaving out the heads, which stand for their parents."""
-        yield self
-        inner: list[Item] = []
-        for item in self.spine():
-            if item.children and item.layout.inherits:
-                head = item.children[item.layout.head]
-                inner += [child for child in item.children if child is not head]
-        for child in sorted(inner, key=lambda child: child.start):
-            yield from child.phrases()
+        found = [self]
+        self._add_inner(found)
+        return found
+
+    def _add_inner(self, found: list[Item]) -> None:
+        if self.children and self.layout.inherits:
+            head = self.children[self.layout.head]
+            for child in self.children:
+                if child is not head:
+                    found.append(child)
+                if child.children:
+                    child._add_inner(found)
 
 
 def joined(items: Sequence[Item]) -> Item:

@@ -18,6 +18,7 @@ from cascade.language.patterns import Patterns
 from cascade.language.sources import Sources
 from cascade.language.templates import Templates
 from cascade.language.vocabulary import listed_words
+from cascade.memo import Memo
 from cascade.text.spelling import phrase_key
 from merger import TEXT, Fill, Text
 
@@ -53,6 +54,9 @@ class Expressions:
         self._types = Conversions(classes, templates.schema)
         self._numbers = count(IT + 1)
         self._size = 0
+        self._captures_read = 0
+        self._filters = Memo(lambda node: x.verdicts(patterns.test(node)))
+        self._kept: dict[tuple[str, str | None], int] = {}
         self._defined: dict[str, Node] = {}
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
         for node in sources.nodes("define", "table"):
@@ -133,7 +137,7 @@ class Expressions:
                 return Typed(x.Comparison(left.expression, parts[1].text, right), left.type)
             case "filter":
                 source = self._as(parts[0], names, PHRASE)
-                return Typed(x.Filter(source, self._patterns.test(parts[1])), PHRASE)
+                return Typed(x.Filter(source, self._filters[parts[1]]), PHRASE)
             case "attribute":
                 return self._attribute(self._resolve(parts[0], names), parts[1])
         return self._call(parts[0], parts[1:], names, wanted)
@@ -142,8 +146,10 @@ class Expressions:
         if name.text in names.local:
             return names.local[name.text]
         if name.text in (names.captures or ()):
+            self._captures_read += 1
             return Typed(x.Captured(name.text), PHRASE)
         if name.text == "match" and names.captures is not None:
+            self._captures_read += 1
             return Typed(x.Matched(), PHRASE)
         if name.text == NOTHING:
             return Typed(EMPTY, NOTHING)
@@ -237,7 +243,13 @@ class Expressions:
                 bindings.append((number, value.expression))
                 value = Typed(x.Variable(number), value.type)
             local[parameter] = value
+        read = self._captures_read
         body = self._resolve(definition.parts[-1], inner, wanted)
+        if not defaults and not isinstance(body.expression, x.Constant):
+            number = self._kept.setdefault((name.text, body.type), next(self._numbers))
+            if self._captures_read > read:
+                return Typed(x.OncePerMatch(number, body.expression), body.type)
+            return Typed(x.OncePerStory(number, name.text, body.expression), body.type)
         return Typed(x.Let(tuple(bindings), body.expression), body.type) if bindings else body
 
     def _function(self, name: Node, given: tuple[Node, ...], names: Names) -> Typed:

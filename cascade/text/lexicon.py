@@ -50,9 +50,10 @@ class Lexicon:
         self.initial = Memo(partial(self.classify, case=tags.INITIAL))
         self.caseless = Memo(partial(self.classify, case=tags.CASELESS))
         self._symbols = Memo(self._symbol)
+        self.lemmas = Memo(self._lemma)
 
     def entries(self, word: str, *, capitals: bool = True) -> Sequence[Entry]:
-        key = phrase_key(word) if " " in word else self.keys[word]
+        key = " ".join(map(self.keys.__getitem__, word.split())) if " " in word else self.keys[word]
         found = self._entries.get(key)
         if found is None and "-" in word:
             prefix, _, rest = key.partition(" ")
@@ -93,8 +94,10 @@ class Lexicon:
         common: Tags = frozenset().union(*(s.tags for s in senses if not s.has_pos))
         return self.alphabet.symbol(common, frozenset(s.tags for s in senses if s.has_pos))
 
-    def lemma(self, word: str, symbol: Symbol, among: Tags = frozenset()) -> str:
-        """The word's lemma in the reading that `symbol` kept, preferring one tagged `among`."""
+    def _lemma(self, asked: tuple[str, Symbol, Tags]) -> str:
+        """A word's lemma in the reading that a symbol kept, preferring one with some tags."""
+        word, symbol, among = asked
+        word = " ".join(word.split())
         entries = self.entries(word, capitals=tags.LOWERCASE not in symbol.tags)
         best = max(
             entries,
