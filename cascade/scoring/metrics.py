@@ -65,15 +65,16 @@ def _key_files(path: Path) -> list[Path]:
 def read_response(metric: Metric[Any], response: Response) -> Answers[Any]:
     """A file in the MUC form, or our own results, in memory or as JSON Lines."""
     events: Iterable[tuple[str, Sequence[Template]]]
+    place = None
     if not isinstance(response, str | os.PathLike):
         events = ((result.story.id, result.events) for result in response)
     elif holds_results(response):
-        events = read_events(response)
+        events, place = read_events(response), Place(os.fspath(response))
     else:
         return metric.read(response, is_key=False)
     stories: dict[str, Any] = {}
     for story, its in events:
         if story in stories:
-            raise InputError(f"The response has two stories with the id '{story}'.")
+            raise InputError(f"The response has two stories with the id '{story}'.", place)
         stories[story] = metric.answer(its)
     return Answers(stories)

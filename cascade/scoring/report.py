@@ -8,7 +8,7 @@ from itertools import groupby
 
 from cascade.scoring.diff import Diff
 from cascade.scoring.score import Score
-from cascade.scoring.verdicts import StoryScore, Tally
+from cascade.scoring.verdicts import StoryScore
 
 MOST_WARNINGS = 10
 _COLUMNS = ("POS", "ACT", "COR", "PAR", "INC", "SPU", "MIS", "NON", "REC", "PRE", "F")
@@ -20,7 +20,7 @@ def table(score: Score) -> Iterator[str]:
     for group in score.metric.rows:
         for name in group:
             row = score.rows[name]
-            tally = Tally.of(row)
+            tally = score.tally(name)
             counts = "".join(f"{count:7}" for count in (row.pos, row.act, *row))
             rates = "".join(f"{rate:7.1f}" for rate in (tally.recall, tally.precision, tally.f))
             yield f"{name:{width}}{counts}{rates}"

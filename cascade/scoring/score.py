@@ -40,6 +40,10 @@ class Score:
         names = (name for group in self.metric.rows for name in group)
         return {name: summed(rows[name] for rows in each if name in rows) for name in names}
 
+    def tally(self, row: str) -> Tally:
+        """A row's sums. The headline's are the metric's own, which its counts need not give."""
+        return self.total if row == ALL_TEMPLATES else Tally.of(self.rows[row])
+
     @property
     def official_f(self) -> float | None:
         """The F that MUC-4's scorer prints, from a recall and precision that it has rounded."""
@@ -71,7 +75,7 @@ class Score:
         total = _measures(self.rows[ALL_TEMPLATES], self.total)
         return {
             "total": total | {"interval": list(self.interval), "official_f": self.official_f},
-            "rows": {name: _measures(row, Tally.of(row)) for name, row in self.rows.items()},
+            "rows": {name: _measures(row, self.tally(name)) for name, row in self.rows.items()},
             "stories": len(self.stories),
             "only_in_key": list(self.only_in_key),
             "only_in_response": list(self.only_in_response),

@@ -73,6 +73,26 @@ def test_every_form_of_a_response_scores_the_same(tmp_path, domain):
     assert cascade.score(domain, examples, tmp_path / "jsonl").by_rule() == expected.by_rule()
 
 
+def test_a_repeated_story_names_its_file(tmp_path):
+    (tmp_path / "twice").write_text('{"id": "EX-0001", "events": []}\n' * 2)
+    with pytest.raises(cascade.InputError, match=r"twice: .* two stories"):
+        cascade.score("terrorism", KEY, tmp_path / "twice")
+
+
+def test_the_headline_row_agrees_with_the_headline_when_an_entity_is_found_twice(tmp_path):
+    roles = {"PerpInd": [], "PerpOrg": [], "Target": [], "Weapon": []}
+    for name, victims in [
+        ("key", [["ana ruiz", "ruiz"], ["luis paz"]]),
+        ("response", [["ana ruiz"], ["ruiz"]]),
+    ]:
+        template = {"incident_type": "attack", "Victim": victims, **roles}
+        (tmp_path / name).write_text(json.dumps({"docid": "1", "templates": [template]}))
+    arguments = ("score", "-d", "terrorism", tmp_path / "key", tmp_path / "response")
+    data = json.loads(run(*arguments, "--metric", "ceaf-ree", "--json").stdout)
+    assert data["rows"]["ALL TEMPLATES"]["f"] == data["total"]["f"] == pytest.approx(80)
+    assert "66.7  100.0   80.0" in run(*arguments, "--metric", "ceaf-ree").stdout
+
+
 def test_statistics():
     good, bad = Tally(2, 2, 2, 2), Tally(0, 2, 0, 2)
     low, high = interval([good, bad] * 50)
