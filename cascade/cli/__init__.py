@@ -52,3 +52,6 @@ def main() -> None:
     except CascadeError as error:
         print(error, file=sys.stderr)
         sys.exit(1)
+    finally:
+        # Python's last collection would walk all the automata, only to free them.
+        gc.freeze()

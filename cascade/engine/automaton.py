@@ -94,9 +94,10 @@ class Fork:
 
     def decide(self, symbols: Sequence[Symbol], boundary: int) -> Step:
         seen: list[Step] = []
-        if self._ahead is not None:
-            seen += run(self._ahead, symbols, boundary, 1)
-        if self._behind is not None:
+        # Most looks fail on their first item, and that needs no run.
+        if self._ahead is not None and self._ahead[symbols[boundary]] is not DEAD:
+            seen = run(self._ahead, symbols, boundary, 1)
+        if self._behind is not None and self._behind[symbols[boundary - 1]] is not DEAD:
             seen += run(self._behind, symbols, boundary - 1, -1)
         return self._steps[tuple(seen)]
 
