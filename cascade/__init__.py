@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from cascade.scoring.diff import diff
     from cascade.scoring.score import score
     from cascade.story import Story
+    from cascade.training.train import train
 
 __all__ = [
     "CascadeError",
@@ -21,6 +22,7 @@ __all__ = [
     "diff",
     "load",
     "score",
+    "train",
 ]
 
 # Imported on first use, so that no command, and no run of pytest, pays for what it does not need.
@@ -31,6 +33,7 @@ _HOMES = {
     "scoring.diff": ("diff",),
     "scoring.score": ("score",),
     "story": ("Story",),
+    "training.train": ("train",),
 }
 
 if not TYPE_CHECKING:

@@ -23,7 +23,7 @@ _SETTINGS: dict[str, type] = {
     "name": str,
     "description": str,
     "policy": str,
-    "muc": dict,
+    "muc": dict, "cluster": dict,
 }
 
 
@@ -36,6 +36,8 @@ class Domain:
     grammar: Grammar
     muc: Mapping[str, Any]
     """The manifest's `[muc]` table: the form of the domain's keys, and how they are scored."""
+    cluster: Mapping[str, Any]
+    """Its `[cluster]` table: weights written by hand."""
 
     @property
     def schema(self) -> Schema:
@@ -60,6 +62,7 @@ def load_domain(domain: str | os.PathLike[str]) -> Domain:
         manifest.get("policy", "baseline"),
         load_grammar(files),
         manifest.get("muc", {}),
+        manifest.get("cluster", {}),
     )
 
 

@@ -8,13 +8,12 @@ from collections.abc import Iterable, Iterator
 from attrs import frozen
 
 from cascade.domain import Domain, load_domain
-from cascade.errors import InputError, suggestion
+from cascade.policies import load_policy
 from cascade.parallel import ordered_map
 from cascade.result import Result
 from cascade.story import Story
-from merger import Baseline, Policy
+from merger import Policy
 
-POLICIES = {"baseline": Baseline}
 
 
 @frozen
@@ -40,14 +39,11 @@ class Extractor:
 
 def load(
     domain: str | os.PathLike[str],
-    policy: str | None = None,
+    policy: str | Policy | None = None,
     model: str | os.PathLike[str] | None = None,
 ) -> Extractor:
     """The extractor for a built-in domain or a folder. `policy` overrides the domain's own."""
     loaded = load_domain(domain)
-    name = policy or loaded.policy
-    if name not in POLICIES:
-        raise InputError(f"Unknown policy '{name}'.{suggestion(name, POLICIES)}")
-    if model is not None:
-        raise InputError(f"The policy '{name}' uses no model.")
-    return Extractor(loaded, POLICIES[name]())
+    if policy is None or isinstance(policy, str):
+        return Extractor(loaded, load_policy(loaded, policy, model))
+    return Extractor(loaded, policy)

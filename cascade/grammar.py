@@ -59,6 +59,8 @@ class Grammar:
     examples: Sequence[Example]
     places: Mapping[str, Place]
     """Where each rule is written."""
+    digest: str
+    """Changes with anything but comments, layout and examples. Models record it."""
 
     def read(self, text: str, date: datetime.date | None = None) -> Setting:
         document = Document(self.analyser, text, date)
@@ -101,17 +103,19 @@ class Grammar:
 
     def events(self, setting: Setting, templates: Sequence[Template]) -> tuple[Template, ...]:
         """The templates in the shape of the domain's keys."""
+        return self.joined([fill for each in templates for fill in self.view(setting, each)])
+
+    def view(self, setting: Setting, template: Template) -> list[Fill]:
+        source = template.sources[0] if template.sources else Source(0, 0, "")
+        origin = Evidence(source.start, source.end, source.rule)
         if not self.views:
-            return tuple(templates)
-        fills = []
-        for template in templates:
-            source = template.sources[0]
-            origin = Evidence(source.start, source.end, source.rule)
-            whole = Item(EDGE, source.start, source.end)
-            scope = Scope(setting, origin, whole, {IT: (Fill(template, (origin,)),)})
-            for view in self.views.get(template.type, ()):
-                for fill in view.evaluate(scope):
-                    made = fill.value
-                    event = Template(made.type, made.slots, template.sources, made.identity)
-                    fills.append(Fill(event, (origin,)))
-        return tuple(f.value for f in distinct(self.schema, fills) if isinstance(f.value, Template))
+            return [Fill(template, (origin,))]
+        whole = Item(EDGE, source.start, source.end)
+        scope = Scope(setting, origin, whole, {IT: (Fill(template, (origin,)),)})
+        made = (f.value for view in self.views.get(template.type, ()) for f in view.evaluate(scope))
+        return [Fill(Template(t.type, t.slots, template.sources, t.identity), (origin,)) for t in made]
+
+    def joined(self, viewed: Sequence[Fill]) -> tuple[Template, ...]:
+        """What a view made, with the objects that have the same key fills as one."""
+        fills = distinct(self.schema, viewed) if self.views else viewed
+        return tuple(fill.value for fill in fills if isinstance(fill.value, Template))

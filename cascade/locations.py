@@ -10,6 +10,7 @@ GRAMMARS = _ROOT / "grammars"
 DOMAINS = _ROOT / "domains"
 GRAMMAR_SUFFIX = ".grammar"
 MANIFEST = "domain.toml"
+MODELS = "models"
 EXAMPLES = "examples"
 BASELINE = "examples.baseline"
 

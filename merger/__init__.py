@@ -1,6 +1,8 @@
 """Templates, their unification, and the policies that decide which to merge."""
 
-from merger.baseline import Baseline
+from merger.clustering import Clustering
+from merger.incremental import Baseline, Gated
+from merger.tally import Tally, tallied
 from merger.candidates import candidate_pairs
 from merger.constraints import MAX_SIZE, combine
 from merger.policy import Decision, Merged, Policy
@@ -18,7 +20,11 @@ __all__ = [
     "Baseline",
     "Clash",
     "ClosedSet",
+    "Clustering",
     "Constraint",
+    "Gated",
+    "Tally",
+    "tallied",
     "Decision",
     "Evidence",
     "Fill",

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
 
-from attrs import frozen
+from attrs import field, frozen
 
+from merger.classifiers import Classifier, Features
 from merger.schema import Schema
 from merger.template import Template
 from merger.unification import Clash
@@ -19,8 +20,17 @@ class Decision:
     earlier: Template
     later: Template
     outcome: Template | Clash
-    probability: float | None = None
-    reasons: tuple[str, ...] = ()
+    classifier: Classifier | None = field(default=None, eq=False, repr=False)
+    """The model that was asked, if one was."""
+    features: Features = frozenset()
+
+    @property
+    def probability(self) -> float | None:
+        return self.classifier.probability(self.features) if self.classifier else None
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return self.classifier.reasons(self.features) if self.classifier else ()
 
     @property
     def merged(self) -> bool:
@@ -36,3 +46,11 @@ class Merged:
 class Policy(Protocol):
     def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
         """Merge one story's templates, which come in text order."""
+
+
+class LearnedPolicy(Policy, Protocol):
+    def lines(self) -> Iterator[str]:
+        """The model, for a person to read."""
+
+    def to_data(self) -> dict[str, Any]:
+        """Plain data, from which the class's `from_data` makes the policy again."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -13,6 +14,7 @@ from cascade.cli.extract import extract
 from cascade.cli.options import spread
 from cascade.cli.score import score
 from cascade.cli.test import test
+from cascade.cli.train import train
 from cascade.errors import CascadeError
 
 app = typer.Typer(
@@ -22,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (extract, score, diff, test):
+for command in (extract, score, diff, test, train):
     app.command()(command)
 
 
@@ -47,6 +49,7 @@ def _cascade(
 def main() -> None:
     # A run makes millions of short-lived items and almost no cycles.
     gc.set_threshold(200_000, 20, 100)
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         app(spread(sys.argv[1:]), prog_name="cascade")
     except CascadeError as error:

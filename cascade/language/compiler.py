@@ -89,6 +89,7 @@ class _Compiler:
             self.views,
             self.examples,
             self.places,
+            self.sources.digest(),
         )
 
     def analyser(self) -> Analyser:

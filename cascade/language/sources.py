@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -31,6 +32,7 @@ class Sources:
         self.files: set[Path] = set()
         self.sought: set[Path] = set()
         """Every path that was tried. A new file at one of them would change the grammar."""
+        self._data: set[str] = set()
         self._problems = problems
         for file in files:
             with problems.noted():
@@ -39,11 +41,17 @@ class Sources:
     def nodes(self, *kinds: str) -> Iterator[Node]:
         return (each.node for each in self.statements if each.node.kind in kinds)
 
+    def digest(self) -> str:
+        said = [(each.phase, _content(each.node)) for each in self.statements]
+        return hashlib.sha256(ascii([said, sorted(self._data)]).encode()).hexdigest()[:16]
+
     def data(self, name: Node) -> tuple[Path, str]:
         """A word list or lexicon that a statement names, and its text."""
         path = self._find(name, name.text, "")
         self.files.add(path.resolve())
-        return path, read_text(path)
+        text = read_text(path)
+        self._data.add("\n".join(text.splitlines()))
+        return path, text
 
     def _load(self, path: Path) -> None:
         if path.resolve() in self.files:
@@ -78,6 +86,12 @@ class Sources:
             for path in folder.glob(depth + suffix)
         )
         raise node.unknown("file", known)
+
+
+def _content(node: Node | None) -> object:
+    if node is None or node.kind == "examples":
+        return None
+    return node.kind, node.text, [_content(part) for part in node.parts]
 
 
 def _phase(name: Node, number: Node | None) -> tuple[str, int]:

@@ -16,7 +16,8 @@ from cascade.formats import slots
 from cascade.formats.slots.writer import numbered
 from cascade.scoring.assignment import assign
 from cascade.scoring.metric import ALL_TEMPLATES, Answers
-from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Tally, Verdict, summed
+from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed
+from merger import Tally
 from merger import Fill, Template
 
 TYPE = "type"

@@ -12,7 +12,7 @@ from cascade.domain import Domain, load_domain
 from cascade.scoring import statistics
 from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
 from cascade.scoring.score import Score, score_answers
-from cascade.scoring.verdicts import Tally
+from merger import Tally
 
 
 class Change(NamedTuple):

@@ -9,7 +9,8 @@ from typing import Generic, Protocol, TypeVar
 from attrs import frozen
 
 from cascade.errors import Problem
-from cascade.scoring.verdicts import StoryScore, Tally
+from cascade.scoring.verdicts import StoryScore
+from merger import Tally
 from merger import Template
 
 Answer = TypeVar("Answer")

@@ -15,7 +15,8 @@ from cascade.scoring import statistics
 from cascade.scoring.metric import ALL_TEMPLATES, Answers, Metric
 from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
 from cascade.scoring.muc4 import SlotMetric, official_measures
-from cascade.scoring.verdicts import Counts, StoryScore, Tally, Verdict, summed, tallied
+from cascade.scoring.verdicts import Counts, StoryScore, Verdict, summed
+from merger import Tally, tallied
 
 
 @frozen(slots=False)
@@ -42,7 +43,7 @@ class Score:
 
     def tally(self, row: str) -> Tally:
         """A row's sums. The headline's are the metric's own, which its counts need not give."""
-        return self.total if row == ALL_TEMPLATES else Tally.of(self.rows[row])
+        return self.total if row == ALL_TEMPLATES else self.rows[row].tally
 
     @property
     def official_f(self) -> float | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import compress
 from random import Random
 
-from cascade.scoring.verdicts import Tally
+from merger import Tally
 
 SAMPLES = 1000
 SEED = 0

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from attrs import define
 
-from merger import Fill
+from merger import Fill, Tally
 
 Outcome: TypeAlias = Literal["cor", "par", "inc", "spu", "mis", "non"]
 
@@ -28,42 +28,14 @@ class Counts(NamedTuple):
     def act(self) -> int:
         return self.cor + self.par + self.inc + self.spu
 
+    @property
+    def tally(self) -> Tally:
+        credit = self.cor + self.par / 2
+        return Tally(credit, self.pos, credit, self.act)
+
 
 def summed(counts: Iterable[Counts]) -> Counts:
     return Counts(*map(sum, zip(*counts, strict=True)))
-
-
-class Tally(NamedTuple):
-    """The four sums behind recall, precision and F, which are in percent."""
-
-    found: float = 0
-    """The credit for key fills."""
-    possible: float = 0
-    right: float = 0
-    """The credit for response fills."""
-    actual: float = 0
-
-    @classmethod
-    def of(cls, counts: Counts) -> Tally:
-        credit = counts.cor + counts.par / 2
-        return cls(credit, counts.pos, credit, counts.act)
-
-    @property
-    def recall(self) -> float:
-        return 100 * self.found / self.possible if self.possible else 0.0
-
-    @property
-    def precision(self) -> float:
-        return 100 * self.right / self.actual if self.actual else 0.0
-
-    @property
-    def f(self) -> float:
-        recall, precision = self.recall, self.precision
-        return 2 * recall * precision / (recall + precision) if recall + precision else 0.0
-
-
-def tallied(tallies: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*tallies, strict=True)))
 
 
 class Verdict(NamedTuple):

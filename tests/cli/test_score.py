@@ -8,7 +8,7 @@ import cascade
 from cascade.formats import WRITERS, read_stories
 from cascade.locations import DOMAINS
 from cascade.scoring.statistics import interval, p_value
-from cascade.scoring.verdicts import Tally
+from merger import Tally
 
 KEY = DOMAINS / "terrorism/examples/stories.key"
 

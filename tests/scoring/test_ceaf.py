@@ -4,7 +4,7 @@ import pytest
 
 import cascade
 from cascade.scoring.ceaf import CeafMetric
-from cascade.scoring.verdicts import tallied
+from merger import tallied
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,8 @@ from cascade.formats.slots import Layout, Record, layout_of, read
 from cascade.formats.slots.writer import lines, numbered
 from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
 from cascade.scoring.muc4.mapping import Candidate, Mapper, Message, PairScore
-from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Tally, Verdict, summed
+from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed
+from merger import Tally
 from merger import Template
 
 TEMPLATE_ID = "template-id"
@@ -93,7 +94,7 @@ class SlotMetric:
             ):
                 rows[TEMPLATE_ID].append(_NOTHING)
         totals = {row: its[0] if len(its) == 1 else summed(its) for row, its in rows.items()}
-        return StoryScore(story, Tally.of(totals.get(ALL_TEMPLATES, Counts())), totals, pairings)
+        return StoryScore(story, totals.get(ALL_TEMPLATES, Counts()).tally, totals, pairings)
 
     def _candidate(self, record: Record) -> Candidate:
         texts = {name: tuple([one.text for one in found]) for name, found in record.slots.items()}

@@ -14,7 +14,8 @@ from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
 from cascade.scoring.objects.alignment import Alignment
 from cascade.scoring.objects.graph import EMPTY, Field, Graph, Node, graph
 from cascade.scoring.objects.settings import Settings
-from cascade.scoring.verdicts import Counts, Outcome, Pairing, StoryScore, Tally, Verdict, summed
+from cascade.scoring.verdicts import Counts, Outcome, Pairing, StoryScore, Verdict, summed
+from merger import Tally
 from merger import Template
 
 
@@ -70,7 +71,7 @@ class ObjectMetric:
         rows = {row: Counts(**counts) for row, counts in outcomes.items()}
         rows[ALL_TEMPLATES] = total = summed(rows.values())
         rows[TEXT_FILTERING] = _filtering(key, response)
-        return StoryScore(story, Tally.of(total), rows, pairings)
+        return StoryScore(story, total.tally, rows, pairings)
 
     def _graph(self, objects: Sequence[LinkedObject]) -> Graph:
         made = graph(objects, self._settings)

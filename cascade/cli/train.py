@@ -1,0 +1,76 @@
+"""`cascade train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import cascade
+from cascade.cli.options import DomainOption, KeysOption, TextsOption
+from cascade.cli.output import print_lines, warn
+from cascade.errors import InputError
+
+
+def train(
+    domain: DomainOption,
+    policy: Annotated[str, Option(metavar="NAME", help="The policy to train.")] = "maxent",
+    texts: TextsOption = None,
+    keys: KeysOption = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Default: in the domain's models folder."),
+    ] = None,
+    export_labels: Annotated[
+        Path | None, Option(metavar="FILE", help="Only write the texts' merges, to be labelled.")
+    ] = None,
+    labels: Annotated[
+        Path | None, Option(metavar="FILE", help="Train on such a file, in place of keys.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="For the folds and the searches.")] = 0,
+    folds: Annotated[int, Option(min=2, max=10, help="Of the cross-validation.")] = 5,
+    smallest_node: Annotated[int, Option(min=1, help="tree: the fewest merges in a node.")] = 30,
+    cost: Annotated[
+        float, Option(min=0.01, max=100, help="tree, maxent: the cost of refusing a right merge.")
+    ] = 1.0,
+    tune_threshold: Annotated[
+        bool, Option("--tune-threshold", help="tree, maxent: choose it by end-to-end F.")
+    ] = False,
+    search: Annotated[str, Option(metavar="cma|hill", help="cluster: how to search.")] = "cma",
+    trials: Annotated[int | None, Option(min=1, help="cluster: how long to search.")] = None,
+) -> None:
+    """Train a merge policy, and report its cross-validated score.
+
+    Example: cascade train -d succession --policy tree --texts a.jsonl --keys a.key -o tree.json
+    """
+    from cascade.domain import load_domain
+    from cascade.formats import read_stories
+    from cascade.policies import check_writable, known_policy, model_path
+    from cascade.training.label_files import export_merges
+
+    loaded = load_domain(domain)
+    if export_labels:
+        if not texts:
+            raise InputError("Exporting merges needs --texts.")
+        count = export_merges(loaded, read_stories(*texts), export_labels)
+        warn([f'Wrote {count:,} merges to {export_labels}. Set each "label" to true or false.'])
+        return
+    path = output or model_path(loaded, known_policy(policy))
+    check_writable(path)
+    training = cascade.train(
+        loaded,
+        policy,
+        texts or (),
+        keys or (),
+        labels,
+        seed=seed,
+        folds=folds,
+        smallest_node=smallest_node,
+        cost=cost,
+        tune_threshold=tune_threshold,
+        search=search,
+        trials=trials,
+        progress=lambda step: warn([f"{step}..."]),
+    )
+    warn(training.warnings)
+    training.save(path)
+    print_lines([*training.lines(), f"Saved the model to {path}."])

@@ -1,0 +1,1 @@
+"""Training a domain's policies from texts and keys."""

@@ -1,0 +1,99 @@
+"""Agglomerative merging over a whole story, the most similar pair first (Kehler 1998)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from heapq import heappop, heappush, nsmallest
+from typing import Any
+
+from attrs import frozen
+
+from merger.candidates import REACH, WINDOW
+from merger.classifiers import Features, Linear
+from merger.incremental import REFUSED, Attempts, decisions
+from merger.policy import Merged
+from merger.questions import NEGATION, distance
+from merger.schema import Schema
+from merger.template import Template
+from merger.unification import Clash
+from merger.workspace import Group, Partition, Workspace
+
+PAPER_THRESHOLD = 0.49
+
+
+@frozen(slots=False)
+class Clustering:
+    weights: Mapping[str, float]
+    """By question. `not-` before a name gives the weight to the answer no."""
+    threshold: float = PAPER_THRESHOLD
+
+    @cached_property
+    def similarity(self) -> Linear:
+        weights: dict[str, float] = {}
+        bias = 0.0
+        for name, weight in self.weights.items():
+            question = name.removeprefix(NEGATION)
+            weights[question] = weights.get(question, 0) + (weight if question == name else -weight)
+            bias += 0 if question == name else weight
+        return Linear(bias, weights)
+
+    def accepts(self, features: Features) -> bool:
+        return self.similarity.probability(features) > self.threshold
+
+    def partition(self, story: Workspace, attempts: Attempts | None = None) -> Partition:
+        neighbours: dict[Group, set[Group]] = {group: set() for group in range(story.size)}
+        queue: list[tuple[float, int, Group, Group]] = []
+        similarity = self.similarity.probability
+
+        def consider(one: Group, other: Group) -> None:
+            neighbours[one].add(other)
+            neighbours[other].add(one)
+            earlier, later = (one, other) if story.first(one) < story.first(other) else (other, one)
+            alike = similarity(story.questions(earlier, later))
+            if alike > self.threshold:
+                apart = distance(story.profile(earlier), story.profile(later))
+                heappush(queue, (-alike, apart, earlier, later))
+            elif attempts is not None:
+                attempts.append((earlier, later, REFUSED))
+
+        for later, candidates in enumerate(story.candidates):
+            for earlier in candidates:
+                consider(earlier, later)
+        while queue:
+            _, _, earlier, later = heappop(queue)
+            if earlier not in neighbours or later not in neighbours:
+                continue
+            outcome = story.join(earlier, later)
+            if attempts is not None:
+                attempts.append((earlier, later, outcome))
+            if not isinstance(outcome, Clash):
+                inherited = neighbours.pop(earlier) | neighbours.pop(later)
+                around = {group for group in inherited if group in neighbours}
+                neighbours[outcome] = set()
+                for other in _nearest(story, later, around):
+                    consider(outcome, other)
+        return tuple(sorted(neighbours, key=story.first))
+
+    def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
+        story, attempts = Workspace(schema, templates, text), Attempts()
+        merged = story.of(self.partition(story, attempts))
+        return Merged(merged, decisions(story, attempts, self.similarity))
+
+    def lines(self) -> Iterator[str]:
+        yield from list(Linear(0, self.weights).lines())[1:]
+        yield f"It merges above a similarity of {self.threshold:.3f}."
+
+    def to_data(self) -> dict[str, Any]:
+        return {"threshold": self.threshold, "weights": dict(self.weights)}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Clustering:
+        weights = {str(name): float(weight) for name, weight in data["weights"].items()}
+        return cls(weights, float(data.get("threshold", PAPER_THRESHOLD)))
+
+
+def _nearest(story: Workspace, group: Group, others: set[Group]) -> list[Group]:
+    """A group inherits only so many candidates, which keeps a long story linear."""
+    here = story.first(group)
+    return nsmallest(WINDOW + REACH, others, lambda o: (abs(story.first(o) - here), story.first(o)))

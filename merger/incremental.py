@@ -1,0 +1,90 @@
+"""Merging each template, in text order, into the nearest earlier one that will take it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from attrs import frozen
+
+from merger.classifiers import Classifier, Features, classifier_from
+from merger.policy import Decision, Merged
+from merger.schema import Schema
+from merger.template import Template
+from merger.unification import Clash
+from merger.workspace import Group, Partition, Workspace
+
+Gate: TypeAlias = Callable[[Group, Group], bool]
+Attempts: TypeAlias = list[tuple[Group, Group, Group | Clash]]
+REFUSED = Clash("", "the model refused it")
+
+
+def merge_in_order(story: Workspace, gate: Gate | None, attempts: Attempts | None = None) -> Partition:
+    """`gate` is asked about each merge that would unify. A group is as near as its latest part."""
+    standing = list(range(story.size))
+    homes = standing.copy()
+    for later, candidates in enumerate(story.candidates):
+        for home in dict.fromkeys([homes[earlier] for earlier in candidates]):
+            outcome = story.join(standing[home], later)
+            if gate and not isinstance(outcome, Clash) and not gate(standing[home], later):
+                outcome = REFUSED
+            if attempts is not None:
+                attempts.append((standing[home], later, outcome))
+            if not isinstance(outcome, Clash):
+                standing[home], homes[later] = outcome, home
+                break
+    return tuple(group for number, group in enumerate(standing) if homes[number] == number)
+
+
+def decisions(
+    story: Workspace, attempts: Attempts, classifier: Classifier | None = None
+) -> tuple[Decision, ...]:
+    found = []
+    for earlier, later, outcome in attempts:
+        asked = classifier if outcome is REFUSED or not isinstance(outcome, Clash) else None
+        features = story.questions(earlier, later) if asked else frozenset()
+        result = outcome if isinstance(outcome, Clash) else story.templates[outcome]
+        found.append(Decision(story.templates[earlier], story.templates[later], result, asked, features))
+    return tuple(found)
+
+
+@frozen
+class Baseline:
+    """Merges whatever unifies. It needs no training."""
+
+    def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
+        story, attempts = Workspace(schema, templates, text), Attempts()
+        return Merged(story.of(merge_in_order(story, None, attempts)), decisions(story, attempts))
+
+
+@frozen
+class Gated:
+    """Merges only where a classifier's probability is above a threshold."""
+
+    classifier: Classifier
+    threshold: float = 0.5
+
+    def accepts(self, features: Features) -> bool:
+        return self.classifier.probability(features) > self.threshold
+
+    def gate(self, story: Workspace) -> Gate:
+        return lambda earlier, later: self.accepts(story.questions(earlier, later))
+
+    def partition(self, story: Workspace, attempts: Attempts | None = None) -> Partition:
+        return merge_in_order(story, self.gate(story), attempts)
+
+    def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
+        story, attempts = Workspace(schema, templates, text), Attempts()
+        merged = story.of(self.partition(story, attempts))
+        return Merged(merged, decisions(story, attempts, self.classifier))
+
+    def lines(self) -> Iterator[str]:
+        yield from self.classifier.lines()
+        yield f"It merges above {self.threshold:.2f}."
+
+    def to_data(self) -> dict[str, Any]:
+        return {"threshold": self.threshold, "classifier": self.classifier.to_data()}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Gated:
+        return cls(classifier_from(data["classifier"]), float(data["threshold"]))

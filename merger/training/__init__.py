@@ -1,0 +1,1 @@
+"""Learning policies from keyed stories. This needs the `train` extra."""

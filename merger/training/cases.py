@@ -1,0 +1,82 @@
+"""What a trainer is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from random import Random
+from typing import TypeAlias
+
+from attrs import define, field, frozen
+
+from merger.incremental import merge_in_order
+from merger.policy import LearnedPolicy
+from merger.tally import Tally
+from merger.template import Template
+from merger.workspace import Partition, Workspace
+
+Progress: TypeAlias = Callable[[str], None]
+FEWEST_STORIES = 10
+
+
+class TrainingError(Exception):
+    """The data cannot train the policy. The text says why."""
+
+
+@define(slots=False, eq=False)
+class Case:
+    """One keyed story."""
+
+    id: str
+    story: Workspace
+    score: Callable[[Sequence[Template]], Tally]
+    """How well some merged templates do against the key."""
+    _tallies: dict[Partition, Tally] = field(factory=dict, init=False)
+
+    def tally(self, partition: Partition) -> Tally:
+        if (found := self._tallies.get(partition)) is None:
+            found = self._tallies[partition] = self.score(self.story.of(partition))
+        return found
+
+    @cached_property
+    def baseline(self) -> Tally:
+        return self.tally(merge_in_order(self.story, None))
+
+
+@frozen
+class Settings:
+    seed: int = 0
+    folds: int = 5
+    smallest_node: int = 30
+    cost: float = 1.0
+    """What refusing a right merge costs, against 1 for making a wrong one."""
+    tune_threshold: bool = False
+    search: str = "cma"
+    trials: int | None = None
+    progress: Progress = lambda message: None
+
+    def fold_of(self, cases: Sequence[Case]) -> list[int]:
+        """Each story's fold."""
+        if len(cases) < FEWEST_STORIES:
+            message = f"Training needs {FEWEST_STORIES} keyed stories or more, and has {len(cases)}."
+            raise TrainingError(message)
+        folds = [number % self.folds for number in range(len(cases))]
+        Random(self.seed).shuffle(folds)
+        return folds
+
+
+@frozen
+class Trained:
+    policy: LearnedPolicy
+    """Trained on all the stories."""
+    held_out: Sequence[Tally] = ()
+    """Each story's score under a model that was trained on the other folds."""
+    merge_errors: int | None = None
+    """Cross-validated, among the `merges` that the baseline makes and that bear on the score."""
+    baseline_errors: int = 0
+    merges: int = 0
+
+
+def worth(tally: Tally, f: float) -> float:
+    """What a story adds to a corpus whose F is `f` percent: F rises just when this does."""
+    return tally.found + tally.right - f / 100 * (tally.possible + tally.actual)

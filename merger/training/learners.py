@@ -1,0 +1,100 @@
+"""Fitting classifiers to weighted instances."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
+
+from merger.classifiers import Linear, Node, Tree
+from merger.training.labels import Instance
+
+DIGITS = 4
+RAREST = 3
+MOST_FEATURES = 60
+LEAST_GAIN = 3.0
+"""In log likelihood, for a feature to enter the maximum-entropy model."""
+DEEPEST = 40
+
+
+class Table:
+    """Instances as arrays. One whose answer makes no difference teaches nothing, and is left out."""
+
+    def __init__(self, instances: Sequence[Instance], cost: float = 1.0) -> None:
+        rows = [each for each in instances if each.gain]
+        seen = Counter(name for each in rows for name in each.features)
+        self.names = sorted(name for name, count in seen.items() if count >= RAREST) or [""]
+        columns = {name: column for column, name in enumerate(self.names)}
+        cells = [sorted(columns[n] for n in each.features if n in columns) for each in rows]
+        flat = np.array([column for row in cells for column in row], dtype=np.int32)
+        starts = np.cumsum([0, *map(len, cells)], dtype=np.int32)
+        self.x = csr_matrix((np.ones(len(flat)), flat, starts), (len(rows), len(self.names)))
+        gains = np.array([each.gain for each in rows])
+        self.y = gains > 0
+        weights = np.abs(gains) * np.where(self.y, cost, 1)
+        self.weights = weights / weights.mean() if rows else weights
+
+    @property
+    def is_mixed(self) -> bool:
+        return bool(self.y.any() and not self.y.all())
+
+    @property
+    def prior(self) -> Linear:
+        """The model that looks at no feature."""
+        odds = (self.weights[self.y].sum() + 0.5) / (self.weights[~self.y].sum() + 0.5)
+        return Linear(round(float(np.log(odds)), DIGITS), {})
+
+    def regression(self, columns: Sequence[int], freedom: float) -> tuple[Linear, Any]:
+        """A regularised linear model over some columns, and its log odds for each row."""
+        x = self.x[:, columns]
+        model = LogisticRegression(C=freedom, max_iter=300).fit(x, self.y, self.weights)
+        rounded = (round(float(weight), DIGITS) for weight in model.coef_[0])
+        weights = {self.names[c]: w for c, w in zip(columns, rounded, strict=True)}
+        return Linear(round(float(model.intercept_[0]), DIGITS), weights), model.decision_function(x)
+
+
+def grow_tree(table: Table, smallest_node: int) -> Tree:
+    """Splits by entropy, and makes no node of fewer than `smallest_node` instances."""
+    if not table.is_mixed:
+        counts = int(table.y.sum()), int((~table.y).sum())
+        return Tree(Node(round(table.prior.probability(frozenset()), DIGITS), counts=counts))
+    model = DecisionTreeClassifier(
+        criterion="entropy", min_samples_leaf=smallest_node, max_depth=DEEPEST, random_state=0
+    ).fit(table.x, table.y, table.weights)
+    tree, reached = model.tree_, model.decision_path(table.x).T
+    positives = reached @ table.y.astype(int)
+
+    def node(at: int) -> Node:
+        value = round(float(tree.value[at][0][1] / tree.value[at].sum()), DIGITS)
+        counts = int(positives[at]), int(tree.n_node_samples[at] - positives[at])
+        if tree.children_left[at] < 0:
+            return Node(value, counts=counts)
+        yes, no = node(tree.children_right[at]), node(tree.children_left[at])
+        return Node(value, table.names[tree.feature[at]], yes, no, counts)
+
+    return Tree(node(0))
+
+
+def grow_maxent(table: Table) -> Linear:
+    """Adds the feature with the greatest approximate gain, refits, and goes on while it pays."""
+    model = table.prior
+    margins = np.full(len(table.y), model.bias)
+    chosen: list[int] = []
+    while table.is_mixed and len(chosen) < MOST_FEATURES:
+        p = 1 / (1 + np.exp(-margins))
+        slope = table.x.T @ (table.weights * (table.y - p))
+        spread = table.weights * p * (1 - p)
+        curvature = table.x.T @ spread
+        # The constant is refitted too, so a feature gains only by how it differs from it.
+        gains = slope**2 / (2 * (curvature - curvature**2 / spread.sum() + 1))
+        gains[chosen] = 0
+        if gains.max() < LEAST_GAIN:
+            break
+        chosen.append(int(gains.argmax()))
+        model, margins = table.regression(chosen, 0.5)
+    return model

@@ -1,0 +1,78 @@
+"""One story's templates, with every merge of them that has been tried so far.
+
+A trainer merges the same story thousands of times, and pays for each distinct merge once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+from merger.candidates import candidate_pairs
+from merger.constraints import combine
+from merger.profiles import Profile, profile
+from merger.questions import answers
+from merger.schema import Schema
+from merger.template import Template
+from merger.unification import Clash
+
+Group: TypeAlias = int
+"""A template: one of the story's own, numbered in text order, or one that merging made."""
+Partition: TypeAlias = tuple[Group, ...]
+
+
+class Workspace:
+    def __init__(self, schema: Schema, templates: Sequence[Template], text: str) -> None:
+        self.schema = schema
+        self.text = text
+        self.size = len(templates)
+        self.templates = list(templates)
+        """By group. It grows with each new merge."""
+        self._ends = [(number, number) for number in range(self.size)]
+        self._outcomes: dict[tuple[Group, Group], Group | Clash] = {}
+        self._answers: dict[tuple[Group, Group], frozenset[str]] = {}
+        self._profiles: dict[Group, Profile] = {}
+
+    @cached_property
+    def candidates(self) -> list[list[int]]:
+        """For each of the story's templates, the earlier ones that it may join, nearest first."""
+        found: list[list[int]] = [[] for _ in range(self.size)]
+        for earlier, later in candidate_pairs(self.templates[: self.size]):
+            found[later].append(earlier)
+        return found
+
+    def first(self, group: Group) -> int:
+        return self._ends[group][0]
+
+    def join(self, earlier: Group, later: Group) -> Group | Clash:
+        if (outcome := self._outcomes.get((earlier, later))) is None:
+            merged = combine(self.schema, self.templates[earlier], self.templates[later])
+            if isinstance(merged, Clash):
+                outcome = merged
+            else:
+                outcome = len(self.templates)
+                self.templates.append(merged)
+                ends = (*self._ends[earlier], *self._ends[later])
+                self._ends.append((min(ends), max(ends)))
+            self._outcomes[earlier, later] = outcome
+        return outcome
+
+    def between(self, earlier: Group, later: Group) -> int:
+        """How many of the story's templates lie between two groups."""
+        return max(0, self._ends[later][0] - self._ends[earlier][1] - 1)
+
+    def questions(self, earlier: Group, later: Group) -> frozenset[str]:
+        """The names of the questions that are true of a merge."""
+        if (found := self._answers.get((earlier, later))) is None:
+            pair = self.profile(earlier), self.profile(later)
+            found = self._answers[earlier, later] = answers(*pair, self.between(earlier, later))
+        return found
+
+    def profile(self, group: Group) -> Profile:
+        if group not in self._profiles:
+            self._profiles[group] = profile(self.schema, self.templates[group], self.text)
+        return self._profiles[group]
+
+    def of(self, groups: Iterable[Group]) -> tuple[Template, ...]:
+        return tuple(self.templates[group] for group in groups)
