@@ -23,7 +23,8 @@ _SETTINGS: dict[str, type] = {
     "name": str,
     "description": str,
     "policy": str,
-    "muc": dict, "cluster": dict,
+    "muc": dict,
+    "cluster": dict,
 }
 
 

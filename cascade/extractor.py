@@ -8,12 +8,11 @@ from collections.abc import Iterable, Iterator
 from attrs import frozen
 
 from cascade.domain import Domain, load_domain
-from cascade.policies import load_policy
 from cascade.parallel import ordered_map
+from cascade.policies import load_policy
 from cascade.result import Result
 from cascade.story import Story
 from merger import Policy
-
 
 
 @frozen

@@ -113,7 +113,9 @@ class Grammar:
         whole = Item(EDGE, source.start, source.end)
         scope = Scope(setting, origin, whole, {IT: (Fill(template, (origin,)),)})
         made = (f.value for view in self.views.get(template.type, ()) for f in view.evaluate(scope))
-        return [Fill(Template(t.type, t.slots, template.sources, t.identity), (origin,)) for t in made]
+        return [
+            Fill(Template(t.type, t.slots, template.sources, t.identity), (origin,)) for t in made
+        ]
 
     def joined(self, viewed: Sequence[Fill]) -> tuple[Template, ...]:
         """What a view made, with the objects that have the same key fills as one."""

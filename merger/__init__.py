@@ -1,14 +1,14 @@
 """Templates, their unification, and the policies that decide which to merge."""
 
-from merger.clustering import Clustering
-from merger.incremental import Baseline, Gated
-from merger.tally import Tally, tallied
 from merger.candidates import candidate_pairs
+from merger.clustering import Clustering
 from merger.constraints import MAX_SIZE, combine
+from merger.incremental import Baseline, Gated
 from merger.policy import Decision, Merged, Policy
 from merger.provenance import MAX_RECORDS
 from merger.sameness import Sameness, entities_in
 from merger.schema import DATE, TEXT, ClosedSet, Constraint, Schema, Slot, TemplateType
+from merger.tally import Tally, tallied
 from merger.template import Evidence, Fill, Period, Source, Template, Text, Value
 from merger.unification import Clash, distinct, unify
 
@@ -22,12 +22,10 @@ __all__ = [
     "ClosedSet",
     "Clustering",
     "Constraint",
-    "Gated",
-    "Tally",
-    "tallied",
     "Decision",
     "Evidence",
     "Fill",
+    "Gated",
     "Merged",
     "Period",
     "Policy",
@@ -35,6 +33,7 @@ __all__ = [
     "Schema",
     "Slot",
     "Source",
+    "Tally",
     "Template",
     "TemplateType",
     "Text",
@@ -43,5 +42,6 @@ __all__ = [
     "combine",
     "distinct",
     "entities_in",
+    "tallied",
     "unify",
 ]

@@ -19,7 +19,9 @@ Attempts: TypeAlias = list[tuple[Group, Group, Group | Clash]]
 REFUSED = Clash("", "the model refused it")
 
 
-def merge_in_order(story: Workspace, gate: Gate | None, attempts: Attempts | None = None) -> Partition:
+def merge_in_order(
+    story: Workspace, gate: Gate | None, attempts: Attempts | None = None
+) -> Partition:
     """`gate` is asked about each merge that would unify. A group is as near as its latest part."""
     standing = list(range(story.size))
     homes = standing.copy()
@@ -44,7 +46,9 @@ def decisions(
         asked = classifier if outcome is REFUSED or not isinstance(outcome, Clash) else None
         features = story.questions(earlier, later) if asked else frozenset()
         result = outcome if isinstance(outcome, Clash) else story.templates[outcome]
-        found.append(Decision(story.templates[earlier], story.templates[later], result, asked, features))
+        found.append(
+            Decision(story.templates[earlier], story.templates[later], result, asked, features)
+        )
     return tuple(found)
 
 

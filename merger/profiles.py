@@ -11,8 +11,32 @@ from merger.schema import Schema
 from merger.template import Source, Template, Text
 
 CUES = frozenset(
-    "another meanwhile also other others second separate elsewhere addition additionally later "
-    "earlier previously same similar however but this that these he she they it".split()
+    [
+        "another",
+        "meanwhile",
+        "also",
+        "other",
+        "others",
+        "second",
+        "separate",
+        "elsewhere",
+        "addition",
+        "additionally",
+        "later",
+        "earlier",
+        "previously",
+        "same",
+        "similar",
+        "however",
+        "but",
+        "this",
+        "that",
+        "these",
+        "he",
+        "she",
+        "they",
+        "it",
+    ]
 )
 _WORD = re.compile(r"[^\W\d]+")
 _ARTICLES = {"the": "definite", "a": "indefinite", "an": "indefinite"}

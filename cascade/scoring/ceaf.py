@@ -17,8 +17,7 @@ from cascade.formats.slots.writer import numbered
 from cascade.scoring.assignment import assign
 from cascade.scoring.metric import ALL_TEMPLATES, Answers
 from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed
-from merger import Tally
-from merger import Fill, Template
+from merger import Fill, Tally, Template
 
 TYPE = "type"
 _PUNCTUATION = str.maketrans("", "", string.punctuation)

@@ -10,8 +10,7 @@ from attrs import frozen
 
 from cascade.errors import Problem
 from cascade.scoring.verdicts import StoryScore
-from merger import Tally
-from merger import Template
+from merger import Tally, Template
 
 Answer = TypeVar("Answer")
 """One story's key or response, in whatever form a metric finds quickest to compare."""

@@ -83,7 +83,9 @@ def train(
     except TrainingError as error:
         raise InputError(str(error)) from None
     except ModuleNotFoundError as error:
-        raise InputError(f"Training needs '{error.name}': install Cascade's extra 'train'.") from None
+        raise InputError(
+            f"Training needs '{error.name}': install Cascade's extra 'train'."
+        ) from None
     return Training(loaded, policy, trained, [case.baseline for case in cases], keyed.warnings)
 
 
@@ -100,7 +102,9 @@ def train_on(policy: str, cases: Sequence[Case], settings: Settings) -> Trained:
     from merger.training.search import SEARCHES, train_clustering
 
     if settings.search not in SEARCHES:
-        raise InputError(f"Unknown search '{settings.search}'.{suggestion(settings.search, SEARCHES)}")
+        raise InputError(
+            f"Unknown search '{settings.search}'.{suggestion(settings.search, SEARCHES)}"
+        )
     if policy == "cluster":
         return train_clustering(cases, settings)
     return train_gate(policy, cases, settings)

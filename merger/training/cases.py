@@ -58,7 +58,9 @@ class Settings:
     def fold_of(self, cases: Sequence[Case]) -> list[int]:
         """Each story's fold."""
         if len(cases) < FEWEST_STORIES:
-            message = f"Training needs {FEWEST_STORIES} keyed stories or more, and has {len(cases)}."
+            message = (
+                f"Training needs {FEWEST_STORIES} keyed stories or more, and has {len(cases)}."
+            )
             raise TrainingError(message)
         folds = [number % self.folds for number in range(len(cases))]
         Random(self.seed).shuffle(folds)

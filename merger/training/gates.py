@@ -51,7 +51,9 @@ def train_gate(name: str, cases: Sequence[Case], settings: Settings) -> Trained:
 
     def fit(some: Sequence[Case]) -> Gated:
         classifier = LEARNERS[name]([each for case in some for each in labels[case]], settings)
-        options = [Gated(classifier, t) for t in THRESHOLDS[: None if settings.tune_threshold else 1]]
+        options = [
+            Gated(classifier, t) for t in THRESHOLDS[: None if settings.tune_threshold else 1]
+        ]
         return max(options, key=lambda gated: tallied(tallies(gated, some)).f)
 
     return cross_validated(fit, labels, folds, settings)

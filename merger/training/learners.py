@@ -55,7 +55,9 @@ class Table:
         model = LogisticRegression(C=freedom, max_iter=300).fit(x, self.y, self.weights)
         rounded = (round(float(weight), DIGITS) for weight in model.coef_[0])
         weights = {self.names[c]: w for c, w in zip(columns, rounded, strict=True)}
-        return Linear(round(float(model.intercept_[0]), DIGITS), weights), model.decision_function(x)
+        return Linear(round(float(model.intercept_[0]), DIGITS), weights), model.decision_function(
+            x
+        )
 
 
 def grow_tree(table: Table, smallest_node: int) -> Tree:

@@ -6,9 +6,8 @@ from cascade.formats.slots import layout_of
 from cascade.result import Result
 from cascade.scoring.muc4 import SlotMetric, official_measures
 from cascade.scoring.verdicts import Counts
-from merger import Tally
 from cascade.story import Story
-from merger import Evidence, Fill, Template, Text
+from merger import Evidence, Fill, Tally, Template, Text
 
 
 @pytest.fixture(scope="module")

@@ -13,8 +13,7 @@ from cascade.formats.slots.writer import lines, numbered
 from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
 from cascade.scoring.muc4.mapping import Candidate, Mapper, Message, PairScore
 from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed
-from merger import Tally
-from merger import Template
+from merger import Tally, Template
 
 TEMPLATE_ID = "template-id"
 _MATCHED, _MISSING, _SPURIOUS, _NOTHING = Counts(cor=1), Counts(mis=1), Counts(spu=1), Counts(non=1)

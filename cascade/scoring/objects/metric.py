@@ -15,8 +15,7 @@ from cascade.scoring.objects.alignment import Alignment
 from cascade.scoring.objects.graph import EMPTY, Field, Graph, Node, graph
 from cascade.scoring.objects.settings import Settings
 from cascade.scoring.verdicts import Counts, Outcome, Pairing, StoryScore, Verdict, summed
-from merger import Tally
-from merger import Template
+from merger import Tally, Template
 
 
 class ObjectMetric:
