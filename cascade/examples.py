@@ -23,7 +23,7 @@ def check_example(grammar: Grammar, example: Example) -> Problem | None:
             found += [(match.phrase, template) for template in made]
             if not made and match.rule.blocks:
                 found.append((match.phrase, None))
-    if all(rule.name != example.rule for rule in grammar.domain_phase.rules):
+    if all(rule.name != example.rule for rule in grammar.all_rules.phase.rules):
         found = [(item, None) for item in _phrases(document) if item.rule == example.rule]
     if not example.matches:
         if not found:

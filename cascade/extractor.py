@@ -24,10 +24,12 @@ class Extractor:
         if isinstance(story, str):
             story = Story(story)
         grammar = self.domain.grammar
-        if not grammar.triggers.possible(story.text):
+        candidates = getattr(self.policy, "takes_candidates", False)
+        if not grammar.rules(candidates=candidates).triggers.possible(story.text):
             return Result(story, (), (), ())
         setting = grammar.read(story.text, story.date)
-        merged = self.policy.merge(grammar.schema, grammar.templates(setting), story.text)
+        templates = grammar.templates(setting, candidates=candidates)
+        merged = self.policy.merge(grammar.schema, templates, story.text)
         events = grammar.events(setting, merged.templates)
         return Result(story, merged.templates, merged.decisions, events)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from attrs import frozen
 
 from cascade.actions.entities import IT
+from cascade.actions.functions import CANDIDATE
 from cascade.actions.scope import Expression, Scope, Setting
 from cascade.discourse.anaphora import Anaphora, ReferRule
 from cascade.discourse.document import Analyser, Document
@@ -30,6 +31,15 @@ class DomainRule:
     """It makes nothing, and is there to outrank other rules."""
     supporting: bool = False
     """It acts only in a story in which some main rule makes a template."""
+    candidate: bool = False
+
+
+@frozen
+class Rules:
+    phase: ClausePhase[DomainRule]
+    triggers: Triggers
+    """Those of the main rules."""
+    all_triggers: Triggers
 
 
 @frozen
@@ -49,10 +59,9 @@ class Grammar:
     schema: Schema
     analyser: Analyser
     anaphora: Sequence[ReferRule]
-    domain_phase: ClausePhase[DomainRule]
-    triggers: Triggers
-    """Those of the main rules."""
-    all_triggers: Triggers
+    sure_rules: Rules
+    all_rules: Rules
+    """The candidate rules too."""
     descriptions: Mapping[str, Expression]
     views: Mapping[str, Sequence[Expression]]
     """By the type of template that they apply to."""
@@ -66,36 +75,41 @@ class Grammar:
         document = Document(self.analyser, text, date)
         return Setting(document, Anaphora(document, self.anaphora), self.schema, self.descriptions)
 
+    def rules(self, *, candidates: bool = False) -> Rules:
+        return self.all_rules if candidates else self.sure_rules
+
     def matches(self, document: Document) -> Iterator[Match[DomainRule]]:
         for number in range(len(document.sentences)):
-            yield from self.domain_phase.matches(document.items(number))
+            yield from self.all_rules.phase.matches(document.items(number))
 
     def act(self, setting: Setting, match: Match[DomainRule]) -> list[Template]:
         """The templates that a match makes."""
         phrase, rule, document = match.phrase, match.rule, setting.document
         origin = Evidence(phrase.start, phrase.end, rule.name)
-        fills = rule.action.evaluate(Scope(setting, origin, phrase))
-        if not fills:
-            return []
-        sentence = document.sentence_of(phrase)
-        paragraph = document.sentences[sentence][2]
-        source = Source(
-            phrase.start, phrase.end, rule.name, sentence, paragraph, document.lemma(phrase)
-        )
-        return [Template(f.value.type, f.value.slots, (source,), f.value.identity) for f in fills]
+        templates = []
+        for fill in rule.action.evaluate(Scope(setting, origin, phrase)):
+            sentence = document.sentence_of(phrase)
+            place = phrase.start, phrase.end, rule.name, sentence, document.sentences[sentence][2]
+            source = Source(*place, document.lemma(phrase), rule.candidate or fill.tag is CANDIDATE)
+            made = fill.value
+            templates.append(Template(made.type, made.slots, (source,), made.identity))
+        return templates
 
-    def templates(self, setting: Setting, *, skip: bool = True) -> list[Template]:
+    def templates(
+        self, setting: Setting, *, candidates: bool = False, skip: bool = True
+    ) -> list[Template]:
         """`skip` passes over the sentences that have no trigger, which changes no result."""
-        document = setting.document
+        document, rules = setting.document, self.rules(candidates=candidates)
         made: dict[int, list[tuple[bool, Template]]] = {}
         # Most stories end with the first round, which needs few of their sentences.
-        for triggers in (self.triggers, self.all_triggers):
+        for triggers in (rules.triggers, rules.all_triggers):
             for number, (start, end, _) in enumerate(document.sentences):
                 if number not in made and (not skip or triggers.possible(document.text[start:end])):
                     made[number] = [
                         (match.rule.supporting, template)
-                        for match in self.domain_phase.matches(document.items(number))
+                        for match in rules.phase.matches(document.items(number))
                         for template in self.act(setting, match)
+                        if candidates or not template.sources[0].candidate
                     ]
             if all(supporting for each in made.values() for supporting, _ in each):
                 return []

@@ -91,7 +91,8 @@ def _node(data: Sequence[Any]) -> Node:
     value, counts, *branches = data
     if not branches:
         return Node(float(value), counts=tuple(counts))
-    return Node(float(value), str(branches[0]), *map(_node, branches[1:3]), tuple(counts))
+    feature, yes, no = branches
+    return Node(float(value), str(feature), _node(yes), _node(no), tuple(counts))
 
 
 @frozen
@@ -143,7 +144,7 @@ class Boosted:
         return tuple(f"{name} {w:+.2f}" for name, w in _weightiest(effects)[:MOST_REASONS])
 
     def lines(self) -> Iterator[str]:
-        yield f"{len(self.trees)} boosted trees, and {len(self.linear.weights)} weights. The largest:"
+        yield f"{len(self.trees)} boosted trees and {len(self.linear.weights)} weights, such as:"
         yield from list(self.linear.lines())[: 2 * MOST_REASONS]
 
     def to_data(self) -> dict[str, Any]:

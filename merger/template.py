@@ -29,6 +29,8 @@ class Source:
     paragraph: int = 0
     trigger: str = ""
     """The lemma of the word that the rule was anchored on."""
+    candidate: bool = False
+    """It is there for recall, and only a policy that can discard templates is given it."""
 
 
 @frozen

@@ -19,6 +19,7 @@ FILLS = "fills"
 CLASS = "class"
 COUNT = "count"
 MOST_NAMES = 12
+CANDIDATE = Fill("candidate")
 
 
 @frozen
@@ -65,6 +66,11 @@ def count(scope: Scope, values: Values) -> Values:
 @function(SAME, FILLS, FILLS)
 def tagged(scope: Scope, fills: Values, tags: Values) -> Values:
     return [evolve(fill, tag=tags[0]) for fill in fills] if tags else fills
+
+
+@function(SAME, FILLS)
+def candidate(scope: Scope, templates: Values) -> Values:
+    return [evolve(fill, tag=CANDIDATE) for fill in templates]
 
 
 @function(TEXT, PHRASE)

@@ -28,7 +28,7 @@ def train(
     ] = None,
     seed: Annotated[int, Option(min=0, help="For the folds and the searches.")] = 0,
     folds: Annotated[int, Option(min=2, max=10, help="Of the cross-validation.")] = 5,
-    smallest_node: Annotated[int, Option(min=1, help="tree: the fewest merges in a node.")] = 30,
+    smallest_node: Annotated[int, Option(min=1, help="tree: the fewest merges in a node.")] = 100,
     cost: Annotated[
         float, Option(min=0.01, max=100, help="tree, maxent: the cost of refusing a right merge.")
     ] = 1.0,

@@ -20,7 +20,7 @@ from cascade.engine.phrases import PhrasePhase, PhraseRule
 from cascade.engine.symbols import Alphabet
 from cascade.engine.triggers import Requirements, Triggers
 from cascade.errors import Place
-from cascade.grammar import DomainRule, Example, Grammar
+from cascade.grammar import DomainRule, Example, Grammar, Rules
 from cascade.language.classes import Classes
 from cascade.language.conversions import Typed
 from cascade.language.expressions import Expressions, Names
@@ -83,8 +83,7 @@ class _Compiler:
             self.templates.schema,
             self.analyser(),
             self.anaphora,
-            ClausePhase(self.domain_rules),
-            *self.triggers(),
+            *self.rule_sets(),
             self.descriptions,
             self.views,
             self.examples,
@@ -102,19 +101,25 @@ class _Compiler:
         tokenizer = self.vocabulary.tokenizer(alphabet)
         return Analyser(tokenizer, phases[:early], self.aliases, phases[early:])
 
-    def triggers(self) -> tuple[Triggers, Triggers]:
-        """Those of the main rules, and those of all."""
+    def rule_sets(self) -> tuple[Rules, Rules]:
+        """The domain phase without the candidate rules, and with them."""
         words = self.vocabulary.trigger_words()
-        for rule in self.aliases:
-            words |= dict.fromkeys(self.classes.hierarchy.implied(rule.gives))
+        for alias in self.aliases:
+            words |= dict.fromkeys(self.classes.hierarchy.implied(alias.gives))
         requirements = Requirements(lambda tag: words.get(tag, frozenset()), self.makers)
         try:
             needs = {rule: requirements.of(pattern) for rule, pattern in self.productive.items()}
         except RecursionError:
             # Hundreds of rules each build on the last. Needing no word is always safe.
             needs = {rule: [] for rule in self.productive}
-        main = Triggers(need for rule, need in needs.items() if not rule.supporting)
-        return main, Triggers(needs.values())
+
+        def compiled(rules: list[DomainRule]) -> Rules:
+            main = Triggers(needs[rule] for rule in rules if rule in needs and not rule.supporting)
+            return Rules(ClausePhase(rules), main, Triggers(needs[r] for r in rules if r in needs))
+
+        sure = compiled([rule for rule in self.domain_rules if not rule.candidate])
+        is_all = len(sure.phase.rules) == len(self.domain_rules)
+        return sure, sure if is_all else compiled(self.domain_rules)
 
     def rule_pattern(self, name: Node, node: Node) -> tuple[p.Pattern, set[str]]:
         if name.text in self.places:
@@ -146,7 +151,7 @@ class _Compiler:
         self.add_examples(name, examples, None, captures)
 
     def domain_rule(self, statement: Statement) -> None:
-        role, name, priority, body, action, examples = statement.node.parts
+        supporting, candidate, name, priority, body, action, examples = statement.node.parts
         if statement.phase is None or statement.phase[0] != DOMAIN:
             raise name.mistake("A rule with '=>' goes after 'phase domain'.")
         pattern, captures = self.rule_pattern(name, body)
@@ -159,7 +164,13 @@ class _Compiler:
             raise name.mistake(f"'{name.text}' can never match.")
         blocks = result.type == NOTHING
         rule = DomainRule(
-            name.text, found, result.expression, _priority(priority), blocks, bool(role)
+            name.text,
+            found,
+            result.expression,
+            _priority(priority),
+            blocks,
+            bool(supporting),
+            bool(candidate),
         )
         self.domain_rules.append(rule)
         if not blocks:

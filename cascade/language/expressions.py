@@ -11,6 +11,7 @@ from cascade.actions import expressions as x
 from cascade.actions.entities import IT
 from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
 from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH, Expression
+from cascade.engine.symbols import Symbol
 from cascade.language.classes import Classes
 from cascade.language.conversions import EMPTY, Conversions, Typed
 from cascade.language.nodes import Node, Problems, bind
@@ -55,7 +56,9 @@ class Expressions:
         self._numbers = count(IT + 1)
         self._size = 0
         self._captures_read = 0
-        self._filters = Memo(lambda node: x.verdicts(patterns.test(node)))
+        self._filters: Memo[Node, Mapping[Symbol, bool]] = Memo(
+            lambda node: x.verdicts(patterns.test(node))
+        )
         self._kept: dict[tuple[str, str | None], int] = {}
         self._defined: dict[str, Node] = {}
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}

@@ -17,6 +17,8 @@ from merger.workspace import Partition, Workspace
 
 Progress: TypeAlias = Callable[[str], None]
 FEWEST_STORIES = 10
+FREEDOM = 0.015
+"""Labels from keys are noisy, so weights are held close to zero."""
 
 
 class TrainingError(Exception):
@@ -47,7 +49,9 @@ class Case:
 class Settings:
     seed: int = 0
     folds: int = 5
-    smallest_node: int = 30
+    smallest_node: int = 100
+    freedom: float = FREEDOM
+    """The inverse of the penalty on a linear model's weights."""
     cost: float = 1.0
     """What refusing a right merge costs, against 1 for making a wrong one."""
     tune_threshold: bool = False

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol, TypeAlias
 
+from attrs import evolve
+
 from merger.classifiers import Classifier, Features
 from merger.incremental import Attempts, Gated
 from merger.policy import LearnedPolicy
@@ -17,7 +19,7 @@ from merger.workspace import Partition, Workspace
 Learner: TypeAlias = Callable[[Sequence[Instance], Settings], Classifier]
 LEARNERS: dict[str, Learner] = {
     "tree": lambda found, settings: grow_tree(Table(found, settings.cost), settings.smallest_node),
-    "maxent": lambda found, settings: grow_maxent(Table(found, settings.cost)),
+    "maxent": lambda found, settings: grow_maxent(Table(found, settings.cost), settings.freedom),
 }
 THRESHOLDS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2)
 FEWEST_MERGES = 10
@@ -62,6 +64,8 @@ def train_gate(name: str, cases: Sequence[Case], settings: Settings) -> Trained:
 def train_gate_on_labels(name: str, instances: Sequence[Instance], settings: Settings) -> Trained:
     """As the paper did: from labelled merges alone, with no keys."""
     _enough(len(instances))
+    # A person's labels are clean enough to be fitted closely.
+    settings = evolve(settings, freedom=1.0)
     errors = 0
     for fold in range(settings.folds):
         rest = [each for n, each in enumerate(instances) if n % settings.folds != fold]

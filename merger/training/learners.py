@@ -12,18 +12,19 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from merger.classifiers import Linear, Node, Tree
+from merger.training.cases import FREEDOM
 from merger.training.labels import Instance
 
 DIGITS = 4
 RAREST = 3
-MOST_FEATURES = 60
-LEAST_GAIN = 3.0
+MOST_FEATURES = 80
+LEAST_GAIN = 2.0
 """In log likelihood, for a feature to enter the maximum-entropy model."""
 DEEPEST = 40
 
 
 class Table:
-    """Instances as arrays. One whose answer makes no difference teaches nothing, and is left out."""
+    """Instances as arrays, less those whose answer makes no difference."""
 
     def __init__(self, instances: Sequence[Instance], cost: float = 1.0) -> None:
         rows = [each for each in instances if each.gain]
@@ -82,7 +83,7 @@ def grow_tree(table: Table, smallest_node: int) -> Tree:
     return Tree(node(0))
 
 
-def grow_maxent(table: Table) -> Linear:
+def grow_maxent(table: Table, freedom: float = FREEDOM) -> Linear:
     """Adds the feature with the greatest approximate gain, refits, and goes on while it pays."""
     model = table.prior
     margins = np.full(len(table.y), model.bias)
@@ -98,5 +99,5 @@ def grow_maxent(table: Table) -> Linear:
         if gains.max() < LEAST_GAIN:
             break
         chosen.append(int(gains.argmax()))
-        model, margins = table.regression(chosen, 0.5)
+        model, margins = table.regression(chosen, freedom)
     return model

@@ -181,6 +181,6 @@ def test_what_is_no_succession(extractor, text):
 
 
 def test_a_sentence_with_no_succession_word_is_skipped(extractor):
-    triggers = extractor.domain.grammar.triggers
+    triggers = extractor.domain.grammar.sure_rules.triggers
     assert triggers.possible(FIRST)
     assert not triggers.possible("Acme Corp. said it will add a shift and move its plant.")

@@ -83,7 +83,7 @@ def test_generated_grammars(tmp_path):
         for _ in range(30):
             text = " ".join(rng.choices(WORDS, k=rng.randint(1, 8)))
             matched += assert_skipping_is_sound(extractor, cascade.Story(text))
-            skipped += not extractor.domain.grammar.triggers.possible(text)
+            skipped += not extractor.domain.grammar.sure_rules.triggers.possible(text)
     assert matched > 200
     assert skipped > 200
 

@@ -16,3 +16,15 @@ def test_a_supporting_rule_acts_only_beside_a_main_one(tmp_path):
         {"word": ["Rain"]},
         {"word": ["storm"]},
     ]
+
+
+def test_candidates_are_kept_from_a_policy_that_cannot_discard_them(tmp_path):
+    more = """
+    candidate rule hunch priority 1 head:("cloud" | "storm") => Note(word = "hunch")
+    rule wind head:"wind" => candidate(Note(word = head))
+    """
+    extractor = small_domain.load(tmp_path, GRAMMAR + more)
+    grammar, text = extractor.domain.grammar, "A cloud, a wind and a storm."
+    assert small_domain.made(extractor, text) == [{"word": ["storm"]}]
+    found = grammar.templates(grammar.read(text), candidates=True)
+    assert [each.sources[0].rule for each in found] == ["hunch", "wind", "hunch"]

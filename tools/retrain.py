@@ -1,0 +1,107 @@
+"""Rebuild the shipped models, and print the manual's table of policies.
+
+CORPORA is a folder with muc4/{dev,tst1,tst2}, succession/ and microelectronics/.
+"""
+
+import argparse
+import gc
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cascade import Extractor
+from cascade.domain import load_domain
+from cascade.policies import BASELINE, model_path, write_model
+from cascade.scoring.keyed import Keyed, read_keyed
+from cascade.scoring.statistics import interval
+from cascade.training.cases import cases_of
+from cascade.training.train import train_on
+from merger import Baseline, Policy, Tally, tallied
+from merger.training.cases import Settings
+
+
+class Corpus(NamedTuple):
+    texts: list[str]
+    keys: list[str]
+    test: tuple[str, str] | None
+    """Scored, and never trained on."""
+    policies: dict[str, dict[str, Any]]
+
+
+MERGERS: dict[str, dict[str, Any]] = {
+    "tree": {"tune_threshold": True, "cost": 1.5},
+    "maxent": {"tune_threshold": True},
+    "cluster": {"folds": 3, "trials": 30},
+}
+CORPORA = {
+    "terrorism": Corpus(
+        ["muc4/dev", "muc4/tst1"],
+        ["muc4/dev", "muc4/tst1"],
+        ("muc4/tst2/tst2-muc4", "muc4/tst2/key-tst2.v4"),
+        MERGERS,
+    ),
+    "succession": Corpus(
+        ["succession/train.jsonl", "succession/modern.jsonl"],
+        ["succession/train.key", "succession/modern.key"],
+        ("succession/check.jsonl", "succession/check.key"),
+        MERGERS,
+    ),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.retrain", description=__doc__)
+    parser.add_argument("corpora", type=Path, metavar="CORPORA")
+    parser.add_argument("--domains", nargs="+", default=list(CORPORA), choices=CORPORA)
+    parser.add_argument("--policies", nargs="+", help="only these")
+    options = parser.parse_args()
+    gc.disable()
+    print("| Domain | Policy | Merge errors | Recall | Precision | F | F on the test set |")
+    print("|---|---|---|---|---|---|---|")
+    for name in options.domains:
+        retrain(name, options.corpora, options.policies)
+
+
+def retrain(name: str, folder: Path, only: Sequence[str] | None) -> None:
+    domain, corpus = load_domain(name), CORPORA[name]
+    keyed = read_keyed(
+        domain, [folder / t for t in corpus.texts], [folder / k for k in corpus.keys]
+    )
+    test = corpus.test and read_keyed(domain, [folder / corpus.test[0]], [folder / corpus.test[1]])
+    cases = cases_of(domain, keyed)
+
+    def row(label: str, policy: Policy, errors: str, tallies: Sequence[Tally]) -> None:
+        total = tallied(tallies)
+        tested = with_interval(scores(Extractor(domain, policy), test)) if test else ""
+        rates = f"{total.recall:.1f} | {total.precision:.1f} | {with_interval(tallies)}"
+        print(f"| `{name}` | `{label}` | {errors} | {rates} | {tested} |", flush=True)
+
+    shown = False
+    for policy, settings in corpus.policies.items():
+        if only and policy not in only:
+            continue
+        trained = train_on(policy, cases, Settings(**settings))
+        write_model(model_path(domain, policy), domain, policy, trained.policy)
+        errors = [
+            "" if trained.merge_errors is None else f"{count:,} of {trained.merges:,}"
+            for count in (trained.baseline_errors, trained.merge_errors or 0)
+        ]
+        if not shown:
+            row(BASELINE, Baseline(), errors[0], [case.baseline for case in cases])
+            shown = True
+        row(policy, trained.policy, errors[1], trained.held_out)
+
+
+def scores(extractor: Extractor, keyed: Keyed) -> list[Tally]:
+    metric = keyed.metric
+    results = extractor.extract_all(keyed.stories)
+    return [metric.tally(keyed.keys[r.story.id], metric.answer(r.events)) for r in results]
+
+
+def with_interval(tallies: Sequence[Tally]) -> str:
+    low, high = interval(tallies)
+    return f"{tallied(tallies).f:.1f} ({low:.1f} to {high:.1f})"
+
+
+if __name__ == "__main__":
+    main()
