@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import regex
 from attrs import evolve, frozen
 
 from cascade.actions import quantities
@@ -19,6 +20,7 @@ FILLS = "fills"
 CLASS = "class"
 COUNT = "count"
 MOST_NAMES = 12
+_DIGITS = regex.compile(r"[0-9]+(?:\.[0-9]+)?")
 CANDIDATE = Fill("candidate")
 
 
@@ -101,6 +103,12 @@ def join(scope: Scope, fills: Values, between: Values = ()) -> Values:
 @function(TEXT, TEXT)
 def upper(scope: Scope, fills: Values) -> Values:
     return [evolve(fill, value=Text(str(fill.value).upper())) for fill in fills]
+
+
+@function(TEXT, TEXT)
+def digits(scope: Scope, fills: Values) -> Values:
+    found = ((fill, _DIGITS.search(str(fill.value))) for fill in fills)
+    return [evolve(fill, value=Text(figure[0])) for fill, figure in found if figure]
 
 
 @function(PHRASE, PHRASE)
