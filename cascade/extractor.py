@@ -31,7 +31,7 @@ class Extractor:
         templates = grammar.templates(setting, candidates=candidates)
         merged = self.policy.merge(grammar.schema, templates, story.text)
         events = grammar.events(setting, merged.templates)
-        return Result(story, merged.templates, merged.decisions, events)
+        return Result(story, merged.templates, merged.decisions, events, merged.rulings)
 
     def extract_all(self, stories: Iterable[str | Story], workers: int = 1) -> Iterator[Result]:
         """A result for each story, in order, as the stories are read."""

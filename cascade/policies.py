@@ -13,7 +13,7 @@ from cascade.domain import Domain
 from cascade.errors import InputError, Place, suggestion
 from cascade.files import read_text, write_atomically
 from cascade.locations import MANIFEST, MODELS, is_installed
-from merger import Baseline, Clustering, Gated, Policy
+from merger import Baseline, Clustering, Gated, Policy, WrapUp
 from merger.policy import LearnedPolicy
 from merger.questions import GENERAL, NEGATION
 
@@ -22,6 +22,7 @@ LEARNED: Mapping[str, Callable[[Mapping[str, Any]], LearnedPolicy]] = {
     "tree": Gated.from_data,
     "maxent": Gated.from_data,
     "cluster": Clustering.from_data,
+    "wrapup": WrapUp.from_data,
 }
 FORMAT = 1
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import asdict, frozen
 
 from cascade.story import Story
-from merger import Decision, Evidence, Fill, Period, Source, Template, Text, Value
+from merger import Decision, Evidence, Fill, Period, Ruling, Source, Template, Text, Value
 
 _KINDS = {Template: "template", Text: "text", Period: "date", str: "set"}
 
@@ -22,6 +22,8 @@ class Result:
     """Each merge that was made or refused."""
     events: tuple[Template, ...] = ()
     """The output view's top-level objects, or `templates` if the domain has no view."""
+    rulings: tuple[Ruling, ...] = ()
+    """The policy's other decisions: what it discarded, linked, split and filled."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, with offsets into `story.text` and the rule behind each fill."""

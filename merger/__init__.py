@@ -4,13 +4,14 @@ from merger.candidates import candidate_pairs
 from merger.clustering import Clustering
 from merger.constraints import MAX_SIZE, combine
 from merger.incremental import Baseline, Gated
-from merger.policy import Decision, Merged, Policy
+from merger.policy import Decision, Merged, Policy, Ruling
 from merger.provenance import MAX_RECORDS
 from merger.sameness import Sameness, entities_in
 from merger.schema import DATE, TEXT, ClosedSet, Constraint, Schema, Slot, TemplateType
 from merger.tally import Tally, tallied
 from merger.template import Evidence, Fill, Period, Source, Template, Text, Value
 from merger.unification import Clash, distinct, unify
+from merger.wrapup import WrapUp
 
 __all__ = [
     "DATE",
@@ -29,6 +30,7 @@ __all__ = [
     "Merged",
     "Period",
     "Policy",
+    "Ruling",
     "Sameness",
     "Schema",
     "Slot",
@@ -38,6 +40,7 @@ __all__ = [
     "TemplateType",
     "Text",
     "Value",
+    "WrapUp",
     "candidate_pairs",
     "combine",
     "distinct",

@@ -38,9 +38,29 @@ class Decision:
 
 
 @frozen
+class Ruling:
+    """A change that a policy weighed, other than a merge: to discard, link, split or fill."""
+
+    stage: str
+    question: str
+    template: Template
+    about: tuple[object, ...]
+    """The fills, other templates or value that the change concerns."""
+    accepted: bool
+    probability: float
+    classifier: Classifier = field(eq=False, repr=False)
+    features: Features = field(repr=False)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return self.classifier.reasons(self.features)
+
+
+@frozen
 class Merged:
     templates: tuple[Template, ...]
     decisions: tuple[Decision, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
 
 
 class Policy(Protocol):

@@ -96,7 +96,7 @@ def test_labelling_by_hand(storms, tmp_path):
     labelled = [each | {"label": each["later"][0].startswith("The")} for each in merges]
     path.write_text("\n".join(map(json.dumps, labelled)))
     assert "not replaced" in run(*export).stderr
-    done = run("train", "-d", storms, "--labels", path, "-o", model)
+    done = run("train", "-d", storms, "--policy", "maxent", "--labels", path, "-o", model)
     assert "merge errors: 0 of 60. The baseline makes 30." in done.stdout
     assert places(cascade.load(storms, model=model)) == [["Arden", "Birch"], ["Colby"]]
 

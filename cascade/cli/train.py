@@ -13,7 +13,7 @@ from cascade.errors import InputError
 
 def train(
     domain: DomainOption,
-    policy: Annotated[str, Option(metavar="NAME", help="The policy to train.")] = "maxent",
+    policy: Annotated[str, Option(metavar="NAME", help="The policy to train.")] = "wrapup",
     texts: TextsOption = None,
     keys: KeysOption = None,
     output: Annotated[
@@ -36,6 +36,9 @@ def train(
         bool, Option("--tune-threshold", help="tree, maxent: choose it by end-to-end F.")
     ] = False,
     search: Annotated[str, Option(metavar="cma|hill", help="cluster: how to search.")] = "cma",
+    learner: Annotated[
+        str, Option(metavar="boosted|id3", help="wrapup: its classifiers.")
+    ] = "boosted",
     trials: Annotated[int | None, Option(min=1, help="cluster: how long to search.")] = None,
 ) -> None:
     """Train a merge policy, and report its cross-validated score.
@@ -68,6 +71,7 @@ def train(
         cost=cost,
         tune_threshold=tune_threshold,
         search=search,
+        learner=learner,
         trials=trials,
         progress=lambda step: warn([f"{step}..."]),
     )

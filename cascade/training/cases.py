@@ -8,22 +8,27 @@ from typing import Any
 from cascade.domain import Domain
 from cascade.scoring.keyed import Keyed
 from cascade.scoring.metric import Metric
+from cascade.scoring.objects.graph import Graph
 from cascade.story import Story
-from merger import Fill, Tally, Template
+from merger import Fill, Schema, Tally, Template, Text
 from merger.training.cases import Case
 from merger.workspace import Workspace
 
-
-def cases_of(domain: Domain, keyed: Keyed) -> list[Case]:
-    return [_case(domain, story, keyed.metric, keyed.keys[story.id]) for story in keyed.stories]
+MOST_VIEWED = 300
 
 
-def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any) -> Case:
+def cases_of(domain: Domain, keyed: Keyed, *, candidates: bool = False) -> list[Case]:
+    return [_case(domain, s, keyed.metric, keyed.keys[s.id], candidates) for s in keyed.stories]
+
+
+def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidates: bool) -> Case:
     grammar = domain.grammar
     setting = grammar.read(story.text, story.date)
     viewed: dict[int, tuple[Template, list[Fill]]] = {}
 
     def score(templates: Sequence[Template]) -> Tally:
+        if len(viewed) > MOST_VIEWED:
+            viewed.clear()
         for template in templates:
             if id(template) not in viewed:
                 # The template is kept as well, so that no other can take its id.
@@ -31,4 +36,24 @@ def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any) -> Case:
         events = grammar.joined([fill for each in templates for fill in viewed[id(each)][1]])
         return metric.tally(key, metric.answer(events))
 
-    return Case(story.id, Workspace(domain.schema, grammar.templates(setting), story.text), score)
+    templates = grammar.templates(setting, candidates=candidates)
+    objects = key_templates(key, domain.schema) if isinstance(key, Graph) else ()
+    return Case(story.id, Workspace(domain.schema, templates, story.text), score, objects)
+
+
+def key_templates(key: Graph, schema: Schema) -> list[Template]:
+    """The key's objects of the schema's types. Each pointer leads to one of them."""
+    types = {name.upper(): kind for name, kind in schema.types.items()}
+    objects = {node.source.name: node.source for node in key.nodes if node.source.type in types}
+    slots: dict[str, dict[str, tuple[Fill, ...]]] = {name: {} for name in objects}
+    made = {
+        n: Template(types[o.type].name, slots[n], (), frozenset([n])) for n, o in objects.items()
+    }
+    for name, each in objects.items():
+        for slot in types[each.type].slots:
+            lists = each.slots[slot.upper()].lists if slot.upper() in each.slots else []
+            entries = [e for its in lists for e in its if e.kind != "pointer" or e.value in made]
+            values = [made[e.value] if e.kind == "pointer" else Text(e.value) for e in entries]
+            if values:
+                slots[name][slot] = tuple(map(Fill, values))
+    return list(made.values())

@@ -45,6 +45,8 @@ class Training:
                 f"Cross-validated merge errors: {trained.merge_errors:,} of {trained.merges:,}. "
                 f"The baseline makes {trained.baseline_errors:,}."
             )
+        for stage, tallies in trained.stages:
+            yield f"Up to {stage}: {summary(tallies)}"
         if trained.held_out:
             yield f"End to end, cross-validated: {summary(trained.held_out)}"
             yield f"The baseline:                {summary(self.baseline)}"
@@ -78,7 +80,7 @@ def train(
             raise InputError("Training needs --texts and --keys, or else --labels.")
         keyed = read_keyed(loaded, texts, keys)
         settings.progress("Extracting")
-        cases = cases_of(loaded, keyed)
+        cases = cases_of(loaded, keyed, candidates=policy == "wrapup")
         trained = train_on(policy, cases, settings)
     except TrainingError as error:
         raise InputError(str(error)) from None
@@ -98,6 +100,7 @@ def _from_labels(policy: str, path: Path, settings: Settings) -> Trained:
 
 
 def train_on(policy: str, cases: Sequence[Case], settings: Settings) -> Trained:
+    from merger.training import wrapup
     from merger.training.gates import train_gate
     from merger.training.search import SEARCHES, train_clustering
 
@@ -105,6 +108,10 @@ def train_on(policy: str, cases: Sequence[Case], settings: Settings) -> Trained:
         raise InputError(
             f"Unknown search '{settings.search}'.{suggestion(settings.search, SEARCHES)}"
         )
+    if settings.learner not in wrapup.LEARNERS:
+        raise InputError(f"The learners are {' and '.join(wrapup.LEARNERS)}.")
+    if policy == "wrapup":
+        return wrapup.train_wrapup(cases, settings)
     if policy == "cluster":
         return train_clustering(cases, settings)
     return train_gate(policy, cases, settings)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from attrs import define, field, frozen
 
-from merger.incremental import merge_in_order
+from merger.incremental import Baseline, merge_in_order
 from merger.policy import LearnedPolicy
 from merger.tally import Tally
 from merger.template import Template
@@ -33,6 +33,8 @@ class Case:
     story: Workspace
     score: Callable[[Sequence[Template]], Tally]
     """How well some merged templates do against the key."""
+    key: Sequence[Template] = ()
+    """The key's objects, if Wrap-Up is to learn links from them. Alternatives are further fills."""
     _tallies: dict[Partition, Tally] = field(factory=dict, init=False)
 
     def tally(self, partition: Partition) -> Tally:
@@ -42,7 +44,12 @@ class Case:
 
     @cached_property
     def baseline(self) -> Tally:
-        return self.tally(merge_in_order(self.story, None))
+        story = self.story
+        own = story.templates[: story.size]
+        sure = [each for each in own if not any(source.candidate for source in each.sources)]
+        if len(sure) == story.size:
+            return self.tally(merge_in_order(story, None))
+        return self.score(Baseline().merge(story.schema, sure, story.text).templates)
 
 
 @frozen
@@ -56,6 +63,7 @@ class Settings:
     """What refusing a right merge costs, against 1 for making a wrong one."""
     tune_threshold: bool = False
     search: str = "cma"
+    learner: str = "boosted"
     trials: int | None = None
     progress: Progress = lambda message: None
 
@@ -81,6 +89,8 @@ class Trained:
     """Cross-validated, among the `merges` that the baseline makes and that bear on the score."""
     baseline_errors: int = 0
     merges: int = 0
+    stages: Sequence[tuple[str, Sequence[Tally]]] = ()
+    """The held-out scores if the policy were to stop after each stage."""
 
 
 def worth(tally: Tally, f: float) -> float:

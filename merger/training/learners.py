@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+import lightgbm
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from merger.classifiers import Linear, Node, Tree
+from merger.classifiers import Boosted, Linear, Node, Tree
 from merger.training.cases import FREEDOM
 from merger.training.labels import Instance
 
@@ -21,6 +22,20 @@ MOST_FEATURES = 80
 LEAST_GAIN = 2.0
 """In log likelihood, for a feature to enter the maximum-entropy model."""
 DEEPEST = 40
+ROUNDS = 60
+BOOSTING = {
+    "objective": "binary",
+    "learning_rate": 0.08,
+    "num_leaves": 6,
+    "min_data_in_leaf": 10,
+    "lambda_l2": 10,
+    "feature_fraction": 0.3,
+    "deterministic": True,
+    "force_row_wise": True,
+    "num_threads": 1,
+    "verbosity": -1,
+}
+SMALLEST_WEIGHT = 0.003
 
 
 class Table:
@@ -101,3 +116,24 @@ def grow_maxent(table: Table, freedom: float = FREEDOM) -> Linear:
         chosen.append(int(gains.argmax()))
         model, margins = table.regression(chosen, freedom)
     return model
+
+
+def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
+    """The mean of boosted trees, which find combinations, and a linear model of all features."""
+    if not table.is_mixed:
+        return table.prior
+    whole, _ = table.regression(range(len(table.names)), freedom)
+    weights = {
+        n: round(w / 2, DIGITS) for n, w in whole.weights.items() if abs(w) > SMALLEST_WEIGHT
+    }
+    data = lightgbm.Dataset(table.x, table.y, weight=table.weights)
+    booster = lightgbm.train(BOOSTING, data, ROUNDS)
+
+    def node(dump: dict[str, Any]) -> Node:
+        if "split_feature" not in dump:
+            return Node(round(dump["leaf_value"] / 2, DIGITS))
+        value, name = round(dump["internal_value"] / 2, DIGITS), table.names[dump["split_feature"]]
+        return Node(value, name, node(dump["right_child"]), node(dump["left_child"]))
+
+    trees = [node(each["tree_structure"]) for each in booster.dump_model()["tree_info"]]
+    return Boosted(Linear(round(whole.bias / 2, DIGITS), weights), trees)

@@ -1,0 +1,197 @@
+"""What each of Wrap-Up's changes is worth, going by the keys."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from merger.classifiers import Features
+from merger.incremental import Baseline, merge_in_order
+from merger.tally import tallied
+from merger.template import Fill, Template
+from merger.training.cases import Case, worth
+from merger.training.labels import Instance, proposals
+from merger.workspace import Group, Workspace
+from merger.wrapup.links import Links, LinksMerge, Orphans
+from merger.wrapup.policy import MENTIONS
+from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage
+
+_NOT_WORD = re.compile(r"\W+")
+FEWEST_LINKS = 5
+
+
+class Teacher(Protocol):
+    freedom: float
+    """How closely its labels can be fitted, as a multiple of the setting."""
+    links: bool
+    caution: float
+    """By how many standard errors a classifier must beat doing nothing, out of fold."""
+    threshold: float
+
+    def gains(
+        self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
+    ) -> Iterator[float]: ...
+
+    def merges(self, case: Case, story: Workspace) -> list[Instance]: ...
+
+
+def teacher_for(cases: Sequence[Case]) -> Teacher:
+    """Where the keys link the grammar's own templates, nothing scores until the links are made."""
+    found = {template.type for case in cases for template in case.story.templates}
+    pointers = (f.value for c in cases for o in c.key for fills in o.slots.values() for f in fills)
+    if (
+        sum(isinstance(value, Template) and value.type in found for value in pointers)
+        >= FEWEST_LINKS
+    ):
+        return ByObjects(cases)
+    return ByScore(tallied(case.baseline for case in cases).f)
+
+
+class ByScore:
+    """A change is worth what it adds to the story's score."""
+
+    freedom = 1.0
+    links = False
+    caution = 1.0
+    threshold = 0.5
+
+    def __init__(self, f: float) -> None:
+        self._f = f
+
+    def gains(
+        self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
+    ) -> Iterator[float]:
+        def value(them: Sequence[Template]) -> float:
+            if stage is MENTIONS:
+                them = Baseline().merge(case.story.schema, them, case.story.text).templates
+            return worth(case.score(them), self._f)
+
+        if changes and stage is MENTIONS:
+            # Each candidate is judged by what it adds to the sure templates alone.
+            without = value(stage.apply(templates, changes))
+            for change in changes:
+                others = [each for each in changes if each is not change]
+                yield round(without - value(stage.apply(templates, others)), 6)
+        elif changes:
+            before = value(templates)
+            for change in changes:
+                yield round(value(stage.apply(templates, [change])) - before, 6)
+
+    def merges(self, case: Case, story: Workspace) -> list[Instance]:
+        return [each.instance for each in proposals(Case(case.id, story, case.score), self._f)]
+
+
+class ByObjects:
+    """A change is right if it makes a template more like the key's object that it stands for."""
+
+    freedom = 30.0
+    links = True
+    caution = 0.0
+    threshold = 0.4
+
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self._keyed = {(each.type, slot) for c in cases for each in c.key for slot in each.slots}
+
+    def gains(
+        self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
+    ) -> Iterator[float]:
+        return (self._gain(case.key, stage, templates, change) for change in changes)
+
+    def merges(self, case: Case, story: Workspace) -> list[Instance]:
+        found: list[tuple[Features, float]] = []
+
+        def gate(earlier: Group, later: Group) -> bool:
+            one, other = (self._objects(case.key, each) for each in story.of([earlier, later]))
+            same = not _ids(one).isdisjoint(_ids(other))
+            found.append(
+                (story.questions(earlier, later), 1 if same else -1 if one or other else 0)
+            )
+            return same or not (one or other)
+
+        merge_in_order(story, gate)
+        return [Instance(*each) for each in found]
+
+    def _gain(
+        self, key: Sequence[Template], stage: Stage, templates: Sequence[Template], change: Change
+    ) -> float:
+        template, slot = templates[change.at], change.slot
+        objects = self._objects(key, template)
+        if isinstance(stage, SlotFilter):
+            if (template.type, slot) not in self._keyed:
+                return 0
+            fill = template.slots[slot][change.others[0]]
+            return _sign(
+                not any(self._holds(key, o, slot, fill) for o in key if o.type == template.type)
+            )
+        if isinstance(stage, Links):
+            child = Fill(templates[change.others[0]])
+            return _sign(any(self._holds(key, each, slot, child) for each in objects))
+        if isinstance(stage, LinksMerge):
+            fills = [template.slots[slot][number] for number in change.others]
+            alike = [each for each in key if self._agrees(each, template)]
+            homes = [_ids([o for o in alike if self._holds(key, o, slot, fill)]) for fill in fills]
+            return _sign(homes[0].isdisjoint(homes[1])) if all(homes) else 0
+        if isinstance(stage, Orphans):
+            parents = (each for each in key if each.type == change.value)
+            taken = _ids([o for t in templates if slot in t.slots for o in self._objects(key, t)])
+            free = (each for each in parents if not each.identity & taken)
+            return _sign(any(self._holds(key, each, slot, Fill(template)) for each in free))
+        if isinstance(stage, SlotDefaults):
+            right = any(self._holds(key, each, slot, Fill(change.value)) for each in objects)
+            return _sign(right) if objects else 0
+        return _sign(not objects)
+
+    def _objects(self, key: Sequence[Template], template: Template) -> list[Template]:
+        """The key's objects that agree with a template, and have the most of its links."""
+        links = [
+            (slot, _ids(self._objects(key, fill.value)))
+            for slot, fills in template.slots.items()
+            for fill in fills
+            if isinstance(fill.value, Template)
+        ]
+        rated = [
+            (sum(not ids.isdisjoint(_targets(each, slot)) for slot, ids in links), each)
+            for each in key
+            if self._agrees(each, template)
+        ]
+        # A template that has nothing but links is known by them alone.
+        least = bool(links) and len(links) == sum(map(len, template.slots.values()))
+        best = max((count for count, _ in rated), default=0)
+        return [each for count, each in rated if count == best >= least]
+
+    def _agrees(self, wanted: Template, template: Template) -> bool:
+        return wanted.type == template.type and all(
+            any(_says(wanted, slot, fill) for fill in fills)
+            for slot, fills in template.slots.items()
+            if (template.type, slot) in self._keyed and not _is_link(fills[0])
+        )
+
+    def _holds(self, key: Sequence[Template], wanted: Template, slot: str, fill: Fill) -> bool:
+        if isinstance(fill.value, Template):
+            return not _ids(self._objects(key, fill.value)).isdisjoint(_targets(wanted, slot))
+        return _says(wanted, slot, fill)
+
+
+def _says(wanted: Template, slot: str, fill: Fill) -> bool:
+    return any(_plain(each.value) == _plain(fill.value) for each in wanted.slots.get(slot, ()))
+
+
+def _targets(wanted: Template, slot: str) -> frozenset[str]:
+    return _ids([f.value for f in wanted.slots.get(slot, ()) if isinstance(f.value, Template)])
+
+
+def _is_link(fill: Fill) -> bool:
+    return isinstance(fill.value, Template)
+
+
+def _ids(objects: Sequence[Template]) -> frozenset[str]:
+    return frozenset[str]().union(*(each.identity for each in objects))
+
+
+def _plain(value: object) -> str:
+    return "" if isinstance(value, Template) else _NOT_WORD.sub("", str(value).casefold())
+
+
+def _sign(right: bool) -> float:
+    return 1 if right else -1

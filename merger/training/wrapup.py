@@ -1,0 +1,165 @@
+"""Training Wrap-Up. Each stage learns from what the earlier ones make of stories out of fold."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import product
+from math import sqrt
+from typing import TypeAlias
+
+from merger.classifiers import Classifier, Linear
+from merger.incremental import Baseline, Gated, merge_in_order
+from merger.tally import Tally
+from merger.template import Template
+from merger.training.cases import Case, Settings, Trained
+from merger.training.labels import Instance
+from merger.training.learners import Table, grow_boosted, grow_tree
+from merger.training.teachers import teacher_for
+from merger.workspace import Workspace
+from merger.wrapup.features import Discourse
+from merger.wrapup.links import Links, LinksMerge, Orphans
+from merger.wrapup.policy import MENTIONS, MERGE, WrapUp, accepted, later_stages
+from merger.wrapup.stages import Change, Stage
+
+Lessons: TypeAlias = list[tuple[int, Instance]]
+"""Instances, each with the number of its story."""
+Fit: TypeAlias = Callable[[Sequence[Instance]], Gated]
+
+LEARNERS = ("boosted", "id3")
+NODE_SIZES = (2, 6, 20, 60)
+THRESHOLDS = (0.5, 0.6, 0.4, 0.7, 0.3)
+TREE_FOLDS = 10
+PROBE = 200
+"""A change that has never paid in this many tries is tried no more."""
+
+
+def train_wrapup(cases: Sequence[Case], settings: Settings) -> Trained:
+    return _Trainer(cases, settings).train()
+
+
+class _Trainer:
+    def __init__(self, cases: Sequence[Case], settings: Settings) -> None:
+        self.folds = settings.fold_of(cases)
+        self.cases = cases
+        self.settings = settings
+        self.schema = cases[0].story.schema
+        self.teacher = teacher_for(cases)
+        self.stories = [Discourse(self.schema, case.story.text) for case in cases]
+        self.states: list[Sequence[Template]] = [c.story.of(range(c.story.size)) for c in cases]
+        self.stages: dict[str, dict[str, Gated]] = {}
+        self.links: dict[str, Lessons] = {}
+
+    def train(self) -> Trained:
+        self.train_stage(MENTIONS)
+        merged = (Baseline().merge(self.schema, *each).templates for each in self.with_texts())
+        scores = [(MENTIONS.name, [c.score(m) for c, m in zip(self.cases, merged, strict=True)])]
+        self.train_merge()
+        scores.append((MERGE, self.scores()))
+        for stage in later_stages(self.schema):
+            if self.teacher.links or not isinstance(stage, Links | LinksMerge | Orphans):
+                self.train_stage(stage)
+                if stage.name in self.stages:
+                    scores.append((stage.name, self.scores()))
+        return Trained(WrapUp(self.stages), scores[-1][1], stages=scores)
+
+    def with_texts(self) -> list[tuple[Sequence[Template], str]]:
+        return [(state, story.text) for state, story in zip(self.states, self.stories, strict=True)]
+
+    def scores(self) -> list[Tally]:
+        return [case.score(state) for case, state in zip(self.cases, self.states, strict=True)]
+
+    def train_merge(self) -> None:
+        self.settings.progress(f"Training the {MERGE}")
+        stories = [Workspace(self.schema, *each) for each in self.with_texts()]
+        lessons = [
+            (number, instance)
+            for number, story in enumerate(stories)
+            for instance in self.teacher.merges(self.cases[number], story)
+        ]
+        # Merging is what happens anyway, so a classifier has to do better than always merging.
+        learned = self.learn(lessons, usual=True)
+        if learned:
+            self.stages[MERGE] = {MERGE: learned[-1]}
+        self.states = [
+            story.of(merge_in_order(story, learned[fold].gate(story) if learned else None))
+            for story, fold in zip(stories, self.folds, strict=True)
+        ]
+
+    def train_stage(self, stage: Stage) -> None:
+        self.settings.progress(f"Training the {stage.name}")
+        changes, lessons = self.propose(stage)
+        if isinstance(stage, Links):
+            # Inferred parents are few, so they also learn from the links of the others.
+            for name, its in lessons.items():
+                its += self.links.get(name, [])
+            self.links |= lessons
+        usual = stage is MENTIONS and not self.teacher.links
+        models = {name: self.learn(its, usual=usual, needed=usual) for name, its in lessons.items()}
+        models = {name: learned for name, learned in models.items() if learned}
+        if models:
+            self.stages[stage.name] = {name: learned[-1] for name, learned in models.items()}
+        for number, fold in enumerate(self.folds):
+            deciders = {name: learned[fold] for name, learned in models.items()}
+            rated = accepted([each for each in changes[number] if each.name in models], deciders)
+            if made := [change for _, is_made, change in rated if is_made]:
+                self.states[number] = stage.apply(self.states[number], made)
+
+    def propose(self, stage: Stage) -> tuple[list[list[Change]], dict[str, Lessons]]:
+        lessons: dict[str, Lessons] = {}
+        paid: Counter[str] = Counter()
+
+        def wanted(name: str) -> bool:
+            tries = len(lessons.get(name, ()))
+            return stage is MENTIONS or tries < PROBE or paid[name] * PROBE >= 4 * tries
+
+        proposed = []
+        for number, (case, state) in enumerate(zip(self.cases, self.states, strict=True)):
+            changes = list(stage.changes(self.stories[number], state, wanted))
+            proposed.append(changes)
+            gains = self.teacher.gains(case, stage, state, changes)
+            for change, gain in zip(changes, gains, strict=True):
+                lessons.setdefault(change.name, []).append(
+                    (number, Instance(change.features, gain))
+                )
+                paid[change.name] += gain > 0
+        return proposed, {name: its for name, its in lessons.items() if wanted(name)}
+
+    def learn(self, lessons: Lessons, *, usual: bool, needed: bool = False) -> list[Gated]:
+        """A model for each fold and one from all, or none if they do no better than `usual`."""
+        lessons = [(number, each) for number, each in lessons if each.gain]
+        fit = self.fitter(lessons)
+        models = [
+            fit([each for number, each in lessons if self.folds[number] != fold])
+            for fold in range(self.settings.folds)
+        ]
+        won = [
+            -each.gain if usual else each.gain
+            for number, each in lessons
+            if models[self.folds[number]].accepts(each.features) != usual
+        ]
+        if sum(won) > sqrt(sum(gain**2 for gain in won)) * self.teacher.caution:
+            return [*models, fit([each for _, each in lessons])]
+        return [Gated(Linear(9, {}))] * (len(models) + 1) if needed else []
+
+    def fitter(self, lessons: Lessons) -> Fit:
+        if self.settings.learner == "id3":
+            size, threshold = _pruning_and_threshold(lessons)
+            return lambda found: Gated(grow_tree(Table(found), size), threshold)
+        freedom = self.settings.freedom * self.teacher.freedom
+        return lambda found: Gated(grow_boosted(Table(found), freedom), self.teacher.threshold)
+
+
+def _pruning_and_threshold(lessons: Lessons) -> tuple[int, float]:
+    """By ten-fold cross-validation, as in the paper."""
+    won = dict.fromkeys(product(NODE_SIZES, THRESHOLDS), 0.0)
+    for fold in range(TREE_FOLDS):
+        table = Table([each for number, each in lessons if number % TREE_FOLDS != fold])
+        for size in NODE_SIZES:
+            tree: Classifier = grow_tree(table, size)
+            for number, (features, gain) in lessons:
+                if number % TREE_FOLDS == fold:
+                    probability = tree.probability(features)
+                    for threshold in THRESHOLDS:
+                        won[size, threshold] += gain * (probability > threshold)
+    return max(won, key=won.__getitem__)

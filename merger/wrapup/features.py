@@ -1,0 +1,195 @@
+"""Sparse features of templates, their fills and pairs of them. None knows any domain."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from merger.profiles import words_of
+from merger.schema import Schema
+from merger.template import Fill, Source, Template, Text
+
+T = TypeVar("T")
+
+LEAD = 250
+MARGIN = 60
+STORY = 6000
+"""The characters that are read: at the start, around a match, and of the whole story."""
+MOST_SOURCES = 6
+MOST_SIBLINGS = 12
+
+
+def at_least(name: str, number: float, steps: Sequence[int] = (2, 3, 5, 8)) -> Iterator[str]:
+    return (f"{name}>={step}" for step in steps if number >= step)
+
+
+def contents(template: Template, prefix: str = "") -> set[str]:
+    """Which paths are filled, with what values and words, and how many times."""
+    found: set[str] = set()
+    for name, fills in template.slots.items():
+        found.update(at_least(prefix + name, len(fills), (1, 2, 3, 5)))
+        for fill in fills:
+            found |= fill_contents(fill, prefix + name)
+    return found
+
+
+def fill_contents(fill: Fill, path: str) -> set[str]:
+    value = fill.value
+    if isinstance(value, Template):
+        return contents(value, path + ".") | {f"{path}:{value.type}"}
+    if isinstance(value, Text):
+        return {f"{path}={value.key}", *(f"{path}~{word}" for word in value.key.split())}
+    return {f"{path}={value}"} if isinstance(value, str) else set()
+
+
+def all_sources(template: Template) -> list[Source]:
+    """Its own, and those that it inherits through its links."""
+    linked = (fill.value for _, fill in template.walk() if isinstance(fill.value, Template))
+    return [*template.sources, *(source for each in linked for source in each.sources)]
+
+
+class Discourse:
+    """One story's text, and the features that depend on it."""
+
+    def __init__(self, schema: Schema, text: str) -> None:
+        self.schema = schema
+        self.text = text
+
+    @cached_property
+    def _story(self) -> frozenset[str]:
+        lead = (f"lead:{word}" for word in words_of(self.text[:LEAD]))
+        return frozenset([*lead, *at_least("length", len(self.text), (600, 1200, 2400, 4800))])
+
+    @cached_property
+    def story_words(self) -> frozenset[str]:
+        return frozenset(f"story:{word}" for word in set(words_of(self.text[:STORY])))
+
+    def outline(self, templates: Sequence[Template], at: int) -> set[str]:
+        """What made a template, and where it stands among the others."""
+        template = templates[at]
+        sources = template.sources
+        found = {f"type:{template.type}", *self._story}
+        found.update(at_least("trigger-count", len(sources)))
+        found.update(at_least("sure-triggers", sum(not s.candidate for s in sources), (1, 2, 3, 5)))
+        found.update(at_least("sentences", len({source.sentence for source in sources})))
+        found.update(at_least("templates", len(templates)), at_least("rank", at, (1, 2, 4)))
+        for source in sources:
+            found.update((f"rule:{source.rule}", f"trigger:{source.trigger}"))
+        for source in sources[:1]:
+            found.update(at_least("sentence", source.sentence, (1, 2, 4, 8, 16)))
+            found.add(f"first-rule:{source.rule}")
+        return found
+
+    def of_template(self, templates: Sequence[Template], at: int) -> set[str]:
+        template = templates[at]
+        found = self.outline(templates, at) | contents(template)
+        for source in template.sources[:MOST_SOURCES]:
+            passage = self.text[max(0, source.start - MARGIN) : source.end + MARGIN]
+            found.update([f"near:{word}" for word in words_of(passage)])
+        for side, others in (("earlier", _before(templates, at)), ("later", _after(templates, at))):
+            for other in others:
+                found.update(f"{side}-rule:{source.rule}" for source in other.sources[:1])
+                if len(other.sources) > len(template.sources):
+                    found.add(f"{side}-is-larger")
+                found.update(f"{side}-repeats:{path}" for path in _common(template, other))
+        return found
+
+    def of_fill(self, template: Template, slot: str, at: int) -> set[str]:
+        """All the mentions of a fill count, since merging has pooled them."""
+        fills = template.slots[slot]
+        fill = fills[at]
+        own = fill_contents(fill, "fill")
+        found = own | {*at_least("fill-rank", at, (1, 2, 4)), *at_least("fills", len(fills))}
+        found.update(at_least("mentions", len({each.start for each in fill.evidence})))
+        starts = [source.start for source in template.sources]
+        for each in fill.evidence[:MOST_SOURCES]:
+            found.add(f"fill-rule:{each.rule}")
+            before = words_of(self.text[max(0, each.start - MARGIN) : each.start])
+            inside = words_of(self.text[each.start : min(each.end, each.start + 4 * MARGIN)])
+            found.update([f"around:{word}" for word in (*before, *inside)])
+        for each in fill.evidence[:1]:
+            found.update(at_least("later-source", bisect_left(starts, each.start), (1, 2, 4)))
+        shared: Counter[str] = Counter()
+        for other in (*_before(fills, at), *_after(fills, at)):
+            theirs = fill_contents(other, "fill")
+            shared.update(own & theirs)
+            found.update([f"other-{name}" for name in theirs if "~" not in name])
+        found.update(
+            f"both:{name.partition('~')[0].partition('=')[0]}" for name in shared if ">" not in name
+        )
+        return found
+
+    def of_link(self, parent: Template, child: Template) -> set[str]:
+        found = contents(parent, "from.") | contents(child, "to.") | {f"from:{parent.type}"}
+        found.update(at_least("to-trigger-count", len(child.sources)))
+        found.update(f"to-rule:{source.rule}" for source in child.sources)
+        if any(source.sentence == 0 for source in child.sources):
+            found.add("to-opens-story")
+        for name, sources in (("own", parent.sources), ("inherited", all_sources(parent))):
+            found.update(f"{name}-{each}" for each in self._nearness(sources, child))
+        found.update(
+            f"already-at:{path}"
+            for path, fill in parent.walk()
+            if isinstance(fill.value, Template) and fill.value.sources == child.sources
+        )
+        return found
+
+    def _nearness(self, sources: Sequence[Source], child: Template) -> Iterator[str]:
+        pairs = [
+            (a, b) for a in sources[: 4 * MOST_SOURCES] for b in child.sources[: 4 * MOST_SOURCES]
+        ]
+        if not pairs:
+            return
+        one, other = min(pairs, key=lambda p: (abs(p[0].sentence - p[1].sentence), _gap(*p)))
+        yield f"distance={max(-3, min(3, other.sentence - one.sentence))}"
+        yield from at_least("sentences-apart", abs(other.sentence - one.sentence), (1, 2, 3))
+        yield from at_least("characters-apart", _gap(one, other), (1, 12, 30, 70, 200))
+        yield "to-is-later" if other.start > one.start else "to-is-earlier"
+        together = {b for a, b in pairs if a.sentence == b.sentence}
+        yield from at_least("common-sentences", len({b.sentence for b in together}), (1, 2))
+        if any(a.trigger == b.trigger for a, b in pairs):
+            yield "common-trigger"
+        if one.sentence == other.sentence:
+            between = words_of(self.text[min(one.end, other.end) : max(one.start, other.start)])
+            yield from (f"between:{word}" for word in between[:MOST_SIBLINGS])
+        # What the child's mentions say, of those that stand beside the parent.
+        for slot, fills in child.slots.items():
+            for fill in fills:
+                if any(
+                    e.start < s.end and s.start < e.end
+                    for e in fill.evidence
+                    for s in together or [other]
+                ):
+                    yield from fill_contents(fill, f"beside.{slot}")
+
+
+def _gap(one: Source, other: Source) -> int:
+    return max(one.start, other.start) - min(one.end, other.end)
+
+
+def _before(things: Sequence[T], at: int) -> Sequence[T]:
+    return things[max(0, at - MOST_SIBLINGS // 2) : at]
+
+
+def _after(things: Sequence[T], at: int) -> Sequence[T]:
+    return things[at + 1 : at + 1 + MOST_SIBLINGS // 2]
+
+
+def _common(one: Template, other: Template) -> Iterator[str]:
+    """The slots in which two templates share a value or an entity."""
+    for name in one.slots.keys() & other.slots.keys():
+        if not _marks(one.slots[name]).isdisjoint(_marks(other.slots[name])):
+            yield name
+
+
+def _marks(fills: Sequence[Fill]) -> set[object]:
+    marks: set[object] = set()
+    for fill in fills:
+        if not isinstance(fill.value, Template):
+            marks.add(fill.value)
+        else:
+            marks |= fill.value.identity or _marks(next(iter(fill.value.slots.values()), ()))
+    return marks

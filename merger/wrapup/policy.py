@@ -1,0 +1,101 @@
+"""The trained policy: its stages in order, each with its own classifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from attrs import frozen
+
+from merger.incremental import Baseline, Gated
+from merger.policy import Merged, Ruling
+from merger.schema import Schema
+from merger.template import Template
+from merger.wrapup.features import Discourse
+from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
+from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage, TemplateFilter
+
+Deciders: TypeAlias = Mapping[str, Gated]
+"""A stage's classifiers by name, each with its threshold."""
+MERGE = "slot merge"
+MENTIONS = TemplateFilter("mention filter", merged=False)
+
+
+def later_stages(schema: Schema) -> Iterator[Stage]:
+    """Those after the merge. Fills are filtered then, when each has all its mentions."""
+    yield from (TemplateFilter("template filter", merged=True), SlotFilter())
+    for level in range(1, 1 + max((level_of(schema, name) for name in schema.types), default=0)):
+        yield from (Links(level), Orphans(level), Links(level, inferred=True), LinksMerge(level))
+    yield SlotDefaults()
+
+
+def accepted(changes: Sequence[Change], deciders: Deciders) -> list[tuple[float, bool, Change]]:
+    """Each change with its probability and whether it is made, the likeliest first."""
+    rated = [(deciders[c.name].classifier.probability(c.features), c) for c in changes]
+    rated.sort(key=lambda each: -each[0])
+    return [(p, p > deciders[change.name].threshold, change) for p, change in rated]
+
+
+@frozen
+class WrapUp:
+    stages: Mapping[str, Deciders]
+    """A stage or a classifier that is absent changes nothing."""
+    takes_candidates = True
+
+    def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
+        if not templates:
+            return Merged(())
+        story = Discourse(schema, text)
+        rulings: list[Ruling] = []
+        templates = self._run(MENTIONS, story, templates, rulings)
+        merged = self.stages.get(MERGE, {}).get(MERGE, Baseline()).merge(schema, templates, text)
+        templates = merged.templates
+        for stage in later_stages(schema):
+            templates = self._run(stage, story, templates, rulings)
+        return Merged(tuple(templates), merged.decisions, tuple(rulings))
+
+    def _run(
+        self, stage: Stage, story: Discourse, templates: Sequence[Template], rulings: list[Ruling]
+    ) -> Sequence[Template]:
+        if not (deciders := self.stages.get(stage.name)):
+            return templates
+        rated = accepted(list(stage.changes(story, templates, deciders.__contains__)), deciders)
+        for probability, made, change in rated:
+            subject = templates[change.at]
+            among = templates if isinstance(stage, Links) else subject.slots.get(change.slot, ())
+            about = tuple(among[number] for number in change.others) or (change.value,)
+            model = deciders[change.name].classifier
+            rulings.append(
+                Ruling(
+                    stage.name,
+                    change.name,
+                    subject,
+                    about,
+                    made,
+                    probability,
+                    model,
+                    change.features,
+                )
+            )
+        return stage.apply(templates, [change for _, made, change in rated if made])
+
+    def lines(self) -> Iterator[str]:
+        for stage, deciders in self.stages.items():
+            for name, decider in deciders.items():
+                yield f"{stage}: {name}, above {decider.threshold:.2f}"
+                yield from (f"  {line}" for line in decider.classifier.lines())
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            stage: {name: decider.to_data() for name, decider in deciders.items()}
+            for stage, deciders in self.stages.items()
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> WrapUp:
+        return cls(
+            {
+                stage: {name: Gated.from_data(each) for name, each in deciders.items()}
+                for stage, deciders in data.items()
+            }
+        )
