@@ -73,7 +73,7 @@ def _check(
     elif kind == "share":
         if not any(any(_matches(_values(schema, a, p), _values(schema, b, p))) for p in paths):
             return Clash("", f"no value is shared at {' or '.join(paths)}")
-    else:
+    elif kind == "agree" or not {x.sentence for x in a.sources} & {y.sentence for y in b.sources}:
         for path in paths:
             x, y = _values(schema, a, path), _values(schema, b, path)
             if x and y and not any(_matches(x, y)):

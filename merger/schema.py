@@ -27,7 +27,8 @@ class Constraint:
 
     - `differ`: in the merged template, no two of the paths share a value.
     - `agree`: where both templates fill a path, they fill it with the same values.
-    - `overlap`: where both templates fill a path, they share a value.
+    - `overlap`: where both templates fill a path, they share a value. It lapses for templates with
+      sources in one sentence, which may well list several.
     - `share`: the templates share a value at one of the paths, at least.
     - `within`: the templates' nearest sources are at most `limit` sentences apart.
     """

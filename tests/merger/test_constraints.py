@@ -28,8 +28,9 @@ def event(sentence=0, **slots):
     [
         (Constraint("differ", ("to", "by")), event(to="ab"), event(by="c"), event(by="bc")),
         (Constraint("agree", ("all",)), event(all="a b"), event(all="b ax"), event(all="a")),
-        (Constraint("overlap", ("all",)), event(all="a b"), event(all="b c"), event(all="c")),
-        (Constraint("overlap", ("all",)), event(all="a"), event(), event(all="c")),
+        (Constraint("overlap", ("all",)), event(1, all="a b"), event(all="b c"), event(all="c")),
+        (Constraint("overlap", ("all",)), event(1, all="a"), event(), event(all="c")),
+        (Constraint("overlap", ("all",)), event(all="a"), event(all="c"), event(1, all="c")),
         (Constraint("share", ("to", "by")), event(by="a"), event(by="ab"), event(to="a")),
         (Constraint("within", limit=2), event(1), event(3), event(4)),
     ],
