@@ -23,6 +23,8 @@ LEAST_GAIN = 2.0
 """In log likelihood, for a feature to enter the maximum-entropy model."""
 DEEPEST = 40
 ROUNDS = 60
+TREES = 0.3
+"""Their share in the blend."""
 BOOSTING = {
     "objective": "binary",
     "learning_rate": 0.08,
@@ -119,21 +121,21 @@ def grow_maxent(table: Table, freedom: float = FREEDOM) -> Linear:
 
 
 def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
-    """The mean of boosted trees, which find combinations, and a linear model of all features."""
+    """A blend of boosted trees, which find combinations, and a linear model of all features."""
     if not table.is_mixed:
         return table.prior
     whole, _ = table.regression(range(len(table.names)), freedom)
     weights = {
-        n: round(w / 2, DIGITS) for n, w in whole.weights.items() if abs(w) > SMALLEST_WEIGHT
+        n: round(w * (1 - TREES), DIGITS) for n, w in whole.weights.items() if abs(w) > SMALLEST_WEIGHT
     }
     data = lightgbm.Dataset(table.x, table.y, weight=table.weights)
     booster = lightgbm.train(BOOSTING, data, ROUNDS)
 
     def node(dump: dict[str, Any]) -> Node:
         if "split_feature" not in dump:
-            return Node(round(dump["leaf_value"] / 2, DIGITS))
-        value, name = round(dump["internal_value"] / 2, DIGITS), table.names[dump["split_feature"]]
+            return Node(round(dump["leaf_value"] * TREES, DIGITS))
+        value, name = round(dump["internal_value"] * TREES, DIGITS), table.names[dump["split_feature"]]
         return Node(value, name, node(dump["right_child"]), node(dump["left_child"]))
 
     trees = [node(each["tree_structure"]) for each in booster.dump_model()["tree_info"]]
-    return Boosted(Linear(round(whole.bias / 2, DIGITS), weights), trees)
+    return Boosted(Linear(round(whole.bias * (1 - TREES), DIGITS), weights), trees)

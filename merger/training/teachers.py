@@ -19,6 +19,8 @@ from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage
 
 _NOT_WORD = re.compile(r"\W+")
 FEWEST_LINKS = 5
+LINK = 2.0
+"""A link pays when its chance is above half of F, which at an F of 67 is odds of one to two."""
 
 
 class Teacher(Protocol):
@@ -27,13 +29,15 @@ class Teacher(Protocol):
     links: bool
     caution: float
     """By how many standard errors a classifier must beat doing nothing, out of fold."""
-    threshold: float
 
     def gains(
         self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
     ) -> Iterator[float]: ...
 
     def merges(self, case: Case, story: Workspace) -> list[Instance]: ...
+
+    def rating(self, case: Case, mention: Template) -> float:
+        """1 if a mention by itself aligns with the key, -1 if not, and 0 if there is no telling."""
 
 
 def teacher_for(cases: Sequence[Case]) -> Teacher:
@@ -51,10 +55,9 @@ def teacher_for(cases: Sequence[Case]) -> Teacher:
 class ByScore:
     """A change is worth what it adds to the story's score."""
 
-    freedom = 1.0
+    freedom = 2.0
     links = False
     caution = 1.0
-    threshold = 0.5
 
     def __init__(self, f: float) -> None:
         self._f = f
@@ -81,14 +84,17 @@ class ByScore:
     def merges(self, case: Case, story: Workspace) -> list[Instance]:
         return [each.instance for each in proposals(Case(case.id, story, case.score), self._f)]
 
+    def rating(self, case: Case, mention: Template) -> float:
+        tally = case.score([mention])
+        return _sign(tally.right > 0) if tally.actual else 0
+
 
 class ByObjects:
     """A change is right if it makes a template more like the key's object that it stands for."""
 
-    freedom = 30.0
+    freedom = 60.0
     links = True
     caution = 0.0
-    threshold = 0.4
 
     def __init__(self, cases: Sequence[Case]) -> None:
         self._keyed = {(each.type, slot) for c in cases for each in c.key for slot in each.slots}
@@ -112,6 +118,9 @@ class ByObjects:
         merge_in_order(story, gate)
         return [Instance(*each) for each in found]
 
+    def rating(self, case: Case, mention: Template) -> float:
+        return _sign(bool(self._objects(case.key, mention)))
+
     def _gain(
         self, key: Sequence[Template], stage: Stage, templates: Sequence[Template], change: Change
     ) -> float:
@@ -126,21 +135,30 @@ class ByObjects:
             )
         if isinstance(stage, Links):
             child = Fill(templates[change.others[0]])
-            return _sign(any(self._holds(key, each, slot, child) for each in objects))
+            return LINK if any(self._holds(key, each, slot, child) for each in objects) else -1
         if isinstance(stage, LinksMerge):
-            fills = [template.slots[slot][number] for number in change.others]
-            alike = [each for each in key if self._agrees(each, template)]
-            homes = [_ids([o for o in alike if self._holds(key, o, slot, fill)]) for fill in fills]
-            return _sign(homes[0].isdisjoint(homes[1])) if all(homes) else 0
+            return self._split(key, template, slot, change.others)
         if isinstance(stage, Orphans):
             parents = (each for each in key if each.type == change.value)
             taken = _ids([o for t in templates if slot in t.slots for o in self._objects(key, t)])
             free = (each for each in parents if not each.identity & taken)
-            return _sign(any(self._holds(key, each, slot, Fill(template)) for each in free))
+            return LINK if any(self._holds(key, o, slot, Fill(template)) for o in free) else -1
         if isinstance(stage, SlotDefaults):
             right = any(self._holds(key, each, slot, Fill(change.value)) for each in objects)
             return _sign(right) if objects else 0
         return _sign(not objects)
+
+    def _split(
+        self, key: Sequence[Template], template: Template, slot: str, pair: Sequence[int]
+    ) -> float:
+        values = (template.slots[slot][number].value for number in pair)
+        one, other = (_ids(self._objects(key, v)) for v in values if isinstance(v, Template))
+        held = [_targets(each, slot) for each in key if self._agrees(each, template)]
+        if not any(one & targets for targets in held) or not any(other & targets for targets in held):
+            # Splitting off a wrong link would only repeat all the right ones.
+            return -0.3
+        together = any(len(targets & (one | other)) > 1 for targets in held)
+        return _sign(not together and len(one | other) > 1)
 
     def _objects(self, key: Sequence[Template], template: Template) -> list[Template]:
         """The key's objects that agree with a template, and have the most of its links."""

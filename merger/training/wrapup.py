@@ -19,7 +19,7 @@ from merger.training.teachers import teacher_for
 from merger.workspace import Workspace
 from merger.wrapup.features import Discourse
 from merger.wrapup.links import Links, LinksMerge, Orphans
-from merger.wrapup.policy import MENTIONS, MERGE, WrapUp, accepted, later_stages
+from merger.wrapup.policy import MENTIONS, MERGE, RATING, WrapUp, accepted, later_stages
 from merger.wrapup.stages import Change, Stage
 
 Lessons: TypeAlias = list[tuple[int, Instance]]
@@ -51,6 +51,7 @@ class _Trainer:
         self.links: dict[str, Lessons] = {}
 
     def train(self) -> Trained:
+        self.train_rating()
         self.train_stage(MENTIONS)
         merged = (Baseline().merge(self.schema, *each).templates for each in self.with_texts())
         scores = [(MENTIONS.name, [c.score(m) for c, m in zip(self.cases, merged, strict=True)])]
@@ -68,6 +69,22 @@ class _Trainer:
 
     def scores(self) -> list[Tally]:
         return [case.score(state) for case, state in zip(self.cases, self.states, strict=True)]
+
+    def train_rating(self) -> None:
+        """Single mentions are many and have clean labels, where merged templates have neither."""
+        self.settings.progress(f"Training the {RATING}")
+        mentions = [
+            [
+                Instance(story.of_template(state, at), self.teacher.rating(case, mention))
+                for at, mention in enumerate(state)
+            ]
+            for case, story, state in zip(self.cases, self.stories, self.states, strict=True)
+        ]
+        lessons = [(number, each) for number, its in enumerate(mentions) for each in its]
+        if learned := self.learn(lessons, usual=sum(each.gain for _, each in lessons) > 0):
+            self.stages[RATING] = {RATING: learned[-1]}
+            for story, state, its, fold in zip(self.stories, self.states, mentions, self.folds, strict=True):
+                story.rate(state, [learned[fold].classifier.probability(each.features) for each in its])
 
     def train_merge(self) -> None:
         self.settings.progress(f"Training the {MERGE}")
@@ -138,7 +155,7 @@ class _Trainer:
             for number, each in lessons
             if models[self.folds[number]].accepts(each.features) != usual
         ]
-        if sum(won) > sqrt(sum(gain**2 for gain in won)) * self.teacher.caution:
+        if sum(won) > self.teacher.caution * sqrt(sum(gain**2 for gain in won)):
             return [*models, fit([each for _, each in lessons])]
         return [Gated(Linear(9, {}))] * (len(models) + 1) if needed else []
 
@@ -147,7 +164,7 @@ class _Trainer:
             size, threshold = _pruning_and_threshold(lessons)
             return lambda found: Gated(grow_tree(Table(found), size), threshold)
         freedom = self.settings.freedom * self.teacher.freedom
-        return lambda found: Gated(grow_boosted(Table(found), freedom), self.teacher.threshold)
+        return lambda found: Gated(grow_boosted(Table(found), freedom))
 
 
 def _pruning_and_threshold(lessons: Lessons) -> tuple[int, float]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from math import log
 from typing import TypeVar
 
 from merger.profiles import words_of
@@ -57,6 +58,17 @@ class Discourse:
     def __init__(self, schema: Schema, text: str) -> None:
         self.schema = schema
         self.text = text
+        self._ratings: dict[Source, float] = {}
+        self._story_rating: list[str] = []
+
+    def rate(self, mentions: Sequence[Template], probabilities: Sequence[float]) -> None:
+        """Record how likely each mention is to be in the key. Every later stage builds on that."""
+        odds = [log((p + 0.01) / (1.01 - p)) for p in probabilities]
+        self._ratings = {s: x for each, x in zip(mentions, odds, strict=True) for s in each.sources}
+        self._story_rating = list(_rated("story", odds))
+
+    def _rating(self, name: str, sources: Iterable[Source]) -> Iterator[str]:
+        return _rated(name, [self._ratings[s] for s in sources if s in self._ratings])
 
     @cached_property
     def _story(self) -> frozenset[str]:
@@ -71,7 +83,7 @@ class Discourse:
         """What made a template, and where it stands among the others."""
         template = templates[at]
         sources = template.sources
-        found = {f"type:{template.type}", *self._story}
+        found = {f"type:{template.type}", *self._story_rating, *self._rating("template", sources)}
         found.update(at_least("trigger-count", len(sources)))
         found.update(at_least("sure-triggers", sum(not s.candidate for s in sources), (1, 2, 3, 5)))
         found.update(at_least("sentences", len({source.sentence for source in sources})))
@@ -85,7 +97,7 @@ class Discourse:
 
     def of_template(self, templates: Sequence[Template], at: int) -> set[str]:
         template = templates[at]
-        found = self.outline(templates, at) | contents(template)
+        found = self.outline(templates, at) | contents(template) | self._story
         for source in template.sources[:MOST_SOURCES]:
             passage = self.text[max(0, source.start - MARGIN) : source.end + MARGIN]
             found.update([f"near:{word}" for word in words_of(passage)])
@@ -112,6 +124,8 @@ class Discourse:
             found.update([f"around:{word}" for word in (*before, *inside)])
         for each in fill.evidence[:1]:
             found.update(at_least("later-source", bisect_left(starts, each.start), (1, 2, 4)))
+        behind = [s for s in template.sources if any(s.start <= e.start < s.end for e in fill.evidence)]
+        found.update(self._rating("fill", behind or template.sources))
         shared: Counter[str] = Counter()
         for other in (*_before(fills, at), *_after(fills, at)):
             theirs = fill_contents(other, "fill")
@@ -123,7 +137,9 @@ class Discourse:
         return found
 
     def of_link(self, parent: Template, child: Template) -> set[str]:
-        found = contents(parent, "from.") | contents(child, "to.") | {f"from:{parent.type}"}
+        found = _terse(contents(parent, "from.") | contents(child, "to.")) | {f"from:{parent.type}"}
+        # Which kinds go together, which a linear model could not otherwise learn.
+        found.update(f"{a}&{b}" for a in _kinds(parent) for b in _kinds(child))
         found.update(at_least("to-trigger-count", len(child.sources)))
         found.update(f"to-rule:{source.rule}" for source in child.sources)
         if any(source.sentence == 0 for source in child.sources):
@@ -164,6 +180,27 @@ class Discourse:
                     for s in together or [other]
                 ):
                     yield from fill_contents(fill, f"beside.{slot}")
+
+
+def _rated(name: str, odds: Sequence[float]) -> Iterator[str]:
+    if odds:
+        yield from _grades(f"{name}-best", round(4 * max(odds)))
+        yield from _grades(f"{name}-mean", round(4 * sum(odds) / len(odds)))
+
+
+@cache
+def _grades(name: str, quarters: int) -> list[str]:
+    """Log odds, as a feature for each step that they reach."""
+    return [f"{name}-rating>={step / 4}" for step in range(-8, 13) if quarters >= step]
+
+
+def _terse(features: set[str]) -> set[str]:
+    return {name for name in features if "~" not in name}
+
+
+def _kinds(template: Template) -> list[str]:
+    members = (f.value for fills in template.slots.values() for f in fills)
+    return [template.type, *(member for member in members if isinstance(member, str))]
 
 
 def _gap(one: Source, other: Source) -> int:

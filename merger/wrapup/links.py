@@ -200,7 +200,7 @@ class Orphans:
                     for slot in kind.slots.values():
                         name = f"infer {kind.name}.{slot.name}"
                         if slot.type in schema.lineage(orphan.type) and wanted(name):
-                            features = features or story.of_template(templates, at)
+                            features = features or story.outline(templates, at) | contents(orphan)
                             yield Change(name, features, at, slot.name, kind.name)
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:

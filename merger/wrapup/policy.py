@@ -17,6 +17,7 @@ from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage, Templa
 
 Deciders: TypeAlias = Mapping[str, Gated]
 """A stage's classifiers by name, each with its threshold."""
+RATING = "mention rating"
 MERGE = "slot merge"
 MENTIONS = TemplateFilter("mention filter", merged=False)
 
@@ -47,6 +48,9 @@ class WrapUp:
             return Merged(())
         story = Discourse(schema, text)
         rulings: list[Ruling] = []
+        if rater := self.stages.get(RATING, {}).get(RATING):
+            mentions = (story.of_template(templates, at) for at in range(len(templates)))
+            story.rate(templates, list(map(rater.classifier.probability, mentions)))
         templates = self._run(MENTIONS, story, templates, rulings)
         merged = self.stages.get(MERGE, {}).get(MERGE, Baseline()).merge(schema, templates, text)
         templates = merged.templates
