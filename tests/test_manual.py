@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["scoring", "testing"])
+@pytest.mark.parametrize("page", ["scoring", "testing", "wrapup"])
 def test_a_page(tmp_path, page):
     shutil.copytree(ROOT / "domains", tmp_path / "domains")
     text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")

@@ -6,6 +6,7 @@ CORPORA is a folder with muc4/{dev,tst1,tst2}, succession/ and microelectronics/
 import argparse
 import gc
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,9 +30,10 @@ class Corpus(NamedTuple):
 
 
 MERGERS: dict[str, dict[str, Any]] = {
-    "tree": {"tune_threshold": True, "cost": 1.5},
-    "maxent": {"tune_threshold": True},
-    "cluster": {"folds": 3, "trials": 30},
+    "tree": {"cost": 2, "smallest_node": 150},
+    "maxent": {"cost": 1.5},
+    "cluster": {"folds": 3, "trials": 20},
+    "wrapup": {},
 }
 CORPORA = {
     "terrorism": Corpus(
@@ -45,6 +47,9 @@ CORPORA = {
         ["succession/train.key", "succession/modern.key"],
         ("succession/check.jsonl", "succession/check.key"),
         MERGERS,
+    ),
+    "microelectronics": Corpus(
+        ["microelectronics/train.jsonl"], ["microelectronics/train.key"], None, {"wrapup": {}}
     ),
 }
 
@@ -68,7 +73,7 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None) -> None:
         domain, [folder / t for t in corpus.texts], [folder / k for k in corpus.keys]
     )
     test = corpus.test and read_keyed(domain, [folder / corpus.test[0]], [folder / corpus.test[1]])
-    cases = cases_of(domain, keyed)
+    cases_for = cache(lambda candidates: cases_of(domain, keyed, candidates=candidates))
 
     def row(label: str, policy: Policy, errors: str, tallies: Sequence[Tally]) -> None:
         total = tallied(tallies)
@@ -80,6 +85,7 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None) -> None:
     for policy, settings in corpus.policies.items():
         if only and policy not in only:
             continue
+        cases = cases_for(policy == "wrapup")
         trained = train_on(policy, cases, Settings(**settings))
         write_model(model_path(domain, policy), domain, policy, trained.policy)
         errors = [
@@ -90,6 +96,8 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None) -> None:
             row(BASELINE, Baseline(), errors[0], [case.baseline for case in cases])
             shown = True
         row(policy, trained.policy, errors[1], trained.held_out)
+        for stage, tallies in trained.stages:
+            print(f"|  | up to {stage} | | | | {with_interval(tallies)} | |")
 
 
 def scores(extractor: Extractor, keyed: Keyed) -> list[Tally]:

@@ -126,7 +126,9 @@ def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
         return table.prior
     whole, _ = table.regression(range(len(table.names)), freedom)
     weights = {
-        n: round(w * (1 - TREES), DIGITS) for n, w in whole.weights.items() if abs(w) > SMALLEST_WEIGHT
+        n: round(w * (1 - TREES), DIGITS)
+        for n, w in whole.weights.items()
+        if abs(w) > SMALLEST_WEIGHT
     }
     data = lightgbm.Dataset(table.x, table.y, weight=table.weights)
     booster = lightgbm.train(BOOSTING, data, ROUNDS)
@@ -134,7 +136,10 @@ def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
     def node(dump: dict[str, Any]) -> Node:
         if "split_feature" not in dump:
             return Node(round(dump["leaf_value"] * TREES, DIGITS))
-        value, name = round(dump["internal_value"] * TREES, DIGITS), table.names[dump["split_feature"]]
+        value, name = (
+            round(dump["internal_value"] * TREES, DIGITS),
+            table.names[dump["split_feature"]],
+        )
         return Node(value, name, node(dump["right_child"]), node(dump["left_child"]))
 
     trees = [node(each["tree_structure"]) for each in booster.dump_model()["tree_info"]]

@@ -130,9 +130,8 @@ class ByObjects:
             if (template.type, slot) not in self._keyed:
                 return 0
             fill = template.slots[slot][change.others[0]]
-            return _sign(
-                not any(self._holds(key, o, slot, fill) for o in key if o.type == template.type)
-            )
+            is_right = any(self._holds(key, o, slot, fill) for o in key if o.type == template.type)
+            return -LINK if is_right else 1
         if isinstance(stage, Links):
             child = Fill(templates[change.others[0]])
             return LINK if any(self._holds(key, each, slot, child) for each in objects) else -1
@@ -146,7 +145,7 @@ class ByObjects:
         if isinstance(stage, SlotDefaults):
             right = any(self._holds(key, each, slot, Fill(change.value)) for each in objects)
             return _sign(right) if objects else 0
-        return _sign(not objects)
+        return -LINK if objects else 1
 
     def _split(
         self, key: Sequence[Template], template: Template, slot: str, pair: Sequence[int]
@@ -154,7 +153,9 @@ class ByObjects:
         values = (template.slots[slot][number].value for number in pair)
         one, other = (_ids(self._objects(key, v)) for v in values if isinstance(v, Template))
         held = [_targets(each, slot) for each in key if self._agrees(each, template)]
-        if not any(one & targets for targets in held) or not any(other & targets for targets in held):
+        if not any(one & targets for targets in held) or not any(
+            other & targets for targets in held
+        ):
             # Splitting off a wrong link would only repeat all the right ones.
             return -0.3
         together = any(len(targets & (one | other)) > 1 for targets in held)

@@ -83,8 +83,12 @@ class _Trainer:
         lessons = [(number, each) for number, its in enumerate(mentions) for each in its]
         if learned := self.learn(lessons, usual=sum(each.gain for _, each in lessons) > 0):
             self.stages[RATING] = {RATING: learned[-1]}
-            for story, state, its, fold in zip(self.stories, self.states, mentions, self.folds, strict=True):
-                story.rate(state, [learned[fold].classifier.probability(each.features) for each in its])
+            for story, state, its, fold in zip(
+                self.stories, self.states, mentions, self.folds, strict=True
+            ):
+                story.rate(
+                    state, [learned[fold].classifier.probability(each.features) for each in its]
+                )
 
     def train_merge(self) -> None:
         self.settings.progress(f"Training the {MERGE}")

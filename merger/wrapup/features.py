@@ -124,7 +124,9 @@ class Discourse:
             found.update([f"around:{word}" for word in (*before, *inside)])
         for each in fill.evidence[:1]:
             found.update(at_least("later-source", bisect_left(starts, each.start), (1, 2, 4)))
-        behind = [s for s in template.sources if any(s.start <= e.start < s.end for e in fill.evidence)]
+        behind = [
+            s for s in template.sources if any(s.start <= e.start < s.end for e in fill.evidence)
+        ]
         found.update(self._rating("fill", behind or template.sources))
         shared: Counter[str] = Counter()
         for other in (*_before(fills, at), *_after(fills, at)):
@@ -139,7 +141,7 @@ class Discourse:
     def of_link(self, parent: Template, child: Template) -> set[str]:
         found = _terse(contents(parent, "from.") | contents(child, "to.")) | {f"from:{parent.type}"}
         # Which kinds go together, which a linear model could not otherwise learn.
-        found.update(f"{a}&{b}" for a in _kinds(parent) for b in _kinds(child))
+        found.update(f"{a}&{b}" for a in kinds(parent) for b in kinds(child))
         found.update(at_least("to-trigger-count", len(child.sources)))
         found.update(f"to-rule:{source.rule}" for source in child.sources)
         if any(source.sentence == 0 for source in child.sources):
@@ -198,7 +200,7 @@ def _terse(features: set[str]) -> set[str]:
     return {name for name in features if "~" not in name}
 
 
-def _kinds(template: Template) -> list[str]:
+def kinds(template: Template) -> list[str]:
     members = (f.value for fills in template.slots.values() for f in fills)
     return [template.type, *(member for member in members if isinstance(member, str))]
 

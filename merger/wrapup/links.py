@@ -14,7 +14,7 @@ from attrs import evolve, frozen
 from merger.candidates import WINDOW
 from merger.schema import Schema
 from merger.template import Evidence, Fill, Template
-from merger.wrapup.features import MOST_SIBLINGS, Discourse, all_sources, at_least, contents
+from merger.wrapup.features import MOST_SIBLINGS, Discourse, all_sources, at_least, contents, kinds
 from merger.wrapup.stages import Change, Wanted, by_template
 
 NEIGHBOURS = 2 * WINDOW
@@ -195,12 +195,11 @@ class Orphans:
         linked = _linked(templates)
         for at, orphan in enumerate(templates):
             if level_of(schema, orphan.type) == self.level - 1 and orphan.identity not in linked:
-                features: set[str] = set()
                 for kind in parents:
                     for slot in kind.slots.values():
                         name = f"infer {kind.name}.{slot.name}"
                         if slot.type in schema.lineage(orphan.type) and wanted(name):
-                            features = features or story.outline(templates, at) | contents(orphan)
+                            features = _orphan_features(templates, at, kind.name, linked)
                             yield Change(name, features, at, slot.name, kind.name)
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
@@ -213,3 +212,18 @@ class Orphans:
                 slots = {change.slot: (_link(result[-1], self.RULE),)}
                 result.append(Template(change.value, slots, sources))
         return result
+
+
+def _orphan_features(
+    templates: Sequence[Template], at: int, parent: str, linked: set[frozenset[str]]
+) -> set[str]:
+    """What the orphan is, and whether the parent or a twin of the orphan is there already."""
+    orphan = templates[at]
+    near = templates[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
+    has_parent = any(other.type == parent for other in near)
+    found = contents(orphan) | {f"{kind}&parent-exists={has_parent}" for kind in kinds(orphan)}
+    found.update(at_least("trigger-count", len(orphan.sources)))
+    found.update(f"rule:{source.rule}" for source in orphan.sources)
+    if any(other.identity in linked and kinds(other) == kinds(orphan) for other in near):
+        found.add("twin-is-linked")
+    return found
