@@ -55,9 +55,9 @@ def teacher_for(cases: Sequence[Case]) -> Teacher:
 class ByScore:
     """A change is worth what it adds to the story's score."""
 
-    freedom = 2.0
+    freedom = 0.8
     links = False
-    caution = 1.0
+    caution = 0.3
 
     def __init__(self, f: float) -> None:
         self._f = f
@@ -79,7 +79,11 @@ class ByScore:
         elif changes:
             before = value(templates)
             for change in changes:
-                yield round(value(stage.apply(templates, [change])) - before, 6)
+                after = value(stage.apply(templates, [change]))
+                # A template that stands or falls with one set fill is judged later, as a whole.
+                if isinstance(stage, SlotFilter) and _is_member(templates, change):
+                    after = before if after == value(MENTIONS.apply(templates, [change])) else after
+                yield round(after - before, 6)
 
     def merges(self, case: Case, story: Workspace) -> list[Instance]:
         return [each.instance for each in proposals(Case(case.id, story, case.score), self._f)]
@@ -198,6 +202,10 @@ def _says(wanted: Template, slot: str, fill: Fill) -> bool:
 
 def _targets(wanted: Template, slot: str) -> frozenset[str]:
     return _ids([f.value for f in wanted.slots.get(slot, ()) if isinstance(f.value, Template)])
+
+
+def _is_member(templates: Sequence[Template], change: Change) -> bool:
+    return isinstance(templates[change.at].slots[change.slot][0].value, str)
 
 
 def _is_link(fill: Fill) -> bool:

@@ -30,6 +30,8 @@ LEARNERS = ("boosted", "id3")
 NODE_SIZES = (2, 6, 20, 60)
 THRESHOLDS = (0.5, 0.6, 0.4, 0.7, 0.3)
 TREE_FOLDS = 10
+MERGE_CAUTION = 1.5
+"""One refusal changes the merges after it, so their separate gains overstate the whole."""
 PROBE = 200
 """A change that has never paid in this many tries is tried no more."""
 
@@ -159,7 +161,8 @@ class _Trainer:
             for number, each in lessons
             if models[self.folds[number]].accepts(each.features) != usual
         ]
-        if sum(won) > self.teacher.caution * sqrt(sum(gain**2 for gain in won)):
+        caution = MERGE_CAUTION if usual and not needed else self.teacher.caution
+        if sum(won) > caution * sqrt(sum(gain**2 for gain in won)):
             return [*models, fit([each for _, each in lessons])]
         return [Gated(Linear(9, {}))] * (len(models) + 1) if needed else []
 

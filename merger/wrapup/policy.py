@@ -24,7 +24,7 @@ MENTIONS = TemplateFilter("mention filter", merged=False)
 
 def later_stages(schema: Schema) -> Iterator[Stage]:
     """Those after the merge. Fills are filtered then, when each has all its mentions."""
-    yield from (TemplateFilter("template filter", merged=True), SlotFilter())
+    yield from (SlotFilter(), TemplateFilter("template filter", merged=True))
     for level in range(1, 1 + max((level_of(schema, name) for name in schema.types), default=0)):
         yield from (Links(level), Orphans(level), Links(level, inferred=True), LinksMerge(level))
     yield SlotDefaults()

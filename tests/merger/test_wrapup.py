@@ -83,7 +83,7 @@ def test_the_filters_drop_a_spurious_name_and_a_spurious_material():
     )
     assert values(merged, "Entity", "name") == [["Mitsubishi Electronics America"]]
     assert values(merged, "Packaging", "material") == [[]]
-    first, second, _ = merged.rulings
+    _, first, second = merged.rulings
     assert (first.stage, first.accepted, second.accepted) == ("template filter", True, False)
     assert first.probability == pytest.approx(0.88, abs=0.01)
     assert first.reasons == ("name~division +4.00",)
