@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,10 +15,10 @@ ENCODING = "utf-8-sig"
 
 
 def read_text(path: str | os.PathLike[str], encoding: str = ENCODING) -> str:
-    """The file's text. Line ends stay as they are, so that offsets fit the file."""
+    """The text of a grammar, key or model, with every kind of line end as a newline."""
     name = os.fspath(path)
     with reading(name):
-        return decode(Path(path).read_bytes(), name, encoding)
+        return io.StringIO(decode(Path(path).read_bytes(), name, encoding), newline=None).read()
 
 
 def decode(data: bytes, file: str, encoding: str = ENCODING, first_line: int = 1) -> str:

@@ -33,7 +33,7 @@ def _lark() -> Lark:
 
 def parse(text: str, file: str, problems: Problems) -> list[Node]:
     statements = []
-    for first, lines in _statements(regex.split(r"\r\n?|\n", text)):
+    for first, lines in _statements(text.split("\n")):
         source = _Statement(file, first, lines)
         with problems.noted(Node("statement", source.place(1, 1))):
             statements.append(source.parse())

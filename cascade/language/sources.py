@@ -50,7 +50,7 @@ class Sources:
         path = self._find(name, name.text, "")
         self.files.add(path.resolve())
         text = read_text(path)
-        self._data.add("\n".join(text.splitlines()))
+        self._data.add(text)
         return path, text
 
     def _load(self, path: Path) -> None:

@@ -26,7 +26,7 @@ def write(path: Path, stories: Mapping[str, Sequence[Line]]) -> None:
 
 
 def read(path: Path) -> dict[str, list[Line]]:
-    first, *rest = (line.removesuffix("\r") for line in read_text(path).split("\n"))
+    first, *rest = read_text(path).split("\n")
     if first.strip() != f"{HEADING}{VERSION}":
         is_newer = first.startswith(HEADING) and first.removeprefix(HEADING).strip().isdecimal()
         cause = "is from a newer release" if is_newer else "is not a baseline"

@@ -44,6 +44,8 @@ def read_keys(metric: Metric[Any], paths: PathLike | Iterable[PathLike]) -> Answ
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         for file in _key_files(Path(path)):
             answers = metric.read(file, is_key=True)
+            if not answers.stories:
+                raise InputError("This key has no stories.", Place(str(file), 1))
             if repeated := stories.keys() & answers.stories.keys():
                 raise InputError(
                     f"'{min(repeated)}' has a key in an earlier file.", Place(str(file))

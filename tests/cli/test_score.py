@@ -100,3 +100,14 @@ def test_statistics():
     assert 58 < high < 62
     assert p_value([bad] * 30, [good] * 30) < 0.01
     assert p_value([good, bad] * 15, [bad, good] * 15) == 1
+
+
+@pytest.mark.parametrize("domain", ["succession", "terrorism"])
+def test_line_ends_change_nothing_and_an_empty_key_is_refused(tmp_path, domain):
+    key, path = DOMAINS / domain / "examples/stories.key", tmp_path / "key"
+    for end in ("\r", "\r\n"):
+        path.write_bytes(key.read_text().replace("\n", end).encode())
+        assert cascade.score(domain, path, key).rows == cascade.score(domain, key, key).rows
+    path.write_text("")
+    with pytest.raises(cascade.InputError, match="key:1"):
+        cascade.score(domain, path, key)
