@@ -47,5 +47,5 @@ class EntityOf:
                 if slots[name].key
                 for each in fills
             )
-            return evolve(entity, identity=frozenset([f"@{referent.core.start}", *keys]))
+            return evolve(entity, identity=frozenset([f"@{referent.core.start:09}", *keys]))
         return None

@@ -8,13 +8,15 @@ import regex
 
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
-from cascade.text.spelling import TOKEN
+from cascade.text.spelling import TOKEN, is_cased
 
 _BREAK = regex.compile(
     r"""[.!?][.!?"')\]]{0,20}+(?P<space>\s+)|(?P<space>\n[^\S\n]*\n\s*|\n[ \t]+)"""
 )
 _LAST_WORD = regex.compile(r"(?r)[\w.&-]*")
 _INDENT = regex.compile(r"[ \t]*")
+_FIRST_LINE = regex.compile(r"(\S{1,40} \S{1,40} [^\r\n]{0,120}\w)[ \t]*\r?\n(?=[\p{Lu}\"])")
+WIDEST_WRAP = 100
 CONTEXT = 200
 """How many characters on each side can bear on a break."""
 
@@ -23,11 +25,17 @@ def sentences(text: str, lexicon: Lexicon) -> Iterator[tuple[int, int, int]]:
     """The start, end and paragraph number of each sentence."""
     start = len(text) - len(text.lstrip())
     paragraph = 0
+    if headline := _headline(text, start):
+        yield start, headline.end(1), paragraph
+        start, paragraph = headline.end(), 1
+    double_spaced = _is_double_spaced(text)
     for found in _BREAK.finditer(text, start):
         end, following = found.span("space")
         if following == len(text):
             break
         new_paragraph = _starts_paragraph(text, end, following)
+        if double_spaced and text.count("\n", end, following) == 2:
+            new_paragraph = False
         if text[following].islower() and not (new_paragraph and found.start() < end):
             continue
         if found.start() < end:
@@ -42,6 +50,29 @@ def sentences(text: str, lexicon: Lexicon) -> Iterator[tuple[int, int, int]]:
         yield start, end, paragraph
 
 
+def _headline(text: str, start: int) -> regex.Match[str] | None:
+    """A first line in capitals or Title Case that runs straight on to ordinary text."""
+    found = _FIRST_LINE.match(text, start)
+    if not found or is_cased(found[1]):
+        return None
+    body = text[found.end() : found.end() + CONTEXT].partition("\n")[0]
+    # In wrapped text, a line in Title Case may be no more than the start of a long name.
+    return found if is_cased(body) and (found[1].isupper() or len(body) > WIDEST_WRAP) else None
+
+
+def _is_double_spaced(text: str) -> bool:
+    """Whether blank lines stand between wrapped lines, and so say nothing of paragraphs."""
+    if "\n\n" not in text and "\n\r\n" not in text:
+        return False
+    lines = text[: 10 * CONTEXT].splitlines()
+    wrapped = [line for line in lines[:-1:2] if line.rstrip()[-1:].isalnum()]
+    return (
+        len(wrapped) > 1
+        and not any(line.strip() for line in lines[1::2])
+        and all(len(line) <= WIDEST_WRAP for line in lines)
+    )
+
+
 def _starts_paragraph(text: str, end: int, following: int) -> bool:
     """A blank line, or a line that is indented further than the one before."""
     lines = text.count("\n", end, following)
@@ -53,7 +84,7 @@ def _starts_paragraph(text: str, end: int, following: int) -> bool:
 
 
 def _runs_on(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
-    """Whether a line stops on a comma or a word such as "of", as in double-spaced text."""
+    """Whether a line stops on a comma, or on a word such as "of"."""
     last = TOKEN.findall(text[max(start, end - 20) : end])[-1:]
     return last == [","] or any(tags.OPENER in lexicon.cased[word].tags for word in last)
 

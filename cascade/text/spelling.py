@@ -21,6 +21,10 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
     | dict.fromkeys("\u00a0\u2007\u202f\u200b\ufeff", " ")
 )
+# Headlines leave these few words in lower case; any other shows that capitals mean something.
+_CASED_WORD = regex.compile(
+    r"(?<![\w'.-])(?!(?:an?|the|of|as|to|in|and|for|at|on|by|with|from)\b)\p{Ll}"
+)
 _MARKS = regex.compile(r"\p{Mn}+")
 _SIGN = regex.compile(r"[^\x00-\x7f\w]")
 _BARE_ASCII = str.maketrans(
@@ -31,6 +35,11 @@ _BARE_ASCII = str.maketrans(
 def plain(text: str) -> str:
     """The text with typographic quotes, dashes and spaces in their ASCII forms."""
     return text if text.isascii() else text.translate(_PLAIN)
+
+
+def is_cased(text: str) -> bool:
+    """False for text in capitals or in Title Case."""
+    return not text.isupper() and bool(_CASED_WORD.search(text))
 
 
 def fold(text: str) -> str:

@@ -8,19 +8,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import ahocorasick
-import regex
 
 from cascade.engine.items import Item
 from cascade.engine.symbols import Symbol
 from cascade.memo import Memo
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
-from cascade.text.spelling import TOKEN
-
-# Headlines leave these few words in lower case; any other shows that capitals mean something.
-_CASED_WORD = regex.compile(
-    r"(?<![\w'.-])(?!(?:an?|the|of|as|to|in|and|for|at|on|by|with|from)\b)\p{Ll}"
-)
+from cascade.text.spelling import TOKEN, is_cased
 
 
 class _Phrase(NamedTuple):
@@ -55,7 +49,7 @@ class Tokenizer:
             return []
         self._detach_full_stop(words, starts, ends)
         lexicon = self.lexicon
-        cased = not sentence.isupper() and _CASED_WORD.search(sentence)
+        cased = is_cased(sentence)
         table = lexicon.cased if cased else lexicon.caseless
         symbols = list(map(table.__getitem__, words))
         opening = 0 if words[0][0].isalnum() or len(words) == 1 else 1
