@@ -61,8 +61,8 @@ def main() -> None:
     parser.add_argument("--policies", nargs="+", help="only these")
     options = parser.parse_args()
     gc.disable()
-    print("| Domain | Policy | Merge errors | Recall | Precision | F | F on the test set |")
-    print("|---|---|---|---|---|---|---|")
+    print("| Domain | Policy | Merge errors | Recall | Precision | F | F, unread | F, test set |")
+    print("|---" * 8 + "|")
     for name in options.domains:
         retrain(name, options.corpora, options.policies)
 
@@ -75,11 +75,13 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None) -> None:
     test = corpus.test and read_keyed(domain, [folder / corpus.test[0]], [folder / corpus.test[1]])
     cases_for = cache(lambda candidates: cases_of(domain, keyed, candidates=candidates))
 
-    def row(label: str, policy: Policy, errors: str, tallies: Sequence[Tally]) -> None:
+    def row(label: str, policy: Policy | None, errors: str, tallies: Sequence[Tally]) -> None:
         total = tallied(tallies)
-        tested = with_interval(scores(Extractor(domain, policy), test)) if test else ""
+        tested = with_interval(scores(Extractor(domain, policy), test)) if test and policy else ""
+        unread = [t for story, t in zip(keyed.stories, tallies, strict=True) if is_unread(story.id)]
         rates = f"{total.recall:.1f} | {total.precision:.1f} | {with_interval(tallies)}"
-        print(f"| `{name}` | `{label}` | {errors} | {rates} | {tested} |", flush=True)
+        rates += f" | {with_interval(unread) if unread else ''}"
+        print(f"| `{name}` | {label} | {errors} | {rates} | {tested} |", flush=True)
 
     shown = False
     for policy, settings in corpus.policies.items():
@@ -93,11 +95,16 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None) -> None:
             for count in (trained.baseline_errors, trained.merge_errors or 0)
         ]
         if not shown:
-            row(BASELINE, Baseline(), errors[0], [case.baseline for case in cases])
+            row(f"`{BASELINE}`", Baseline(), errors[0], [case.baseline for case in cases])
             shown = True
-        row(policy, trained.policy, errors[1], trained.held_out)
+        row(f"`{policy}`", trained.policy, errors[1], trained.held_out)
         for stage, tallies in trained.stages:
-            print(f"|  | up to {stage} | | | | {with_interval(tallies)} | |")
+            row(f"up to {stage}", None, "", tallies)
+
+
+def is_unread(story: str) -> bool:
+    """Whether a MUC-4 story is among those that nobody read while writing the rules."""
+    return "DEV-MUC3-0701" <= story <= "DEV-MUC3-1000"
 
 
 def scores(extractor: Extractor, keyed: Keyed) -> list[Tally]:
