@@ -116,7 +116,7 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
 
 
 def _opens_clause(words: list[str], word_tags: list[frozenset[str]], earlier: str) -> bool:
-    """Whether the words are a name and its verb: "Smith replaces", but not "Chairman Lee said"."""
+    """Whether the words are a name and its verb: "Smith replaces", but not "Mayor Lee said"."""
     for at, (word, each) in enumerate(zip(words, word_tags, strict=True)):
         if at and (tags.FINITE in each or word == ",") and not word.istitle():
             return True

@@ -102,6 +102,12 @@ class ByObjects:
 
     def __init__(self, cases: Sequence[Case]) -> None:
         self._keyed = {(each.type, slot) for c in cases for each in c.key for slot in each.slots}
+        objects = [each for case in cases for each in case.key]
+        self._optional = {
+            (kind, slot)
+            for kind, slot in self._keyed
+            if any(each.type == kind and slot not in each.slots for each in objects)
+        }
 
     def gains(
         self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
@@ -131,11 +137,13 @@ class ByObjects:
         template, slot = templates[change.at], change.slot
         objects = self._objects(key, template)
         if isinstance(stage, SlotFilter):
-            if (template.type, slot) not in self._keyed:
+            # A slot that the keys always fill stands or falls with its template.
+            if (template.type, slot) not in self._optional:
                 return 0
             fill = template.slots[slot][change.others[0]]
             is_right = any(self._holds(key, o, slot, fill) for o in key if o.type == template.type)
-            return -LINK if is_right else 1
+            rest = stage.apply([template], [change._replace(at=0)])
+            return -LINK if is_right else float(any(self._objects(key, each) for each in rest))
         if isinstance(stage, Links):
             child = Fill(templates[change.others[0]])
             return LINK if any(self._holds(key, each, slot, child) for each in objects) else -1

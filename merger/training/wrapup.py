@@ -18,7 +18,7 @@ from merger.training.learners import Table, grow_boosted, grow_tree
 from merger.training.teachers import teacher_for
 from merger.workspace import Workspace
 from merger.wrapup.features import Discourse
-from merger.wrapup.links import Links, LinksMerge, Orphans
+from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
 from merger.wrapup.policy import MENTIONS, MERGE, RATING, WrapUp, accepted, later_stages
 from merger.wrapup.stages import Change, Stage
 
@@ -30,8 +30,8 @@ LEARNERS = ("boosted", "id3")
 NODE_SIZES = (2, 6, 20, 60)
 THRESHOLDS = (0.5, 0.6, 0.4, 0.7, 0.3)
 TREE_FOLDS = 10
-MERGE_CAUTION = 1.5
-"""One refusal changes the merges after it, so their separate gains overstate the whole."""
+STRICT = 1.5
+"""The caution for merges, whose effects compound, in standard errors."""
 PROBE = 200
 """A change that has never paid in this many tries is tried no more."""
 
@@ -83,7 +83,7 @@ class _Trainer:
             for case, story, state in zip(self.cases, self.stories, self.states, strict=True)
         ]
         lessons = [(number, each) for number, its in enumerate(mentions) for each in its]
-        if learned := self.learn(lessons, usual=sum(each.gain for _, each in lessons) > 0):
+        if learned := self.learn(lessons, sum(each.gain for _, each in lessons) > 0, 0):
             self.stages[RATING] = {RATING: learned[-1]}
             for story, state, its, fold in zip(
                 self.stories, self.states, mentions, self.folds, strict=True
@@ -101,7 +101,7 @@ class _Trainer:
             for instance in self.teacher.merges(self.cases[number], story)
         ]
         # Merging is what happens anyway, so a classifier has to do better than always merging.
-        learned = self.learn(lessons, usual=True)
+        learned = self.learn(lessons, True, STRICT)
         if learned:
             self.stages[MERGE] = {MERGE: learned[-1]}
         self.states = [
@@ -111,14 +111,25 @@ class _Trainer:
 
     def train_stage(self, stage: Stage) -> None:
         self.settings.progress(f"Training the {stage.name}")
-        changes, lessons = self.propose(stage)
+        changes, lessons = self.propose(stage, self.states)
+        if isinstance(stage, Orphans):
+            # Real orphans are few, so it also learns from the story with its parents taken away.
+            bereft = [
+                [t for t in s if level_of(self.schema, t.type) < stage.level] for s in self.states
+            ]
+            if sum(map(len, bereft)) < sum(map(len, self.states)):
+                for name, its in self.propose(stage, bereft)[1].items():
+                    lessons.setdefault(name, []).extend(its)
         if isinstance(stage, Links):
             # Inferred parents are few, so they also learn from the links of the others.
             for name, its in lessons.items():
                 its += self.links.get(name, [])
             self.links |= lessons
         usual = stage is MENTIONS and not self.teacher.links
-        models = {name: self.learn(its, usual=usual, needed=usual) for name, its in lessons.items()}
+        caution = self.teacher.caution
+        models = {
+            name: self.learn(its, usual, caution, needed=usual) for name, its in lessons.items()
+        }
         models = {name: learned for name, learned in models.items() if learned}
         if models:
             self.stages[stage.name] = {name: learned[-1] for name, learned in models.items()}
@@ -128,7 +139,9 @@ class _Trainer:
             if made := [change for _, is_made, change in rated if is_made]:
                 self.states[number] = stage.apply(self.states[number], made)
 
-    def propose(self, stage: Stage) -> tuple[list[list[Change]], dict[str, Lessons]]:
+    def propose(
+        self, stage: Stage, states: Sequence[Sequence[Template]]
+    ) -> tuple[list[list[Change]], dict[str, Lessons]]:
         lessons: dict[str, Lessons] = {}
         paid: Counter[str] = Counter()
 
@@ -137,7 +150,7 @@ class _Trainer:
             return stage is MENTIONS or tries < PROBE or paid[name] * PROBE >= 4 * tries
 
         proposed = []
-        for number, (case, state) in enumerate(zip(self.cases, self.states, strict=True)):
+        for number, (case, state) in enumerate(zip(self.cases, states, strict=True)):
             changes = list(stage.changes(self.stories[number], state, wanted))
             proposed.append(changes)
             gains = self.teacher.gains(case, stage, state, changes)
@@ -148,7 +161,9 @@ class _Trainer:
                 paid[change.name] += gain > 0
         return proposed, {name: its for name, its in lessons.items() if wanted(name)}
 
-    def learn(self, lessons: Lessons, *, usual: bool, needed: bool = False) -> list[Gated]:
+    def learn(
+        self, lessons: Lessons, usual: bool, caution: float, *, needed: bool = False
+    ) -> list[Gated]:
         """A model for each fold and one from all, or none if they do no better than `usual`."""
         lessons = [(number, each) for number, each in lessons if each.gain]
         fit = self.fitter(lessons)
@@ -161,7 +176,6 @@ class _Trainer:
             for number, each in lessons
             if models[self.folds[number]].accepts(each.features) != usual
         ]
-        caution = MERGE_CAUTION if usual and not needed else self.teacher.caution
         if sum(won) > caution * sqrt(sum(gain**2 for gain in won)):
             return [*models, fit([each for _, each in lessons])]
         return [Gated(Linear(9, {}))] * (len(models) + 1) if needed else []

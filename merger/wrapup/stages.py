@@ -93,7 +93,7 @@ class SlotFilter:
                 for slot, fills in templates[at].slots.items()
             }
             result[at] = evolve(templates[at], slots={s: f for s, f in slots.items() if f})
-        return result
+        return [template for template in result if template.slots]
 
 
 def _values(template: Template) -> set[str]:
