@@ -58,10 +58,18 @@ class Anaphora:
                 lemma = document.lemma(item) if rule.same_head else None
                 for other in self._earlier(item, rule):
                     if rule.antecedent.passes(other.symbol.tags) and (
-                        lemma is None or lemma in map(document.lemma, _known_as(other))
+                        lemma is None or self._is_alike(item, lemma, other)
                     ):
                         return other
         return None
+
+    def _is_alike(self, item: Item, lemma: str, other: Item) -> bool:
+        """The same head, and no modifiers at odds, as in "the French bank" and "the Swiss bank"."""
+        lemma_of = self._document.lemma
+        if lemma not in map(lemma_of, _known_as(other)):
+            return False
+        mine, theirs = ({*map(lemma_of, each.part(tags.MODIFIER))} for each in (item, other))
+        return not mine or not theirs or not mine.isdisjoint(theirs)
 
     def _earlier(self, item: Item, rule: ReferRule) -> Iterator[Item]:
         """Each sentence is read from its start, since a subject is the likeliest antecedent."""

@@ -32,3 +32,4 @@ PARENTS: dict[str, tuple[str, ...]] = {
 }
 INFLECTIONS = frozenset(["singular", "plural", "base", "present", "past", "participle", "gerund"])
 DESCRIBING_PARTS = ("role", "description")
+MODIFIER = "modifier"

@@ -108,3 +108,12 @@ def test_a_time_in_an_aside_is_not_the_time_of_the_clause(audit):
 def test_pronouns_and_definite_phrases_resolve(audit, text):
     found = audit(text)
     assert (found["auditor"], found["audited"]) == ("Ann Lee", "Acme Corp.")
+
+
+def test_a_definite_phrase_does_not_refer_to_one_with_another_modifier():
+    setting = cascade.load("succession").domain.grammar.read(
+        "A French ship sank. The Swiss ship left. The French ship was old."
+    )
+    first, second, third = (setting.document.items(number)[0] for number in range(3))
+    assert setting.anaphora.referent(second) is second
+    assert setting.anaphora.referent(third) is first
