@@ -32,7 +32,7 @@ class Corpus(NamedTuple):
 MERGERS: dict[str, dict[str, Any]] = {
     "tree": {"cost": 2, "smallest_node": 150},
     "maxent": {"cost": 1.5},
-    "cluster": {"folds": 3, "trials": 20},
+    "cluster": {"folds": 3, "trials": 40},
     "wrapup": {},
 }
 CORPORA = {

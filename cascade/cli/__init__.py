@@ -48,7 +48,7 @@ def _cascade(
 
 def main() -> None:
     # A run makes millions of short-lived items and almost no cycles.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(2_000_000, 20, 100)
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         app(spread(sys.argv[1:]), prog_name="cascade")

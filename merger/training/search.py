@@ -84,7 +84,8 @@ def _evolve(
     origin = max(shifted, key=lambda point: searched(policy(point)))
     options = {"seed": settings.seed + 1, "verbose": -9, "popsize": 10}
     strategy = cma.CMAEvolutionStrategy(origin, CMA_STEP, options)
-    found = [policy(origin)]
+    # With no weights, the closest pair that unifies is always merged. The search must beat that.
+    found = [Clustering({}), policy(origin)]
     while strategy.countevals < (settings.trials or CMA_TRIALS):
         points = strategy.ask()
         strategy.tell(points, [-searched(policy(point)) for point in points])
