@@ -81,6 +81,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="+", metavar="INPUT")
     parser.add_argument("-d", "--domain", required=True)
+    parser.add_argument("--policy", help="if not the domain's own")
     parser.add_argument("--spacy-python", default=sys.executable, help="a Python that has spaCy")
     parser.add_argument("--sample-words", type=int, default=30_000, help="about how many for spaCy")
     parser.add_argument("--runs", type=int, default=3, help="of Cascade; the median is reported")
@@ -91,7 +92,10 @@ def main() -> None:
     if not words or options.runs < 1 or options.sample_words < 1:
         parser.error("there is nothing to time")
     print(f"{pin_to_one_core()}. {len(texts):,} stories.")
-    runs = [time_cascade(options.domain, options.inputs, words) for _ in range(options.runs)]
+    policy = ["--policy", options.policy] if options.policy else []
+    runs = [
+        time_cascade(options.domain, [*policy, *options.inputs], words) for _ in range(options.runs)
+    ]
     ours = sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
     theirs = time_spacy(options.spacy_python, texts[:: max(1, words // options.sample_words)])
 

@@ -142,8 +142,20 @@ class Filter:
     passes: Mapping[Symbol, bool]
 
     def evaluate(self, scope: Scope) -> Values:
-        passes = self.passes
-        return [item for item in self.source.evaluate(scope) if passes[item.symbol]]
+        items, passes = self.source.evaluate(scope), self.passes
+        return items and [item for item in items if passes[item.symbol]]
+
+
+@frozen
+class FilterByTag:
+    """The commonest filter, which is quicker to work out than to remember."""
+
+    source: Expression
+    tags: Tags
+
+    def evaluate(self, scope: Scope) -> Values:
+        items, lacks = self.source.evaluate(scope), self.tags.isdisjoint
+        return items and [item for item in items if not lacks(item.symbol.tags)]
 
 
 def verdicts(test: Test) -> Mapping[Symbol, bool]:
@@ -160,7 +172,10 @@ class Part:
     name: str
 
     def evaluate(self, scope: Scope) -> Values:
-        return [part for item in self.source.evaluate(scope) for part in item.part(self.name)]
+        parts: list[Item] = []
+        for item in self.source.evaluate(scope):
+            parts += item.part(self.name)
+        return parts
 
 
 @frozen
@@ -184,8 +199,10 @@ class SlotOf:
     name: str
 
     def evaluate(self, scope: Scope) -> Values:
-        templates = self.source.evaluate(scope)
-        return [fill for each in templates for fill in each.value.slots.get(self.name, ())]
+        fills: list[Fill] = []
+        for each in self.source.evaluate(scope):
+            fills += each.value.slots.get(self.name, ())
+        return fills
 
 
 @frozen
@@ -194,9 +211,10 @@ class Lookup:
     table: Mapping[str, tuple[str | Text, ...]]
 
     def evaluate(self, scope: Scope) -> Values:
-        return [
+        fills = self.source.evaluate(scope)
+        return fills and [
             Fill(value, fill.evidence, fill.tag)
-            for fill in self.source.evaluate(scope)
+            for fill in fills
             for value in self.table.get(_KEYS[str(fill.value)], ())
         ]
 
@@ -223,7 +241,9 @@ class Comparison:
 
     def evaluate(self, scope: Scope) -> Values:
         left = self.left.evaluate(scope)
-        right = self.right.evaluate(scope) if left else ()
+        if not left:
+            return left
+        right = self.right.evaluate(scope)
         if self.relation == "<":
             return [a for a in left if any(_precedes(a, b) for b in right)]
         if self.relation == ">":

@@ -11,7 +11,7 @@ from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH, Expression
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node
 from cascade.text.spelling import phrase_key
-from merger import DATE, TEXT, Schema, Text
+from merger import DATE, TEXT, Fill, Schema, Text
 
 EMPTY = x.Constant(())
 
@@ -73,7 +73,9 @@ class Conversions:
                     raise spelt.unknown(
                         f"value of {wanted},", self._classes.features[wanted].values()
                     )
-        elif given != TEXT and members.keys().isdisjoint(self._members[given]):
+            keys = (phrase_key(str(fill.value)) for fill in expression.values)
+            return x.Constant([Fill(members[key][0]) for key in keys])
+        if given != TEXT and members.keys().isdisjoint(self._members[given]):
             raise node.mistake(f"This gives a {given}, and a {wanted} is needed.")
         return x.Lookup(expression, members)
 

@@ -11,6 +11,7 @@ from cascade.actions import expressions as x
 from cascade.actions.entities import IT
 from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
 from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH, Expression
+from cascade.engine.pattern import OneOf, Test
 from cascade.engine.symbols import Symbol
 from cascade.language.classes import Classes
 from cascade.language.conversions import EMPTY, Conversions, Typed
@@ -56,9 +57,7 @@ class Expressions:
         self._numbers = count(IT + 1)
         self._size = 0
         self._captures_read = 0
-        self._filters: Memo[Node, Mapping[Symbol, bool]] = Memo(
-            lambda node: x.verdicts(patterns.test(node))
-        )
+        self._filters = Memo(self._filter)
         self._kept: dict[tuple[str, str | None], int] = {}
         self._defined: dict[str, Node] = {}
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
@@ -87,6 +86,10 @@ class Expressions:
         self._size = 0
         names = Names({"it": Typed(x.Variable(IT), PHRASE)})
         return self._build(entity, self._templates.descriptions[entity], names).expression
+
+    def _filter(self, node: Node) -> tuple[Test, Mapping[Symbol, bool]]:
+        test = self._patterns.test(node)
+        return test, x.verdicts(test)
 
     def _callables(self) -> list[str]:
         return [*FUNCTIONS, *self._defined, *self._tables, *self._templates.schema.types]
@@ -140,7 +143,10 @@ class Expressions:
                 return Typed(x.Comparison(left.expression, parts[1].text, right), left.type)
             case "filter":
                 source = self._as(parts[0], names, PHRASE)
-                return Typed(x.Filter(source, self._filters[parts[1]]), PHRASE)
+                test, verdicts = self._filters[parts[1]]
+                if isinstance(test, OneOf):
+                    return Typed(x.FilterByTag(source, test.tags), PHRASE)
+                return Typed(x.Filter(source, verdicts), PHRASE)
             case "attribute":
                 return self._attribute(self._resolve(parts[0], names), parts[1])
         return self._call(parts[0], parts[1:], names, wanted)
