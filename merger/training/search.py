@@ -90,4 +90,4 @@ def _evolve(
         points = strategy.ask()
         strategy.tell(points, [-searched(policy(point)) for point in points])
         found.append(policy(strategy.mean))
-    return max(found, key=held_out)
+    return max(found, key=lambda each: (held_out(each), searched(each)))
