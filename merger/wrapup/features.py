@@ -46,6 +46,11 @@ def fill_contents(fill: Fill, path: str) -> set[str]:
     return {f"{path}={value}"} if isinstance(value, str) else set()
 
 
+def whole_values(features: set[str]) -> set[str]:
+    """The features of some contents, less those for the single words of a text."""
+    return {name for name in features if "~" not in name}
+
+
 def all_sources(template: Template) -> list[Source]:
     """Its own, and those that it inherits through its links."""
     linked = (fill.value for _, fill in template.walk() if isinstance(fill.value, Template))
@@ -132,14 +137,16 @@ class Discourse:
         for other in (*_before(fills, at), *_after(fills, at)):
             theirs = fill_contents(other, "fill")
             shared.update(own & theirs)
-            found.update([f"other-{name}" for name in theirs if "~" not in name])
+            found.update([f"other-{name}" for name in whole_values(theirs)])
         found.update(
             f"both:{name.partition('~')[0].partition('=')[0]}" for name in shared if ">" not in name
         )
         return found
 
     def of_link(self, parent: Template, child: Template) -> set[str]:
-        found = _terse(contents(parent, "from.") | contents(child, "to.")) | {f"from:{parent.type}"}
+        found = whole_values(contents(parent, "from.") | contents(child, "to.")) | {
+            f"from:{parent.type}"
+        }
         # Which kinds go together, which a linear model could not otherwise learn.
         found.update(f"{a}&{b}" for a in kinds(parent) for b in kinds(child))
         found.update(at_least("to-trigger-count", len(child.sources)))
@@ -194,10 +201,6 @@ def _rated(name: str, odds: Sequence[float]) -> Iterator[str]:
 def _grades(name: str, quarters: int) -> list[str]:
     """Log odds, as a feature for each step that they reach."""
     return [f"{name}-rating>={step / 4}" for step in range(-8, 13) if quarters >= step]
-
-
-def _terse(features: set[str]) -> set[str]:
-    return {name for name in features if "~" not in name}
 
 
 def kinds(template: Template) -> list[str]:
