@@ -15,6 +15,7 @@ from cascade.discourse.document import Analyser, Document
 from cascade.engine.anchors import Anchor
 from cascade.engine.clauses import ClausePhase, Match
 from cascade.engine.items import Item
+from cascade.engine.pattern import Test
 from cascade.engine.symbols import EDGE
 from cascade.engine.triggers import Triggers
 from cascade.errors import Place
@@ -32,6 +33,16 @@ class DomainRule:
     supporting: bool = False
     """It acts only in a story in which some main rule makes a template."""
     candidate: bool = False
+
+
+@frozen
+class Role:
+    """Phrases that a learned policy may add to a template, though no rule took them."""
+
+    test: Test
+    slots: frozenset[str]
+    """Those of the keys that such a phrase would fill."""
+    rule: DomainRule
 
 
 @frozen
@@ -62,6 +73,7 @@ class Grammar:
     sure_rules: Rules
     all_rules: Rules
     """The candidate rules too."""
+    roles: Sequence[Role]
     descriptions: Mapping[str, Expression]
     views: Mapping[str, Sequence[Expression]]
     """By the type of template that they apply to."""

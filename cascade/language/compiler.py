@@ -20,7 +20,7 @@ from cascade.engine.phrases import PhrasePhase, PhraseRule
 from cascade.engine.symbols import Alphabet
 from cascade.engine.triggers import Requirements, Triggers
 from cascade.errors import Place
-from cascade.grammar import DomainRule, Example, Grammar, Rules
+from cascade.grammar import DomainRule, Example, Grammar, Role, Rules
 from cascade.language.classes import Classes
 from cascade.language.conversions import Typed
 from cascade.language.expressions import Expressions, Names
@@ -58,6 +58,7 @@ class _Compiler:
         self.makers: dict[str, list[p.Pattern]] = {}
         self.domain_rules: list[DomainRule] = []
         self.productive: dict[DomainRule, p.Pattern] = {}
+        self.roles: list[Role] = []
         self.aliases: list[AliasRule] = []
         self.anaphora: list[ReferRule] = []
         self.views: dict[str, list[Expression]] = {}
@@ -68,6 +69,7 @@ class _Compiler:
         passes = {
             "phrase_rule": self.phrase_rule,
             "domain_rule": self.domain_rule,
+            "role": self.role,
             "template": self.description,
             "view": self.view,
             "alias": self.alias,
@@ -84,6 +86,7 @@ class _Compiler:
             self.analyser(),
             self.anaphora,
             *self.rule_sets(),
+            self.roles,
             self.descriptions,
             self.views,
             self.examples,
@@ -176,6 +179,19 @@ class _Compiler:
         if not blocks:
             self.productive[rule] = pattern
         self.add_examples(name, examples, result.type, captures)
+
+    def role(self, statement: Statement) -> None:
+        name, test, slots, action, examples = statement.node.parts
+        self.rule_pattern(name, test.parts[0])
+        known = {slot for kind in self.templates.schema.types.values() for slot in kind.slots}
+        for slot in slots.parts:
+            if slot.text not in known:
+                raise slot.unknown("slot", known)
+        result = self.expressions.templates(action, Names({}, frozenset([p.HEAD])))
+        rule = DomainRule(name.text, (), result.expression, candidate=True)
+        filled = frozenset(slot.text for slot in slots.parts)
+        self.roles.append(Role(self.patterns.test(test), filled, rule))
+        self.add_examples(name, examples, result.type, set())
 
     def add_examples(
         self, rule: Node, examples: Node, made: str | None, captures: set[str]

@@ -33,3 +33,4 @@ PARENTS: dict[str, tuple[str, ...]] = {
 INFLECTIONS = frozenset(["singular", "plural", "base", "present", "past", "participle", "gerund"])
 DESCRIBING_PARTS = ("role", "description")
 MODIFIER = "modifier"
+PASSIVE = "passive"
