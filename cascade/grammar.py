@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
 
-from cascade.actions.entities import IT
 from cascade.actions.functions import CANDIDATE
-from cascade.actions.scope import Expression, Scope, Setting
+from cascade.actions.program import Action
+from cascade.actions.scope import Scope, Setting
 from cascade.discourse.anaphora import Anaphora, ReferRule
 from cascade.discourse.document import Analyser, Document
 from cascade.engine.anchors import Anchor
@@ -26,7 +26,7 @@ from merger import Evidence, Fill, Schema, Source, Template, distinct
 class DomainRule:
     name: str
     anchors: Sequence[Anchor]
-    action: Expression
+    action: Action
     priority: int = 0
     blocks: bool = False
     """It makes nothing, and is there to outrank other rules."""
@@ -74,8 +74,8 @@ class Grammar:
     all_rules: Rules
     """The candidate rules too."""
     roles: Sequence[Role]
-    descriptions: Mapping[str, Expression]
-    views: Mapping[str, Sequence[Expression]]
+    descriptions: Mapping[str, Action]
+    views: Mapping[str, Sequence[Action]]
     """By the type of template that they apply to."""
     examples: Sequence[Example]
     places: Mapping[str, Place]
@@ -137,7 +137,7 @@ class Grammar:
         if not self.views:
             return [Fill(template, (origin,))]
         whole = Item(EDGE, source.start, source.end)
-        scope = Scope(setting, origin, whole, {IT: (Fill(template, (origin,)),)})
+        scope = Scope(setting, origin, whole, Fill(template, (origin,)))
         made = (f.value for view in self.views.get(template.type, ()) for f in view.evaluate(scope))
         return [
             Fill(Template(t.type, t.slots, template.sources, t.identity), (origin,)) for t in made

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
 
-from attrs import field, frozen
+from attrs import define, field
+
+if TYPE_CHECKING:
+    from attrs import frozen as record
+else:
+    # Frozen for the type checker alone: a class that guards itself takes twice as long to make.
+    record = partial(define, unsafe_hash=True, weakref_slot=False)
 
 
-@frozen(order=True)
+@record(order=True)
 class Evidence:
     """A stretch of the original text, and the rule that made a fill of it."""
 
@@ -18,7 +25,7 @@ class Evidence:
     rule: str
 
 
-@frozen(order=True)
+@record(order=True)
 class Source:
     """One match of a rule. A merged template has one source for each match behind it."""
 
@@ -33,7 +40,7 @@ class Source:
     """It is there for recall, and only a policy that can discard templates is given it."""
 
 
-@frozen
+@record
 class Text:
     """A string fill. Two spellings with one `key` are the same fill."""
 
@@ -48,7 +55,7 @@ class Text:
         return self.text
 
 
-@frozen
+@record
 class Period:
     """The days from `first` to `last`, both included. Either end may be open."""
 
@@ -66,7 +73,7 @@ class Period:
         return f"{self.first or '..'}/{self.last or '..'}"
 
 
-@frozen
+@record
 class Fill:
     """One value of a slot. A plain `str` is a member of a closed set."""
 
@@ -81,7 +88,7 @@ class Fill:
         return sorted({each.rule for each in self.evidence})
 
 
-@frozen
+@record
 class Template:
     """A typed record of fills. An empty slot is absent from `slots`."""
 

@@ -1,93 +1,91 @@
-"""Expressions, once their names are resolved and their types checked."""
+"""Expressions, once their names are resolved and their types checked. Each writes its own code."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from attrs import frozen
 
-from cascade.actions.scope import TRUE, Expression, Scope, Values
-from cascade.engine.items import Item
-from cascade.engine.pattern import Tags, Test
+from cascade.actions import values as v
+from cascade.actions.program import Code, Expression, single
+from cascade.actions.scope import TRUE, Scope, Values
+from cascade.engine.pattern import OneOf, Test
 from cascade.engine.symbols import Symbol
 from cascade.memo import Memo
-from cascade.text.spelling import phrase_key
-from merger import Evidence, Fill, Period, Template, Text, distinct
-
-_KEYS = Memo(phrase_key)
+from merger import Fill, Text
 
 
 @frozen
 class Constant:
     values: Values
 
-    def evaluate(self, scope: Scope) -> Values:
-        return self.values
+    def write(self, code: Code, first: bool) -> str:
+        return code.constant(tuple(self.values))
 
 
 @frozen
 class Variable:
     number: int
 
-    def evaluate(self, scope: Scope) -> Values:
-        return scope.variables[self.number]
+    def write(self, code: Code, first: bool) -> str:
+        return code.variable(self.number)
+
+
+@frozen
+class It:
+    """What is being described or viewed."""
+
+    def write(self, code: Code, first: bool) -> str:
+        return single("scope.it")
 
 
 @frozen
 class Matched:
     """The whole match."""
 
-    def evaluate(self, scope: Scope) -> Values:
-        return (scope.match,)
+    def write(self, code: Code, first: bool) -> str:
+        return single("scope.match")
 
 
 @frozen
 class Captured:
     name: str
 
-    def evaluate(self, scope: Scope) -> Values:
-        return scope.match.captured(self.name)
+    def write(self, code: Code, first: bool) -> str:
+        name = code.constant(self.name)
+        return code.kept("scope.kept", (Captured, self.name), f"scope.match.captured({name})")
 
 
 @frozen
-class Let:
-    bindings: tuple[tuple[int, Expression], ...]
-    body: Expression
+class Shared:
+    """Code that many actions have in common. If it reads no variable, it runs once in a scope."""
 
-    def evaluate(self, scope: Scope) -> Values:
+    body: Expression
+    bindings: tuple[tuple[int, Expression], ...] = ()
+    whole: bool = False
+    """All its values are worked out even for a reader of the first, since others will follow."""
+
+    def write(self, code: Code, first: bool) -> str:
         for number, value in self.bindings:
-            scope.variables[number] = value.evaluate(scope)
-        return self.body.evaluate(scope)
-
-
-@frozen
-class OncePerMatch:
-    """A definition with no parameters."""
-
-    number: int
-    body: Expression
-
-    def evaluate(self, scope: Scope) -> Values:
-        if (values := scope.variables.get(self.number)) is None:
-            values = scope.variables[self.number] = self.body.evaluate(scope)
-        return values
+            code.variables[number] = code.values(value)
+        function = code.function(self.body, first and not self.whole)
+        if function.arguments:
+            return code.let(function.call())
+        return code.kept("scope.kept", function.name, function.call())
 
 
 @frozen
 class OncePerStory:
     """A definition with no parameters that reads no capture. Its fills go by its own name."""
 
-    number: int
     name: str
     body: Expression
 
-    def evaluate(self, scope: Scope) -> Values:
-        setting = scope.setting
-        if (values := setting.facts.get(self.number)) is None:
-            inner = Scope(setting, Evidence(0, 0, self.name), scope.match, {}, scope.depth)
-            values = setting.facts[self.number] = self.body.evaluate(inner)
-        return values
+    def write(self, code: Code, first: bool) -> str:
+        function = code.function(self.body, first=False).name
+        scope = code.call(Scope.of_fact, "scope", code.constant(self.name))
+        return code.kept("scope.setting.facts", f"{self.name} {function}", f"{function}({scope})")
 
 
 @frozen
@@ -96,34 +94,33 @@ class Each:
     source: Expression
     body: Expression
 
-    def evaluate(self, scope: Scope) -> Values:
-        results: list[object] = []
-        for value in self.source.evaluate(scope):
-            scope.variables[self.number] = (value,)
-            results += self.body.evaluate(scope)
-        return results
+    def write(self, code: Code, first: bool) -> str:
+        with code.loop(code.values(self.source), first) as loop:
+            code.variables[self.number] = single(loop.value)
+            loop.give_all(code.values(self.body, first))
+        return loop.result
 
 
 @frozen
 class Together:
     parts: tuple[Expression, ...]
 
-    def evaluate(self, scope: Scope) -> Values:
-        values: list[object] = []
-        for part in self.parts:
-            values += part.evaluate(scope)
-        return values
+    def write(self, code: Code, first: bool) -> str:
+        if first and self.parts:
+            return FirstFilled(self.parts).write(code, first)
+        return code.let(f"[{', '.join(f'*{code.values(part)}' for part in self.parts)}]")
 
 
 @frozen
 class FirstFilled:
     options: tuple[Expression, ...]
 
-    def evaluate(self, scope: Scope) -> Values:
-        for option in self.options:
-            if values := option.evaluate(scope):
-                return values
-        return ()
+    def write(self, code: Code, first: bool) -> str:
+        result = code.let(code.values(self.options[0], first))
+        for option in self.options[1:]:
+            with code.block(f"if not {result}"):
+                code.line(f"{result} = {code.values(option, first)}")
+        return result
 
 
 @frozen
@@ -132,34 +129,37 @@ class Conditional:
     then: Expression
     otherwise: Expression
 
-    def evaluate(self, scope: Scope) -> Values:
-        return (self.then if self.condition.evaluate(scope) else self.otherwise).evaluate(scope)
+    def write(self, code: Code, first: bool) -> str:
+        result = code.name()
+        with code.block(f"if {code.values(self.condition, first=True)}"):
+            code.line(f"{result} = {code.values(self.then, first)}")
+        with code.block("else"):
+            code.line(f"{result} = {code.values(self.otherwise, first)}")
+        return result
+
+
+def negation(condition: Expression) -> Expression:
+    return Conditional(condition, Constant(()), Constant(TRUE))
 
 
 @frozen
-class Filter:
+class First:
     source: Expression
-    passes: Mapping[Symbol, bool]
 
-    def evaluate(self, scope: Scope) -> Values:
-        items, passes = self.source.evaluate(scope), self.passes
-        return items and [item for item in items if passes[item.symbol]]
-
-
-@frozen
-class FilterByTag:
-    """The commonest filter, which is quicker to work out than to remember."""
-
-    source: Expression
-    tags: Tags
-
-    def evaluate(self, scope: Scope) -> Values:
-        items, lacks = self.source.evaluate(scope), self.tags.isdisjoint
-        return items and [item for item in items if not lacks(item.symbol.tags)]
+    def write(self, code: Code, first: bool) -> str:
+        values = code.values(self.source, first=True)
+        return values if first else code.let(f"{values}[:1]")
 
 
-def verdicts(test: Test) -> Mapping[Symbol, bool]:
-    return Memo(partial(_passes, test), 10_000)
+class Verdicts(Memo[Symbol, bool]):
+    """Which symbols pass a test."""
+
+    def __init__(self, test: Test) -> None:
+        super().__init__(partial(_passes, test), 10_000)
+        self.test = test
+
+    def __reduce__(self) -> tuple[type[Verdicts], tuple[Test]]:
+        return Verdicts, (self.test,)
 
 
 def _passes(test: Test, symbol: Symbol) -> bool:
@@ -167,30 +167,36 @@ def _passes(test: Test, symbol: Symbol) -> bool:
 
 
 @frozen
+class Filter:
+    source: Expression
+    verdicts: Verdicts
+
+    def write(self, code: Code, first: bool) -> str:
+        with code.loop(code.values(self.source), first) as loop:
+            passes = self._passes(code, f"{loop.value}.symbol")
+            with code.block(f"if {passes}"):
+                loop.give(loop.value)
+        return loop.result
+
+    def _passes(self, code: Code, symbol: str) -> str:
+        # The commonest tests are quicker to work out than to remember.
+        match self.verdicts.test:
+            case OneOf(tags) if len(tags) == 1:
+                return f"{code.constant(*tags)} in {symbol}.tags"
+            case OneOf(tags):
+                return f"not {code.constant(tags)}.isdisjoint({symbol}.tags)"
+        return f"{code.constant(self.verdicts)}[{symbol}]"
+
+
+@frozen
 class Part:
     source: Expression
     name: str
 
-    def evaluate(self, scope: Scope) -> Values:
-        parts: list[Item] = []
-        for item in self.source.evaluate(scope):
-            parts += item.part(self.name)
-        return parts
-
-
-@frozen
-class FeatureOf:
-    source: Expression
-    values: Mapping[str, str]
-    """Tags and their spellings, the narrowest first."""
-
-    def evaluate(self, scope: Scope) -> Values:
-        fills = []
-        for item in self.source.evaluate(scope):
-            tags: Tags = item.symbol.tags
-            if tag := next(filter(tags.__contains__, self.values), None):
-                fills.append(Fill(self.values[tag], scope.evidence(item)))
-        return fills
+    def write(self, code: Code, first: bool) -> str:
+        with code.loop(code.values(self.source), first) as loop:
+            loop.give_all(f"{loop.value}.part({code.constant(self.name)})")
+        return loop.result
 
 
 @frozen
@@ -198,11 +204,10 @@ class SlotOf:
     source: Expression
     name: str
 
-    def evaluate(self, scope: Scope) -> Values:
-        fills: list[Fill] = []
-        for each in self.source.evaluate(scope):
-            fills += each.value.slots.get(self.name, ())
-        return fills
+    def write(self, code: Code, first: bool) -> str:
+        with code.loop(code.values(self.source), first) as loop:
+            loop.give_all(f"{loop.value}.value.slots.get({code.constant(self.name)}, ())")
+        return loop.result
 
 
 @frozen
@@ -210,25 +215,28 @@ class Lookup:
     source: Expression
     table: Mapping[str, tuple[str | Text, ...]]
 
-    def evaluate(self, scope: Scope) -> Values:
-        fills = self.source.evaluate(scope)
-        return fills and [
-            Fill(value, fill.evidence, fill.tag)
-            for fill in fills
-            for value in self.table.get(_KEYS[str(fill.value)], ())
-        ]
+    def write(self, code: Code, first: bool) -> str:
+        fills = code.values(self.source)
+        return code.let(f"{fills} and {code.call(v.looked_up, fills, code.constant(self.table))}")
 
 
 @frozen
 class Call:
     function: Callable[..., Values]
     arguments: tuple[Expression, ...]
+    maps: bool = False
+    """The function's first result comes from the first value of its first argument."""
+    strict: bool = True
+    """The function gives nothing if its first argument is empty."""
 
-    def evaluate(self, scope: Scope) -> Values:
-        arguments = self.arguments
-        if len(arguments) == 1:
-            return self.function(scope, arguments[0].evaluate(scope))
-        return self.function(scope, *[argument.evaluate(scope) for argument in arguments])
+    def write(self, code: Code, first: bool) -> str:
+        if not self.strict:
+            return code.let(code.call(self.function, "scope", *map(code.values, self.arguments)))
+        result = code.let(code.values(self.arguments[0], first and self.maps))
+        with code.block(f"if {result}"):
+            others = map(code.values, self.arguments[1:])
+            code.line(f"{result} = {code.call(self.function, 'scope', result, *others)}")
+        return result
 
 
 @frozen
@@ -239,41 +247,27 @@ class Comparison:
     relation: str
     right: Expression
 
-    def evaluate(self, scope: Scope) -> Values:
-        left = self.left.evaluate(scope)
-        if not left:
-            return left
-        right = self.right.evaluate(scope)
-        if self.relation == "<":
-            return [a for a in left if any(_precedes(a, b) for b in right)]
-        if self.relation == ">":
-            return [a for a in left if any(_precedes(b, a) for b in right)]
-        known = {mark for value in right for mark in _marks(scope, value)}
-        return [a for a in left if known.isdisjoint(_marks(scope, a)) == (self.relation == "!=")]
+    def write(self, code: Code, first: bool) -> str:
+        if self.relation in v.ORDERS:
+            return Call(v.ORDERS[self.relation], (self.left, self.right)).write(code, first)
+        result = code.let(code.values(self.left))
+        with code.block(f"if {result}"):
+            if (constants := _constants(self.right)) is None:
+                known = code.let(code.call(v.all_marks, "scope", code.values(self.right)))
+            else:
+                known = code.constant(frozenset(v.mark(fill.value) for fill in constants))
+            with code.loop(result, first) as loop:
+                differs = f"{known}.isdisjoint({code.call(v.marks, 'scope', loop.value)})"
+                with code.block(f"if {differs}" if self.relation == "!=" else f"if not {differs}"):
+                    loop.give(loop.value)
+            code.line(f"{result} = {loop.result}")
+        return result
 
 
-def _marks(scope: Scope, thing: Item | Fill) -> frozenset[Hashable]:
-    """Two values are equal if they have a mark in common."""
-    if isinstance(thing, Item):
-        return frozenset([scope.setting.anaphora.referent(thing).core])
-    value = thing.value
-    if isinstance(value, Template):
-        if value.identity:
-            return value.identity
-        fills = frozenset((path, _marks(scope, fill)) for path, fill in value.walk())
-        return frozenset([(value.type, fills)])
-    return frozenset([value.key if isinstance(value, Text) else str(value).casefold()])
-
-
-def _precedes(a: Item | Fill, b: Item | Fill) -> bool:
-    if isinstance(a, Item) or isinstance(b, Item):
-        return isinstance(a, Item) and isinstance(b, Item) and a.end <= b.start
-    if isinstance(a.value, Period) and isinstance(b.value, Period):
-        return bool(a.value.last and b.value.first and a.value.last < b.value.first)
-    try:
-        return float(str(a.value)) < float(str(b.value))
-    except ValueError:
-        return False
+def _constants(expression: Expression) -> list[Fill] | None:
+    parts = expression.parts if isinstance(expression, Together) else (expression,)
+    constants = [part for part in parts if isinstance(part, Constant)]
+    return [f for each in constants for f in each.values] if len(constants) == len(parts) else None
 
 
 @frozen
@@ -284,22 +278,10 @@ class Build:
     slots: tuple[tuple[str, bool, Expression], ...]
     """Each slot's name, whether it takes many fills, and its value."""
 
-    def evaluate(self, scope: Scope) -> Values:
-        origin = (scope.origin,)
-        slots = {}
+    def write(self, code: Code, first: bool) -> str:
+        slots = code.let("{}")
         for name, many, expression in self.slots:
-            if values := expression.evaluate(scope):
-                fills = [
-                    fill if fill.evidence else Fill(fill.value, origin, fill.tag)
-                    for fill in (values if many else values[:1])
-                ]
-                slots[name] = distinct(scope.setting.schema, fills)
-        return (Fill(Template(self.type, slots), origin),) if slots else ()
-
-
-def negation(scope: Scope, values: Values) -> Values:
-    return () if values else TRUE
-
-
-def as_text(scope: Scope, fills: Values) -> Values:
-    return [Fill(Text(str(fill.value)), fill.evidence, fill.tag) for fill in fills]
+            values = code.values(expression, first=not many)
+            fills = code.call(v.all_fills if many else v.first_fill, "scope", values)
+            code.line(f"if {values}: {slots}[{code.constant(name)}] = {fills}")
+        return code.let(code.call(v.template, "scope", code.constant(self.type), slots))

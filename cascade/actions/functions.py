@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import regex
-from attrs import evolve, frozen
+from attrs import frozen
 
 from cascade.actions import quantities
+from cascade.actions.expressions import Call, First
+from cascade.actions.program import Expression
 from cascade.actions.scope import PHRASE, Scope, Values
 from cascade.discourse.anaphora import MOST_MENTIONS, mentions_after, mentions_before
-from cascade.engine.items import Item, joined
+from cascade.engine.items import START, Item
 from merger import DATE, TEXT, Fill, Period, Text
 
 SAME = "same"
@@ -26,28 +29,26 @@ CANDIDATE = Fill("candidate")
 
 @frozen
 class Function:
-    run: Callable[..., Values]
+    call: Callable[[tuple[Expression, ...]], Expression]
     result: str
     parameters: tuple[str, ...]
     optional: int = 0
 
 
-FUNCTIONS: dict[str, Function] = {}
+FUNCTIONS = {"first": Function(lambda arguments: First(*arguments), SAME, (SAME,))}
 
 
 def function(
-    result: str, *parameters: str, optional: int = 0
+    result: str, *parameters: str, optional: int = 0, maps: bool = False, strict: bool = True
 ) -> Callable[[Callable[..., Values]], Callable[..., Values]]:
+    """`maps` and `strict` are as in `Call`."""
+
     def register(run: Callable[..., Values]) -> Callable[..., Values]:
-        FUNCTIONS[run.__name__] = Function(run, result, parameters, optional)
+        call = partial(Call, run, maps=maps, strict=strict)
+        FUNCTIONS[run.__name__] = Function(call, result, parameters, optional)
         return run
 
     return register
-
-
-@function(SAME, SAME)
-def first(scope: Scope, values: Values) -> Values:
-    return values[:1]
 
 
 @function(SAME, SAME)
@@ -60,65 +61,72 @@ def rest(scope: Scope, values: Values) -> Values:
     return values[1:]
 
 
-@function(TEXT, SAME)
+@function(TEXT, SAME, strict=False)
 def count(scope: Scope, values: Values) -> Values:
     return [Fill(Text(str(len(values))))]
 
 
-@function(SAME, FILLS, FILLS)
+@function(SAME, FILLS, FILLS, maps=True)
 def tagged(scope: Scope, fills: Values, tags: Values) -> Values:
-    return [evolve(fill, tag=tags[0]) for fill in fills] if tags else fills
+    return [Fill(fill.value, fill.evidence, tags[0]) for fill in fills] if tags else fills
 
 
 @function(SAME, FILLS)
 def candidate(scope: Scope, templates: Values) -> Values:
-    return [evolve(fill, tag=CANDIDATE) for fill in templates]
+    return [Fill(fill.value, fill.evidence, CANDIDATE) for fill in templates]
 
 
-@function(TEXT, PHRASE)
+@function(TEXT, PHRASE, maps=True)
 def text(scope: Scope, items: Values) -> Values:
     return [Fill(Text(scope.document.spelling(item)), scope.evidence(item)) for item in items]
 
 
-@function(TEXT, PHRASE, CLASS, optional=1)
+@function(TEXT, PHRASE, CLASS, optional=1, maps=True)
 def lemma(scope: Scope, items: Values, among: Values = ()) -> Values:
-    lemma_of = scope.document.lemma
-    return [Fill(Text(lemma_of(item, frozenset(among))), scope.evidence(item)) for item in items]
+    lemma_of, wanted = scope.document.lemma, frozenset(among)
+    return [Fill(Text(lemma_of(item, wanted)), scope.evidence(item)) for item in items]
 
 
-@function(TEXT, TEXT, TEXT)
+def _with_text(fill: Fill, value: Text) -> Fill:
+    return Fill(value, fill.evidence, fill.tag)
+
+
+@function(TEXT, TEXT, TEXT, maps=True)
 def keyed(scope: Scope, fills: Values, keys: Values) -> Values:
     if not keys:
         return fills
-    return [evolve(fill, value=Text(str(fill.value), keys[0].value.key)) for fill in fills]
+    return [_with_text(fill, Text(str(fill.value), keys[0].value.key)) for fill in fills]
 
 
 @function(TEXT, TEXT, TEXT, optional=1)
 def join(scope: Scope, fills: Values, between: Values = ()) -> Values:
     whole = (str(between[0].value) if between else " ").join(str(fill.value) for fill in fills)
     evidence = tuple(sorted({each for fill in fills for each in fill.evidence}))
-    return [Fill(Text(whole), evidence)] if fills else ()
+    return [Fill(Text(whole), evidence)]
 
 
 @function(TEXT, TEXT)
 def upper(scope: Scope, fills: Values) -> Values:
-    return [evolve(fill, value=Text(str(fill.value).upper())) for fill in fills]
+    return [_with_text(fill, Text(str(fill.value).upper())) for fill in fills]
 
 
 @function(TEXT, TEXT)
 def digits(scope: Scope, fills: Values) -> Values:
     found = ((fill, _DIGITS.search(str(fill.value))) for fill in fills)
-    return [evolve(fill, value=Text(figure[0])) for fill, figure in found if figure]
+    return [_with_text(fill, Text(figure[0])) for fill, figure in found if figure]
 
 
-@function(PHRASE, PHRASE)
+@function(PHRASE, PHRASE, maps=True)
 def core(scope: Scope, items: Values) -> Values:
     return [item.core for item in items]
 
 
 @function(PHRASE, PHRASE)
 def tokens(scope: Scope, items: Values) -> Values:
-    return [token for item in items for token in item.tokens()]
+    found: list[Item] = []
+    for item in items:
+        item.add_tokens(found)
+    return found
 
 
 @function(PHRASE, PHRASE)
@@ -128,10 +136,10 @@ def phrases(scope: Scope, items: Values) -> Values:
 
 @function(PHRASE, PHRASE)
 def span(scope: Scope, items: Values) -> Values:
-    if not items:
-        return ()
-    whole = joined(sorted(items, key=lambda item: item.start))
-    return [evolve(whole, end=max(item.end for item in items)) if len(items) > 1 else whole]
+    if len(items) == 1:
+        return items
+    ordered = sorted(items, key=START)
+    return [Item(ordered[-1].symbol, ordered[0].start, max(item.end for item in items), ordered)]
 
 
 @function(PHRASE, PHRASE)
@@ -154,13 +162,14 @@ def mentions(scope: Scope, items: Values) -> Values:
 def _mentions_in(scope: Scope, sentences: range) -> list[Item]:
     document = scope.document
     inside = range(max(sentences.start, 0), min(sentences.stop, len(document.sentences)))
-    return [item for n in inside for item in document.mentions(n)[:MOST_MENTIONS]]
+    found: list[Item] = []
+    for sentence in inside:
+        found += document.mentions(sentence)[:MOST_MENTIONS]
+    return found
 
 
 @function(PHRASE, PHRASE, COUNT, optional=1)
 def before(scope: Scope, items: Values, sentences: Values = (0,)) -> Values:
-    if not items:
-        return ()
     item = items[0]
     here = scope.document.sentence_of(item)
     near = [each for each in mentions_before(scope.document, here, item) if each.end <= item.start]
@@ -169,14 +178,12 @@ def before(scope: Scope, items: Values, sentences: Values = (0,)) -> Values:
 
 @function(PHRASE, PHRASE, COUNT, optional=1)
 def after(scope: Scope, items: Values, sentences: Values = (0,)) -> Values:
-    if not items:
-        return ()
     here = scope.document.sentence_of(items[0])
     near = mentions_after(scope.document, here, items[0])
     return near + _mentions_in(scope, range(here + 1, here + 1 + sentences[0]))
 
 
-@function(PHRASE, COUNT)
+@function(PHRASE, COUNT, strict=False)
 def opening(scope: Scope, sentences: Values) -> Values:
     return _mentions_in(scope, range(sentences[0]))
 
@@ -202,13 +209,13 @@ def past_date(scope: Scope, items: Values) -> Values:
     return _dates(scope, items, past=True)
 
 
-@function(DATE, COUNT, optional=1)
+@function(DATE, COUNT, optional=1, strict=False)
 def today(scope: Scope, days: Values = (0,)) -> Values:
-    day = scope.today and quantities.shifted(scope.today, days[0])
+    day = scope.document.date and quantities.shifted(scope.document.date, days[0])
     return [Fill(Period(day, day))] if day else ()
 
 
-@function(DATE, DATE, DATE)
+@function(DATE, DATE, DATE, strict=False)
 def period(scope: Scope, starts: Values, ends: Values) -> Values:
     start = starts[0].value.first if starts else None
     end = ends[0].value.last if ends else None

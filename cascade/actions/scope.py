@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from attrs import define, field
@@ -24,7 +23,7 @@ BUILT_IN_TYPES = (TEXT, DATE, PHRASE, TRUTH, NOTHING, TEMPLATES)
 TRUE: Values = (Fill("true"),)
 
 
-class Expression(Protocol):
+class Evaluable(Protocol):
     def evaluate(self, scope: Scope) -> Values: ...
 
 
@@ -35,29 +34,35 @@ class Setting:
     document: Document
     anaphora: Anaphora
     schema: Schema
-    descriptions: Mapping[str, Expression]
+    descriptions: Mapping[str, Evaluable]
     """For each entity type, how to make one from the phrase `it`."""
     entities: dict[tuple[str, Item], Template | None] = field(factory=dict)
-    facts: dict[int, Values] = field(factory=dict)
+    facts: dict[str, Values] = field(factory=dict)
 
 
-@define
 class Scope:
-    setting: Setting
-    origin: Evidence
-    """The match or template in hand. It is the evidence for fills that have none of their own."""
-    match: Item
-    variables: dict[int, Values] = field(factory=dict)
-    depth: int = 0
-    """How many entities are being described, one inside another."""
+    """One run of an action, a view or an entity's description."""
 
-    @property
-    def document(self) -> Document:
-        return self.setting.document
+    __slots__ = ("depth", "document", "it", "kept", "match", "origin", "rule", "setting")
 
-    @property
-    def today(self) -> datetime.date | None:
-        return self.setting.document.date
+    def __init__(
+        self, setting: Setting, origin: Evidence, match: Item, it: object = None, depth: int = 0
+    ) -> None:
+        self.setting = setting
+        self.document = setting.document
+        self.origin = (origin,)
+        """The match or template in hand: the evidence for fills that have none of their own."""
+        self.rule = origin.rule
+        self.match = match
+        self.it = it
+        """What is being described or viewed."""
+        self.depth = depth
+        """How many entities are being described, one inside another."""
+        self.kept: dict[Hashable, Values] = {}
+        """The values of what reads no variable."""
+
+    def of_fact(self, name: str) -> Scope:
+        return Scope(self.setting, Evidence(0, 0, name), self.match, None, self.depth)
 
     def evidence(self, item: Item) -> tuple[Evidence, ...]:
-        return (Evidence(item.start, item.end, self.origin.rule),)
+        return (Evidence(item.start, item.end, self.rule),)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import TypeAlias
 
 from attrs import define, field, frozen
@@ -11,6 +12,7 @@ from cascade.engine.pattern import HEAD
 from cascade.engine.symbols import Symbol
 
 Spans: TypeAlias = Mapping[str, Sequence[tuple[int, int]]]
+START = attrgetter("start")
 
 
 @frozen
@@ -71,12 +73,15 @@ class Item:
 
     def tokens(self) -> list[Item]:
         found: list[Item] = []
-        for child in self.children:
+        self.add_tokens(found)
+        return found
+
+    def add_tokens(self, found: list[Item]) -> None:
+        for child in self.children or (self,):
             if child.children:
-                found += child.tokens()
+                child.add_tokens(found)
             else:
                 found.append(child)
-        return found or [self]
 
     def phrases(self) -> list[Item]:
         """This item and those inside it, leaving out the heads, which stand for their parents."""

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
-from cascade.actions.entities import IT
-from cascade.actions.expressions import Variable
-from cascade.actions.scope import NOTHING, Expression
+from cascade.actions.expressions import It
+from cascade.actions.program import Action, Program
+from cascade.actions.scope import NOTHING
 from cascade.discourse.aliases import AliasRule, Way
 from cascade.discourse.anaphora import ReferRule
 from cascade.discourse.document import Analyser
@@ -61,8 +61,9 @@ class _Compiler:
         self.roles: list[Role] = []
         self.aliases: list[AliasRule] = []
         self.anaphora: list[ReferRule] = []
-        self.views: dict[str, list[Expression]] = {}
-        self.descriptions: dict[str, Expression] = {}
+        self.views: dict[str, list[Action]] = {}
+        self.descriptions: dict[str, Action] = {}
+        self.program = Program()
 
     def grammar(self) -> Grammar:
         # Phrase rules go first: actions are checked against the parts that they capture.
@@ -169,7 +170,7 @@ class _Compiler:
         rule = DomainRule(
             name.text,
             found,
-            result.expression,
+            self.program.action(result.expression),
             _priority(priority),
             blocks,
             bool(supporting),
@@ -188,7 +189,7 @@ class _Compiler:
             if slot.text not in known:
                 raise slot.unknown("slot", known)
         result = self.expressions.templates(action, Names({}, frozenset([p.HEAD])))
-        rule = DomainRule(name.text, (), result.expression, candidate=True)
+        rule = DomainRule(name.text, (), self.program.action(result.expression), candidate=True)
         filled = frozenset(slot.text for slot in slots.parts)
         self.roles.append(Role(self.patterns.test(test), filled, rule))
         self.add_examples(name, examples, result.type, set())
@@ -221,16 +222,16 @@ class _Compiler:
     def description(self, statement: Statement) -> None:
         name = statement.node.parts[1].text
         if name in self.templates.descriptions:
-            self.descriptions[name] = self.expressions.description(name)
+            self.descriptions[name] = self.program.action(self.expressions.description(name))
 
     def view(self, statement: Statement) -> None:
         variable, kind, body = statement.node.parts
         viewed = self.templates.type(kind).name
-        names = Names({variable.text: Typed(Variable(IT), viewed)})
-        expression = self.expressions.templates(body, names).expression
+        names = Names({variable.text: Typed(It(), viewed)})
+        action = self.program.action(self.expressions.templates(body, names).expression)
         for name in self.templates.schema.types:
             if viewed in self.templates.schema.lineage(name):
-                self.views.setdefault(name, []).append(expression)
+                self.views.setdefault(name, []).append(action)
 
     def alias(self, statement: Statement) -> None:
         short, full, way, gives = statement.node.parts

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cascade.actions import expressions as x
-from cascade.actions.entities import EntityOf
+from cascade.actions.entities import entities
 from cascade.actions.functions import FUNCTIONS
-from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH, Expression
+from cascade.actions.program import Expression
+from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
+from cascade.actions.values import as_text, feature_of
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node
 from cascade.text.spelling import phrase_key
@@ -53,13 +55,13 @@ class Conversions:
             return expression
         if given == PHRASE:
             if wanted in (TEXT, DATE):
-                return x.Call(FUNCTIONS[wanted].run, (expression,))
+                return FUNCTIONS[wanted].call((expression,))
             if wanted in self._members:
-                return x.FeatureOf(expression, self._narrowest_first(wanted))
+                return x.Call(feature_of, (expression, self._narrowest_first(wanted)))
             if wanted in self._schema.types and self._schema.types[wanted].entity:
-                return EntityOf(wanted, expression)
+                return x.Call(entities, (expression, x.Constant([wanted])))
         elif wanted == TEXT and (given == DATE or given in self._members):
-            return x.Call(x.as_text, (expression,))
+            return x.Call(as_text, (expression,), maps=True)
         elif wanted in self._members and (given == TEXT or given in self._members):
             return self._member(expression, given, wanted, node)
         raise node.mistake(f"This gives a {given}, and a {wanted} is needed.")
@@ -79,7 +81,7 @@ class Conversions:
             raise node.mistake(f"This gives a {given}, and a {wanted} is needed.")
         return x.Lookup(expression, members)
 
-    def _narrowest_first(self, feature: str) -> dict[str, str]:
+    def _narrowest_first(self, feature: str) -> Expression:
         ancestors = self._classes.hierarchy.ancestors
         values = self._classes.features[feature]
         order = list(values)
@@ -91,7 +93,7 @@ class Conversions:
                 -len(ancestors[v] & values.keys()),
             ),
         )
-        return {value: values[value] for value in ranked}
+        return x.Constant([(value, values[value]) for value in ranked])
 
     def _lineage(self, name: str | None) -> list[str]:
         if name is None or name not in self._schema.types:

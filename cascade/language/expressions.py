@@ -8,11 +8,9 @@ from itertools import count
 from attrs import evolve, frozen
 
 from cascade.actions import expressions as x
-from cascade.actions.entities import IT
 from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
-from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH, Expression
-from cascade.engine.pattern import OneOf, Test
-from cascade.engine.symbols import Symbol
+from cascade.actions.program import Expression
+from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
 from cascade.language.classes import Classes
 from cascade.language.conversions import EMPTY, Conversions, Typed
 from cascade.language.nodes import Node, Problems, bind
@@ -54,11 +52,10 @@ class Expressions:
         self._templates = templates
         self._parts = parts
         self._types = Conversions(classes, templates.schema)
-        self._numbers = count(IT + 1)
+        self._numbers = count()
         self._size = 0
         self._captures_read = 0
-        self._filters = Memo(self._filter)
-        self._kept: dict[tuple[str, str | None], int] = {}
+        self._filters = Memo[Node, x.Verdicts](lambda node: x.Verdicts(patterns.test(node)))
         self._defined: dict[str, Node] = {}
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
         for node in sources.nodes("define", "table"):
@@ -84,12 +81,8 @@ class Expressions:
 
     def description(self, entity: str) -> Expression:
         self._size = 0
-        names = Names({"it": Typed(x.Variable(IT), PHRASE)})
+        names = Names({"it": Typed(x.It(), PHRASE)})
         return self._build(entity, self._templates.descriptions[entity], names).expression
-
-    def _filter(self, node: Node) -> tuple[Test, Mapping[Symbol, bool]]:
-        test = self._patterns.test(node)
-        return test, x.verdicts(test)
 
     def _callables(self) -> list[str]:
         return [*FUNCTIONS, *self._defined, *self._tables, *self._templates.schema.types]
@@ -129,7 +122,7 @@ class Expressions:
                     result = Typed(both, result.type)
                 return result
             case "denial":
-                return Typed(x.Call(x.negation, (self._as(parts[0], names, TRUTH),)), TRUTH)
+                return Typed(x.negation(self._as(parts[0], names, TRUTH)), TRUTH)
             case "conditional":
                 values, common = self._alike(filter(None, parts[::2]), names, wanted)
                 then, otherwise = (*values, EMPTY)[:2]
@@ -143,10 +136,7 @@ class Expressions:
                 return Typed(x.Comparison(left.expression, parts[1].text, right), left.type)
             case "filter":
                 source = self._as(parts[0], names, PHRASE)
-                test, verdicts = self._filters[parts[1]]
-                if isinstance(test, OneOf):
-                    return Typed(x.FilterByTag(source, test.tags), PHRASE)
-                return Typed(x.Filter(source, verdicts), PHRASE)
+                return Typed(x.Filter(source, self._filters[parts[1]]), PHRASE)
             case "attribute":
                 return self._attribute(self._resolve(parts[0], names), parts[1])
         return self._call(parts[0], parts[1:], names, wanted)
@@ -247,19 +237,18 @@ class Expressions:
                 value = self._resolve(default, inner)
             else:
                 raise name.mistake(f"'{name.text}' needs an argument for '{parameter}'.")
-            if not isinstance(value.expression, x.Constant | x.Variable):
+            if not isinstance(value.expression, x.Constant | x.Variable | x.It):
                 number = next(self._numbers)
                 bindings.append((number, value.expression))
                 value = Typed(x.Variable(number), value.type)
             local[parameter] = value
         read = self._captures_read
         body = self._resolve(definition.parts[-1], inner, wanted)
-        if not defaults and not isinstance(body.expression, x.Constant):
-            number = self._kept.setdefault((name.text, body.type), next(self._numbers))
-            if self._captures_read > read:
-                return Typed(x.OncePerMatch(number, body.expression), body.type)
-            return Typed(x.OncePerStory(number, name.text, body.expression), body.type)
-        return Typed(x.Let(tuple(bindings), body.expression), body.type) if bindings else body
+        if isinstance(body.expression, x.Constant) and not bindings:
+            return body
+        if not defaults and self._captures_read == read:
+            return Typed(x.OncePerStory(name.text, body.expression), body.type)
+        return Typed(x.Shared(body.expression, tuple(bindings), whole=not defaults), body.type)
 
     def _function(self, name: Node, given: tuple[Node, ...], names: Names) -> Typed:
         function = FUNCTIONS[name.text]
@@ -285,4 +274,7 @@ class Expressions:
             else:
                 arguments.append(Typed(self._as(node, names, kind), kind))
         result = arguments[0].type if function.result == SAME else function.result
-        return Typed(x.Call(function.run, tuple(a.expression for a in arguments)), result)
+        call = function.call(tuple(a.expression for a in arguments))
+        if all(isinstance(a.expression, x.It | x.Matched | x.Captured) for a in arguments):
+            call = x.Shared(call, whole=True)
+        return Typed(call, result)
