@@ -11,7 +11,7 @@ from attrs import frozen
 
 from cascade.discourse.aliases import AliasRule, link_names
 from cascade.engine.items import Item
-from cascade.engine.phrases import PhrasePhase
+from cascade.engine.phrases import PhrasePhase, apply_all
 from cascade.text import tags
 from cascade.text.sentences import sentences
 from cascade.text.spelling import plain, single_spaced
@@ -47,12 +47,8 @@ class Document:
     @cached_property
     def _preprocessed(self) -> tuple[list[list[Item]], dict[Item, list[Item]]]:
         # All sentences at once, since a name anywhere can say what a short name is.
-        story = []
-        for sentence in range(len(self.sentences)):
-            items = self.tokens(sentence)
-            for phase in self.analyser.preprocess:
-                items = phase.apply(items)
-            story.append(items)
+        phases = self.analyser.preprocess
+        story = [apply_all(phases, self.tokens(number)) for number in range(len(self.sentences))]
         names = [item for items in story for item in items if tags.NAME in item.symbol.tags]
         return story, link_names(names, self.text, self.analyser.aliases, self.lexicon)
 
@@ -67,9 +63,7 @@ class Document:
     def items(self, sentence: int) -> list[Item]:
         """The sentence as the domain phase sees it."""
         if (items := self._items.get(sentence)) is None:
-            items = self.preprocessed(sentence)
-            for phase in self.analyser.later:
-                items = phase.apply(items)
+            items = apply_all(self.analyser.later, self.preprocessed(sentence))
             self._items[sentence] = items
         return items
 

@@ -1,203 +1,168 @@
-"""A lazily built DFA over symbols.
+"""A lazily built DFA over kinds of symbol.
 
 Reading an item costs one dictionary look-up, whatever the number of rules. A state is an ordered
 tuple of NFA threads, and a step remembers which thread each one came from, so the captures of a
 match are read back from its steps with no search. A step that depends on look-ahead or
-look-behind reads at most `REACH` more items.
+look-behind reads at most `REACH` more items, at two look-ups for each.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from typing import TypeAlias, cast
 
-from attrs import define, field
+from cascade.engine.circuit import END, Circuit, Kind
+from cascade.engine.pattern import Look, One, Pattern
+from cascade.engine.steps import DEAD, REACH, Step, forking
+from cascade.engine.threads import Looks, Move, Thread, Threads
 
-from cascade.engine.pattern import Capture, Look, One, Pattern, Tags, Test, tags_tested
-from cascade.engine.symbols import EDGE, Symbol
-from cascade.engine.threads import Thread, Threads
-from cascade.memo import Memo
-
-REACH = 64
-"""How many items a look, or either side of a domain rule, can cover."""
 MOST_ENTRIES = 400_000
 
-Edge: TypeAlias = tuple[int, Thread, frozenset[Look], bool]
-"""The parent thread, the next one, the looks between, and whether the parent is in a gap."""
+Member: TypeAlias = tuple[Hashable, Thread, bool]
+"""What has matched when nothing is left, what is left, and whether a gap took the last item."""
+Edge: TypeAlias = tuple[int, Member, Move]
+"""A member's place in its state, the member, and one of its moves."""
 
 
-@define(eq=False)
-class Step:
-    """What reading one item does."""
-
-    state: State | None = None
-    accepts: dict[Hashable, int] = field(factory=dict)
-    """The owners that matched just before the item, best first, each with its last thread."""
-    threads: tuple[Thread, ...] = ()
-    """The threads that took the item."""
-    parents: tuple[int, ...] = ()
-    fork: Fork | None = None
-    """If set, the real step depends on the neighbouring items."""
-
-
-DEAD = Step()
-
-
-class State(dict[Symbol, Step]):
-    __slots__ = ("_automaton", "_by_tags", "_ends", "_tested", "_tests")
+class State(dict[Kind, Step]):
+    __slots__ = ("_automaton", "_members", "_steps", "tests")
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
 
-    def __init__(self, automaton: Automaton, threads: Iterable[Thread]) -> None:
+    def __init__(self, automaton: Automaton, members: tuple[Member, ...]) -> None:
         self._automaton = automaton
-        self._by_tags: dict[Tags | None, Step] = {}
-        self._tests: dict[Test, list[tuple[int, Edge]]] = {}
-        self._ends: list[tuple[int, Edge]] = []
-        moves = automaton.threads.moves
-        rank = 0
-        for parent, last in enumerate(threads):
-            assert last.rest is not None
-            after_gap = isinstance(last.pattern, One) and last.pattern.gap
-            for thread, looks in moves(last.rest):
-                rank += 1
-                one = thread.pattern
-                group = self._tests.setdefault(one.test, []) if isinstance(one, One) else self._ends
-                group.append((rank, (parent, thread, looks, after_gap)))
-        self._tested: Tags = frozenset().union(*map(tags_tested, self._tests))
+        self._members = members
+        self._steps: dict[int, Step] = {}
+        self.tests = 0
+        for _, thread, _ in members:
+            if thread.moves is None:
+                automaton.threads.explore(thread)
+            self.tests |= thread.tests
 
-    def __missing__(self, symbol: Symbol) -> Step:
-        # Symbols that agree on the tags that this state tests share a step.
-        tags = None if symbol is EDGE else symbol.tags & self._tested
-        if (step := self._by_tags.get(tags)) is None:
-            ranked = self._ends.copy()
-            if tags is not None:
-                for test, edges in self._tests.items():
-                    if test.passes(tags):
-                        ranked += edges
-            ranked.sort()
-            step = self._by_tags[tags] = self._automaton.step_or_fork([e for _, e in ranked])
+    def __missing__(self, kind: Kind) -> Step:
+        step = self.step(kind.passed & self.tests)
+        while (fork := step.fork) is not None and fork.offset == 0:
+            step = fork[fork.state[kind]]
         self._automaton.entries += 1
-        self[symbol] = step
+        self[kind] = step
         return step
 
-
-class Fork:
-    """Chooses a step by the looks that hold at a boundary between items."""
-
-    def __init__(self, automaton: Automaton, edges: list[Edge]) -> None:
-        self._automaton = automaton
-        self._edges = edges
-        looks = list(dict.fromkeys(look for _, _, looks, _ in edges for look in looks))
-        self._ahead = automaton.context([look for look in looks if not look.behind], behind=False)
-        self._behind = automaton.context([look for look in looks if look.behind], behind=True)
-        self._steps = Memo(self._step)
-
-    def decide(self, symbols: Sequence[Symbol], boundary: int) -> Step:
-        seen: list[Step] = []
-        # Most looks fail on their first item, and that needs no run.
-        if self._ahead is not None and self._ahead[symbols[boundary]] is not DEAD:
-            seen = run(self._ahead, symbols, boundary, 1)
-        if self._behind is not None and self._behind[symbols[boundary - 1]] is not DEAD:
-            seen += run(self._behind, symbols, boundary - 1, -1)
-        return self._steps[tuple(seen)]
-
-    def _step(self, seen: tuple[Step, ...]) -> Step:
-        self._automaton.entries += 1
-        found = {look for step in seen for look in step.accepts}
-        edges = [e for e in self._edges if all((look in found) != look.negated for look in e[2])]
-        return self._automaton.step(edges)
+    def step(self, passed: int) -> Step:
+        """The step for an item that passes just these of the state's tests."""
+        if (step := self._steps.get(passed)) is None:
+            edges = [
+                (parent, member, move)
+                for parent, member in enumerate(self._members)
+                if member[1].tests & passed
+                for move in member[1].moves or ()
+                if move[0] & passed
+            ]
+            step = self._steps[passed] = self._automaton.step_or_fork(edges) if edges else DEAD
+        return step
 
 
 class Automaton:
     """The states for one direction of reading."""
 
-    def __init__(self, *, backward: bool = False) -> None:
-        self.threads = Threads(backward=backward)
+    def __init__(self, circuit: Circuit, *, backward: bool = False) -> None:
+        self.threads = Threads(circuit, backward=backward)
         self.entries = 0
         """The size of the tables. Past `MOST_ENTRIES`, the owner starts a new automaton."""
-        self._states: dict[tuple[Thread, ...], State] = {}
-        self._looks: dict[Look, Thread] = {}
+        self._states: dict[tuple[Member, ...], State] = {}
         self._opposite: Automaton | None = None
 
-    def state(self, threads: tuple[Thread, ...]) -> State:
-        """The state after `threads` have each taken an item."""
-        if (state := self._states.get(threads)) is None:
-            state = self._states[threads] = State(self, threads)
-            self.entries += len(threads)
+    def start(self, patterns: Iterable[tuple[Hashable, Pattern]]) -> State:
+        """The state that matches all these patterns at once, each for its owner."""
+        return self.state(tuple([(o, self.threads.entry(each), False) for o, each in patterns]))
+
+    def state(self, members: tuple[Member, ...]) -> State:
+        if (state := self._states.get(members)) is None:
+            state = self._states[members] = State(self, members)
+            self.entries += len(members)
         return state
 
-    def entry(self, owner: Hashable, pattern: Pattern) -> Thread:
-        """A thread that stands just before a whole pattern."""
-        return Thread(owner, rest=self.threads.push(pattern, 0, (), Thread(owner)))
-
     def step_or_fork(self, edges: list[Edge]) -> Step:
-        if any(looks for _, _, looks, _ in edges):
-            return Step(fork=Fork(self, edges))
+        if looks := [look for _, _, move in edges for look in move[2]]:
+            return _Decision(self, edges, dict.fromkeys(looks)).first()
         return self.step(edges)
 
     def step(self, edges: list[Edge]) -> Step:
-        accepts: dict[Hashable, int] = {}
-        taken: dict[Thread, int] = {}
-        for parent, thread, _, _ in edges:
-            if thread.rest is None:
-                accepts.setdefault(thread.owner, parent)
-        for parent, thread, _, after_gap in edges:
-            if thread.rest is not None and not (after_gap and thread.owner in accepts):
-                taken.setdefault(thread, parent)
-        if not accepts and not taken:
+        if not edges:
             return DEAD
-        threads = tuple(taken)
-        return Step(self.state(threads) if taken else None, accepts, threads, tuple(taken.values()))
+        accepts: dict[Hashable, int] = {}
+        for parent, member, move in edges:
+            if move[0] == END:
+                accepts.setdefault(member[0], parent)
+        taken: dict[Member, tuple[Thread, int]] = {}
+        for parent, (owner, _, after_gap), (_, thread, _) in edges:
+            if thread.rest is not None and not (after_gap and owner in accepts):
+                gap = cast(One, thread.pattern).gap
+                taken.setdefault((owner, thread.rest, gap), (thread, parent))
+        if not taken:
+            return Step(None, accepts)
+        threads, parents = zip(*taken.values(), strict=True)
+        return Step(self.state(tuple(taken)), accepts or DEAD.accepts, threads, parents)
 
-    def context(self, looks: list[Look], *, behind: bool) -> State | None:
-        """The state that matches all these looks at once."""
-        if not looks:
-            return None
-        if behind != self.threads.backward:
-            self._opposite = self._opposite or Automaton(backward=behind)
-            return self._opposite.context(looks, behind=behind)
-        for look in looks:
-            if look not in self._looks:
-                self._looks[look] = self.entry(look, look.body)
-        return self.state(tuple(self._looks[look] for look in looks))
-
-
-def run(state: State | None, symbols: Sequence[Symbol], index: int, direction: int) -> list[Step]:
-    """The steps from `index` on. `symbols` ends with `EDGE`, which is thus also at index -1."""
-    steps: list[Step] = []
-    stop = index + direction * (REACH + 1)
-    while state is not None and index != stop:
-        step = state[symbols[index]]
-        if step.fork is not None:
-            step = step.fork.decide(symbols, index + (direction < 0))
-        steps.append(step)
-        state = step.state
-        index += direction
-    return steps
+    def context(self, looks: list[Look]) -> State:
+        """The state that matches all these looks at once. They face one way."""
+        if looks[0].behind != self.threads.backward:
+            self._opposite = self._opposite or Automaton(
+                self.threads.circuit, backward=looks[0].behind
+            )
+            return self._opposite.context(looks)
+        return self.start([(look, look.body) for look in looks])
 
 
-def path(steps: Sequence[Step], owner: Hashable) -> list[Thread]:
-    """The thread that took each item, for the match of `owner` that the last step accepts."""
-    at = steps[-1].accepts[owner]
-    threads = []
-    for step in reversed(steps[:-1]):
-        threads.append(step.threads[at])
-        at = step.parents[at]
-    return threads[::-1]
+class _Decision:
+    """The forks that find which looks hold at a boundary: first those ahead, then those behind."""
+
+    def __init__(self, automaton: Automaton, edges: list[Edge], looks: Iterable[Look]) -> None:
+        self._automaton = automaton
+        self._edges = edges
+        self._sides = [[look for look in looks if look.behind == side] for side in (False, True)]
+        self._made: dict[tuple[int, State | None, int, Looks], Step] = {}
+
+    def first(self) -> Step:
+        return self._begin(0, frozenset())
+
+    def _begin(self, side: int, found: Looks) -> Step:
+        if side == len(self._sides):
+            return self._automaton.step(
+                [e for e in self._edges if all((k in found) != k.negated for k in e[2][2])]
+            )
+        if not self._sides[side]:
+            return self._begin(side + 1, found)
+        return self._read(side, self._automaton.context(self._sides[side]), 0, found)
+
+    def _read(self, side: int, state: State, distance: int, found: Looks) -> Step:
+        # The boundary is on the near side of the item that is being read.
+        offset = self._automaton.threads.backward + (~distance if side else distance)
+        choose = partial(_once_decided, partial(self._go_on, side, distance + 1, found), offset)
+        # A state that takes no item does the same whatever comes next.
+        return choose(state.step(END)) if state.tests == END else forking(state, offset, choose)
+
+    def _go_on(self, side: int, distance: int, found: Looks, seen: Step) -> Step:
+        self._automaton.entries += 1
+        found = found.union(cast(Iterable[Look], seen.accepts))
+        state = cast(State | None, seen.state)
+        if state is None or distance > REACH or found.issuperset(self._sides[side]):
+            state, distance = None, 0
+        key = (side, state, distance, found)
+        if key not in self._made:
+            self._made[key] = (
+                self._begin(side + 1, found)
+                if state is None
+                else self._read(side, state, distance, found)
+            )
+        return self._made[key]
 
 
-def spans(taken: Iterable[tuple[Capture, ...]]) -> dict[str, list[tuple[int, int]]]:
-    """Each capture's ranges of items, from the captures that enclose each item."""
-    found: dict[str, list[tuple[int, int]]] = {}
-    previous: list[Capture] = []
-    for index, captures in enumerate(taken):
-        for capture in captures:
-            ranges = found.setdefault(capture.name, [])
-            if ranges and ranges[-1][1] > index:
-                continue
-            if (capture.whole or capture) in previous and not capture.each:
-                ranges[-1] = (ranges[-1][0], index + 1)
-            else:
-                ranges.append((index, index + 1))
-        previous = [capture.whole or capture for capture in captures]
-    return found
+def _once_decided(then: Callable[[Step], Step], offset: int, step: Step) -> Step:
+    """`then` of the step that is taken at an offset. A look inside a look may yet have to say."""
+    fork = step.fork
+    if fork is None:
+        return then(step)
+    return forking(
+        fork.state, offset + fork.offset, lambda seen: _once_decided(then, offset, fork[seen])
+    )

@@ -6,16 +6,19 @@ so the time is linear in the sentence, and a state holds only the rules for that
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any, Generic, Protocol, TypeVar, cast
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import compress, count
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from attrs import frozen
 
 from cascade.engine.anchors import Anchor
-from cascade.engine.automaton import MOST_ENTRIES, Automaton, State, Step, path, run, spans
+from cascade.engine.automaton import MOST_ENTRIES, Automaton, Member, State
+from cascade.engine.circuit import BEGINS, Circuit, Kind
 from cascade.engine.items import Item, Layout
-from cascade.engine.pattern import Tags, Test, tags_tested
-from cascade.engine.symbols import EDGE, Symbol
+from cascade.engine.pattern import One
+from cascade.engine.steps import Step, path, run, spans
+from cascade.engine.symbols import EDGE
 from cascade.engine.threads import Thread
 from cascade.memo import Memo
 
@@ -39,84 +42,114 @@ class Match(Generic[R]):
     """The matched items, headed by the anchor."""
 
 
+class _Way(NamedTuple):
+    """An anchor by its number. Its sides go by their first threads, which many anchors share."""
+
+    number: int
+    left: Thread
+    right: Thread
+
+
+class _Start(NamedTuple):
+    left: State
+    right: State
+    ways: list[_Way]
+
+
 class ClausePhase(Generic[R]):
-    def __init__(self, rules: Sequence[R]) -> None:
+    def __init__(self, rules: Sequence[R], circuit: Circuit | None = None) -> None:
         self.rules = rules
         self._anchors = [(rule, anchor) for rule in rules for anchor in rule.anchors]
-        self._by_test: dict[Test, list[int]] = {}
+        self._circuit = circuit or Circuit(
+            part for _, a in self._anchors for part in (a.left, One(a.test), a.right)
+        )
+        self._by_test: dict[int, list[int]] = {}
         for number, (_, anchor) in enumerate(self._anchors):
-            self._by_test.setdefault(anchor.test, []).append(number)
-        self._tested: Tags = frozenset().union(*map(tags_tested, self._by_test))
+            self._by_test.setdefault(self._circuit.bits[anchor.test], []).append(number)
+        self._tests = sum(self._by_test)
         self._reset()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ClausePhase, (self.rules,)
+        return ClausePhase, (self.rules, self._circuit)
 
     def _reset(self) -> None:
-        self._leftward = Automaton(backward=True)
-        self._rightward = Automaton()
-        self._entries = Memo(self._entry)
+        self._leftward = Automaton(self._circuit, backward=True)
+        self._rightward = Automaton(self._circuit)
+        self._kinds = self._circuit.kinds(lambda kind: bool(kind.passed & self._tests))
+        self._ways = Memo(self._way)
         self._starts = Memo(self._start)
-        self._verdicts = Memo(self._anchors_passed)
+        self._starts_by_tests = Memo(self._start_after)
 
-    def _entry(self, number: int) -> tuple[Thread, Thread]:
+    def _way(self, number: int) -> _Way:
         _, anchor = self._anchors[number]
-        left = self._leftward.entry(number, anchor.left)
-        return left, self._rightward.entry(number, anchor.right)
+        left = self._leftward.threads.entry(anchor.left)
+        return _Way(number, left, self._rightward.threads.entry(anchor.right))
 
-    def _start(self, symbol: Symbol) -> tuple[State, State] | None:
-        return self._verdicts[symbol.tags & self._tested]
+    def _start(self, kind: Kind) -> _Start:
+        return self._starts_by_tests[kind.passed & self._tests]
 
-    def _anchors_passed(self, tags: Tags) -> tuple[State, State] | None:
-        tests = [test for test in self._by_test if test.passes(tags)]
-        if not tests:
-            return None
-        numbers = sorted(number for test in tests for number in self._by_test[test])
-        lefts, rights = zip(*map(self._entries.__getitem__, numbers), strict=True)
-        return self._leftward.state(lefts), self._rightward.state(rights)
+    def _start_after(self, passed: int) -> _Start:
+        numbers = sorted(n for bit, each in self._by_test.items() if bit & passed for n in each)
+        ways = [self._ways[number] for number in numbers]
+        left = self._leftward.state(_members(way.left for way in ways))
+        return _Start(left, self._rightward.state(_members(way.right for way in ways)), ways)
 
     def matches(self, items: Sequence[Item]) -> Iterator[Match[R]]:
         if self._leftward.entries + self._rightward.entries > MOST_ENTRIES:
             self._reset()
-        symbols = [item.symbol for item in items]
-        starts = list(map(self._starts.__getitem__, symbols))
-        symbols.append(EDGE)
-        for at, start in enumerate(starts):
-            if start is None:
+        kind_of = self._kinds
+        kinds = [kind_of[item.symbol] for item in items]
+        kinds.append(kind_of[EDGE])
+        for at in compress(count(), map(BEGINS, kinds)):
+            leftward, rightward, ways = self._starts[kinds[at]]
+            right = run(rightward, kinds, at + 1, 1)
+            if not (after := _lengths(right)):
                 continue
-            right = run(start[1], symbols, at + 1, 1)
-            if after := _lengths(right):
-                left = run(start[0], symbols, at - 1, -1)
-                before = _lengths(left)
-                for number in self._winners(before, after):
-                    steps = left[: before[number] + 1], right[: after[number] + 1]
-                    yield self._match(number, items, at, *steps)
+            left = run(leftward, kinds, at - 1, -1)
+            if not (before := _lengths(left)):
+                continue
+            found = [
+                (way, before[way.left], after[way.right])
+                for way in ways
+                if way.right in after and way.left in before
+            ]
+            for way, back, forth in self._winners(found) if len(found) > 1 else found:
+                yield self._match(way, items, at, left[: back + 1], right[: forth + 1])
 
-    def _winners(self, before: dict[Hashable, int], after: dict[Hashable, int]) -> list[int]:
+    def _winners(self, found: list[tuple[_Way, int, int]]) -> list[tuple[_Way, int, int]]:
         """The longest anchor of each rule, among the matching rules of the highest priority."""
-        best: dict[str, tuple[int, int, int]] = {}
-        for number in sorted(cast(set[int], before.keys() & after.keys())):
-            rule, _ = self._anchors[number]
-            length = before[number] + after[number]
-            if rule.name not in best or length > best[rule.name][0]:
-                best[rule.name] = (length, rule.priority, number)
-        top = max((priority for _, priority, _ in best.values()), default=0)
-        return [number for _, priority, number in best.values() if priority == top]
+        rules = [self._anchors[way.number][0] for way, _, _ in found]
+        top = max(rule.priority for rule in rules)
+        best: dict[str, tuple[_Way, int, int]] = {}
+        for rule, each in zip(rules, found, strict=True):
+            if rule.priority == top:
+                _, back, forth = best.setdefault(rule.name, each)
+                if each[1] + each[2] > back + forth:
+                    best[rule.name] = each
+        return list(best.values())
 
     def _match(
-        self, number: int, items: Sequence[Item], at: int, left: list[Step], right: list[Step]
+        self, way: _Way, items: Sequence[Item], at: int, left: list[Step], right: list[Step]
     ) -> Match[R]:
-        rule, anchor = self._anchors[number]
-        taken = [thread.captures for thread in reversed(path(left, number))]
+        rule, anchor = self._anchors[way.number]
+        taken = [thread.captures for thread in reversed(path(left, way.left))]
         head = len(taken)
         taken.append(anchor.captures)
-        taken += [thread.captures for thread in path(right, number)]
+        taken += [thread.captures for thread in path(right, way.right)]
         children = items[at - head : at + len(right)]
         layout = Layout(rule.name, head, spans(taken))
         phrase = Item(items[at].symbol, children[0].start, children[-1].end, children, layout)
         return Match(rule, phrase)
 
 
+def _members(entries: Iterable[Thread]) -> tuple[Member, ...]:
+    return tuple([(entry, entry, False) for entry in dict.fromkeys(entries)])
+
+
 def _lengths(steps: list[Step]) -> dict[Hashable, int]:
     """The longest match of each owner."""
-    return {owner: length for length, step in enumerate(steps) for owner in step.accepts}
+    lengths = {}
+    for length, step in enumerate(steps):
+        for owner in step.accepts:
+            lengths[owner] = length
+    return lengths

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, cast
+from itertools import compress, count
+from typing import Any, TypeAlias, cast
 
 from attrs import frozen
 
-from cascade.engine.automaton import DEAD, MOST_ENTRIES, Automaton, State, Step, path, spans
+from cascade.engine.automaton import MOST_ENTRIES, Automaton
+from cascade.engine.circuit import BEGINS, Circuit
 from cascade.engine.items import Item, Layout
 from cascade.engine.pattern import HEAD, MARK, One, Pattern, Tags, tags_tested
+from cascade.engine.steps import DEAD, Step, Table, path, spans
 from cascade.engine.symbols import EDGE, Alphabet, Symbol
+from cascade.engine.threads import Thread
 from cascade.memo import Memo
 
 LONG_FAILURE = 8
 """A run that reads this far past its last match is remembered, so that none repeats it."""
+
+_Plan: TypeAlias = tuple[Layout, Memo[Symbol, Symbol] | None]
+"""How a match is divided, and the symbol that it gets for each head, unless it is dropped."""
 
 
 @frozen(eq=False)
@@ -28,39 +35,54 @@ class PhraseRule:
 
 
 class PhrasePhase:
-    def __init__(self, name: str, rules: Sequence[PhraseRule], alphabet: Alphabet) -> None:
+    def __init__(
+        self,
+        name: str,
+        rules: Sequence[PhraseRule],
+        alphabet: Alphabet,
+        circuit: Circuit | None = None,
+    ) -> None:
         self.name = name
         self.rules = sorted(rules, key=lambda rule: -rule.priority)
         self._alphabet = alphabet
+        self._circuit = circuit or Circuit(rule.pattern for rule in rules)
         self._reset()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PhrasePhase, (self.name, self.rules, self._alphabet)
+        return PhrasePhase, (self.name, self.rules, self._alphabet, self._circuit)
 
     def _reset(self) -> None:
-        self._automaton = automaton = Automaton()
-        self._start = automaton.state(tuple(automaton.entry(r, r.pattern) for r in self.rules))
+        self._automaton = Automaton(self._circuit)
+        self._start = self._automaton.start((rule, rule.pattern) for rule in self.rules)
+        self._kinds = self._circuit.kinds(lambda kind: self._start[kind] is not DEAD)
         self._plans = Memo(self._plan, 50_000)
+        self._layouts = Memo(self._layout, 50_000)
         self._makers = Memo(self._maker)
 
     def apply(self, items: list[Item], dropped: list[Item] | None = None) -> list[Item]:
         """The items after this phase. What rules drop is added to `dropped`, if given."""
+        return apply_all([self], items, dropped)
+
+    def _rewrite(
+        self, items: list[Item], symbols: list[Symbol], dropped: list[Item] | None
+    ) -> tuple[list[Item], list[Symbol]]:
         if self._automaton.entries > MOST_ENTRIES:
             self._reset()
-        symbols = [item.symbol for item in items]
-        symbols.append(EDGE)
-        plans = self._plans
-        failed: set[tuple[State | None, int]] = set()
-        result: list[Item] = []
+        start, plans = self._start, self._plans
+        failed: set[tuple[Table | None, int]] = set()
+        new_items: list[Item] = []
+        new_symbols: list[Symbol] = []
+        kinds = list(map(self._kinds.__getitem__, symbols))
         done = 0
-        for first, step in enumerate(map(self._start.__getitem__, symbols)):
-            if step is DEAD or first < done:
+        for first in compress(count(), map(BEGINS, kinds)):
+            if first < done:
                 continue
+            step = start[kinds[first]]
             steps = []
             index = stop = first
             while True:
-                if step.fork is not None:
-                    step = step.fork.decide(symbols, index)
+                while (fork := step.fork) is not None:
+                    step = fork[fork.state[kinds[index + fork.offset]]]
                 steps.append(step)
                 if step.accepts:
                     stop = index
@@ -68,30 +90,37 @@ class PhrasePhase:
                 if state is None or (failed and (state, index) in failed):
                     break
                 index += 1
-                step = state[symbols[index]]
-            if index > stop:
-                if index > stop + LONG_FAILURE:
-                    failed.update((steps[i - first].state, i) for i in range(stop, index))
-                del steps[stop - first + 1 :]
-            if stop > first:
-                result += items[done:first]
-                done = stop
-                layout, make = plans[tuple(steps)]
-                children = items[first:stop]
-                start, end = children[0].start, children[-1].end
-                if make is not None:
-                    symbol = make[children[layout.head].symbol]
-                    result.append(Item(symbol, start, end, children, layout))
-                elif dropped is not None:
-                    dropped.append(Item(EDGE, start, end, children, layout))
-        return result + items[done:] if done else items
+                step = state[kinds[index]]
+            if index > stop + LONG_FAILURE:
+                failed.update(_visited(steps[stop - first : -1], stop))
+            if stop == first:
+                continue
+            if first > done:
+                new_items += items[done:first]
+                new_symbols += symbols[done:first]
+            done = stop
+            layout, make = plans[tuple(steps if index == stop else steps[: stop - first + 1])]
+            children = items[first:stop]
+            symbol = EDGE if make is None else make[children[layout.head].symbol]
+            phrase = Item(symbol, children[0].start, children[-1].end, children, layout)
+            if make is not None:
+                new_items.append(phrase)
+                new_symbols.append(symbol)
+            elif dropped is not None:
+                dropped.append(phrase)
+        return (
+            (new_items + items[done:], new_symbols + symbols[done:]) if done else (items, symbols)
+        )
 
-    def _plan(self, steps: tuple[Step, ...]) -> tuple[Layout, Memo[Symbol, Symbol] | None]:
+    def _plan(self, steps: tuple[Step, ...]) -> _Plan:
         rule = cast(PhraseRule, next(iter(steps[-1].accepts)))
+        return self._layouts[rule, tuple(path(steps, rule))]
+
+    def _layout(self, match: tuple[PhraseRule, tuple[Thread, ...]]) -> _Plan:
+        rule, threads = match
         if rule.tags is None:
             return Layout(rule.name), None
-        threads = path(steps, rule)
-        captures = spans(thread.captures for thread in threads)
+        captures = spans([thread.captures for thread in threads])
         tags = rule.tags | {name[1:] for name in captures if name.startswith(MARK)}
         if HEAD not in captures:
             return Layout(rule.name, -1, captures, inherits=False), self._makers[tags, None]
@@ -105,3 +134,18 @@ class PhrasePhase:
             symbol = self._alphabet.derive(EDGE, tags)
             return Memo(lambda _: symbol)
         return Memo(partial(self._alphabet.derive, given=tags, tested=tested))
+
+
+def _visited(steps: list[Step], first: int) -> list[tuple[Table | None, int]]:
+    return [(step.state, index) for index, step in enumerate(steps, first)]
+
+
+def apply_all(
+    phases: Sequence[PhrasePhase], items: list[Item], dropped: list[Item] | None = None
+) -> list[Item]:
+    """The items after each phase in turn."""
+    symbols = [item.symbol for item in items]
+    symbols.append(EDGE)
+    for phase in phases:
+        items, symbols = phase._rewrite(items, symbols, dropped)
+    return items

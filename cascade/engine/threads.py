@@ -2,87 +2,107 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
 from typing import TypeAlias
 
 from attrs import define
 
+from cascade.engine.circuit import END, Circuit
 from cascade.engine.pattern import Capture, Choice, Look, One, Pattern, Repeat, Sequence
 
 Captures: TypeAlias = tuple[Capture, ...]
-Move: TypeAlias = "tuple[Thread, frozenset[Look]]"
+Looks: TypeAlias = frozenset[Look]
+Move: TypeAlias = "tuple[int, Thread, Looks]"
+"""The bit of the test that the next item must pass, the thread that takes it, and the looks."""
+
+_NO_LOOKS: Looks = frozenset()
 
 
-@define(eq=False)
+@define(eq=False, weakref_slot=False)
 class Thread:
-    """What is left to match: `pattern` from its `index`th part or repetition, then `rest`."""
+    """What is left to match: `pattern` from its `index`th repetition, then `rest`.
 
-    owner: Hashable
-    """What has matched when nothing is left."""
+    It names no rule, so patterns that end alike share their last threads.
+    """
+
     pattern: Pattern | None = None
     index: int = 0
     captures: Captures = ()
     rest: Thread | None = None
     moves: tuple[Move, ...] | None = None
+    tests: int = 0
+    """The bits of its moves."""
 
 
 class Threads:
     """The threads that read in one direction. Equal threads are one object."""
 
-    def __init__(self, *, backward: bool) -> None:
+    def __init__(self, circuit: Circuit, *, backward: bool) -> None:
+        self.circuit = circuit
         self.backward = backward
+        self._end = Thread()
         self._known: dict[tuple[Pattern, int, Captures, Thread], Thread] = {}
 
-    def push(self, pattern: Pattern, index: int, captures: Captures, rest: Thread) -> Thread:
+    def entry(self, pattern: Pattern) -> Thread:
+        """The thread that stands just before a whole pattern."""
+        return self._push(pattern, (), self._end)
+
+    def explore(self, thread: Thread) -> None:
+        """Gives a thread its moves: the item tests and the end that can come next, best first."""
+        found: list[Move] = []
+        seen: set[tuple[Thread, Looks]] = set()
+        pending = [(thread, _NO_LOOKS)]
+        while pending:
+            at, looks = place = pending.pop()
+            if place in seen:
+                continue
+            seen.add(place)
+            pattern, rest = at.pattern, at.rest
+            if rest is None:
+                found.append((END, at, looks))
+            elif isinstance(pattern, One):
+                found.append((self.circuit.bits[pattern.test], at, looks))
+            elif isinstance(pattern, Look):
+                pending.append((rest, looks | {pattern}))
+            elif isinstance(pattern, Choice):
+                for part in reversed(pattern.parts):
+                    pending.append((self._push(part, at.captures, rest), looks))
+            elif isinstance(pattern, Repeat):
+                for option in reversed(self._rounds(pattern, at, rest)):
+                    pending.append((option, looks))
+        thread.moves = tuple(found)
+        for bit, _, _ in found:
+            thread.tests |= bit
+
+    def _rounds(self, pattern: Repeat, at: Thread, rest: Thread) -> list[Thread]:
+        """Another round, and the way out, best first."""
+        count, body = at.index + 1, pattern.body
+        if count == pattern.most:
+            again = rest
+        else:
+            # With no upper bound, counting past the lower one would make endless new threads.
+            index = min(count, pattern.least) if pattern.most is None else count
+            again = self._thread(pattern, index, at.captures, rest)
+        more = self._push(body, at.captures, again)
+        if at.index < pattern.least:
+            return [more]
+        return [rest, more] if isinstance(body, One) and body.gap else [more, rest]
+
+    def _push(self, pattern: Pattern, captures: Captures, rest: Thread) -> Thread:
+        """Sequences and captures are taken apart here, and have no threads of their own."""
+        pending = [(pattern, captures)]
+        while pending:
+            pattern, captures = pending.pop()
+            if isinstance(pattern, Sequence):
+                for part in reversed(pattern.parts) if self.backward else pattern.parts:
+                    pending.append((part, captures))
+            elif isinstance(pattern, Capture):
+                pending.append((pattern.body, (*captures, pattern)))
+            else:
+                rest = self._thread(pattern, 0, captures, rest)
+        return rest
+
+    def _thread(self, pattern: Pattern, index: int, captures: Captures, rest: Thread) -> Thread:
         key = (pattern, index, captures, rest)
         if (thread := self._known.get(key)) is None:
-            thread = self._known[key] = Thread(rest.owner, *key)
+            thread = self._known[key] = Thread(pattern, index, captures, rest)
         return thread
-
-    def moves(self, thread: Thread) -> tuple[Move, ...]:
-        """The item tests and the end that can come next, best first, with the looks on the way."""
-        if thread.moves is None:
-            found: list[Move] = []
-            seen: set[Move] = set()
-            pending: list[Move] = [(thread, frozenset())]
-            while pending:
-                at, looks = move = pending.pop()
-                if move in seen:
-                    continue
-                seen.add(move)
-                if at.rest is None or isinstance(at.pattern, One):
-                    found.append(move)
-                elif isinstance(at.pattern, Look):
-                    pending.append((at.rest, looks | {at.pattern}))
-                else:
-                    pending += [(option, looks) for option in self._options(at, at.rest)][::-1]
-            thread.moves = tuple(found)
-        return thread.moves
-
-    def _options(self, at: Thread, rest: Thread) -> Iterator[Thread]:
-        pattern, index, captures = at.pattern, at.index, at.captures
-        if isinstance(pattern, Sequence):
-            if index == len(pattern.parts):
-                yield rest
-            else:
-                part = pattern.parts[~index if self.backward else index]
-                yield self.push(part, 0, captures, self.push(pattern, index + 1, captures, rest))
-        elif isinstance(pattern, Choice):
-            for part in pattern.parts:
-                yield self.push(part, 0, captures, rest)
-        elif isinstance(pattern, Capture):
-            yield self.push(pattern.body, 0, (*captures, pattern), rest)
-        elif isinstance(pattern, Repeat):
-            lazy = isinstance(pattern.body, One) and pattern.body.gap
-            if lazy and index >= pattern.least:
-                yield rest
-            if pattern.most is None or index < pattern.most:
-                again = self.repeated(pattern, index + 1, captures, rest)
-                yield self.push(pattern.body, 0, captures, again)
-            if index >= pattern.least:
-                yield rest
-
-    def repeated(self, pattern: Repeat, count: int, captures: Captures, rest: Thread) -> Thread:
-        # With no upper bound, counting past the lower one would make endless new threads.
-        count = min(count, pattern.least) if pattern.most is None else count
-        return self.push(pattern, count, captures, rest)

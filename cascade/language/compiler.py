@@ -17,6 +17,7 @@ from cascade.engine import pattern as p
 from cascade.engine.anchors import anchors
 from cascade.engine.clauses import ClausePhase
 from cascade.engine.phrases import PhrasePhase, PhraseRule
+from cascade.engine.sharing import Sharing
 from cascade.engine.symbols import Alphabet
 from cascade.engine.triggers import Requirements, Triggers
 from cascade.errors import Place
@@ -63,6 +64,7 @@ class _Compiler:
         self.anaphora: list[ReferRule] = []
         self.views: dict[str, list[Action]] = {}
         self.descriptions: dict[str, Action] = {}
+        self.sharing = Sharing()
         self.program = Program()
 
     def grammar(self) -> Grammar:
@@ -134,7 +136,7 @@ class _Compiler:
         pattern, captures = self.patterns.resolve(node)
         if p.can_be_empty(pattern):
             raise name.mistake(f"'{name.text}' can match nothing at all; it needs an item.")
-        return pattern, captures
+        return self.sharing.of(pattern), captures
 
     def phrase_rule(self, statement: Statement) -> None:
         name, priority, made, body, examples = statement.node.parts

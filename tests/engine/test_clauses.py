@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from cascade.engine import pattern as p
 from cascade.engine.anchors import anchors
-from cascade.engine.automaton import REACH
+from cascade.engine.steps import REACH
 from cascade.engine.clauses import ClausePhase
 from tests.engine import patterns as g
 from tests.engine import reference

@@ -1,0 +1,117 @@
+"""All the tests of a phase, worked out at once in the bits of one integer.
+
+Each `And` and `Or` owns a field that holds its operands' bits, with its own bit just above. Adding
+a field of ones to the operands carries into that bit if any is set, so one addition settles all
+the tests of one height.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
+
+from attrs import define
+
+from cascade.engine import pattern as p
+from cascade.engine.symbols import EDGE, Symbol
+from cascade.memo import Memo
+
+END = 1
+"""The bit for the end of a pattern, which needs no item. Every symbol has it, even `EDGE`."""
+
+
+@define(eq=False, weakref_slot=False)
+class Kind:
+    """The symbols that pass the same tests of a phase, and so look alike to its automata."""
+
+    passed: int
+    begins: bool = False
+    """Some rule of the phase may start, or be anchored, here."""
+
+
+BEGINS = attrgetter("begins")
+
+
+@define
+class _Level:
+    operands: int = 0
+    flipped: int = 0
+    ones: int = 0
+    results: int = 0
+
+
+class Circuit:
+    def __init__(self, patterns: Iterable[p.Pattern]) -> None:
+        self.bits: dict[p.Test, int] = {}
+        self._by_tag: dict[str, int] = {}
+        self._levels: list[_Level] = []
+        self._flipped = 0
+        self._next = END << 1
+        for test in _tests_in(patterns):
+            self.bits[test], flipped, _ = self._lay_out(test)
+            self._flipped |= self.bits[test] * flipped
+        self._results = sum(self.bits.values())
+
+    def kinds(self, begins: Callable[[Kind], bool]) -> Mapping[Symbol, Kind]:
+        """A table that gives each symbol its kind."""
+
+        def new(passed: int) -> Kind:
+            kind = Kind(passed)
+            kind.begins = begins(kind)
+            return kind
+
+        by_tests = Memo(new)
+        return Memo(lambda symbol: by_tests[self._passed(symbol)])
+
+    def _passed(self, symbol: Symbol) -> int:
+        """The bits of the tests that a symbol passes."""
+        if symbol is EDGE:
+            return END
+        bits = 0
+        for mask in filter(None, map(self._by_tag.get, symbol.tags)):
+            bits |= mask
+        for level in self._levels:
+            bits |= (((bits ^ level.flipped) & level.operands) + level.ones) & level.results
+        return (bits ^ self._flipped) & self._results | END
+
+    def _lay_out(self, test: p.Test) -> tuple[int, bool, int]:
+        """The test's bit, whether that bit says the opposite, and the test's height."""
+        if isinstance(test, p.Not):
+            bit, flipped, height = self._lay_out(test.test)
+            return bit, not flipped, height
+        lowest = self._next
+        operands = [] if isinstance(test, p.OneOf) else list(map(self._lay_out, test.tests))
+        bit = self._next
+        self._next <<= 1
+        if isinstance(test, p.OneOf):
+            for tag in test.tags:
+                self._by_tag[tag] = self._by_tag.get(tag, 0) | bit
+            return bit, False, 0
+        # All pass if none fails.
+        is_and = isinstance(test, p.And)
+        height = max((height for _, _, height in operands), default=0)
+        if height == len(self._levels):
+            self._levels.append(_Level())
+        level = self._levels[height]
+        for operand, flipped, _ in operands:
+            level.operands |= operand
+            level.flipped |= operand * (flipped != is_and)
+        level.ones |= bit - lowest
+        level.results |= bit
+        return bit, is_and, height + 1
+
+
+def _tests_in(patterns: Iterable[p.Pattern]) -> dict[p.Test, None]:
+    tests: dict[p.Test, None] = {}
+    seen: set[p.Pattern] = set()
+    pending = list(patterns)
+    for pattern in pending:
+        if pattern not in seen:
+            seen.add(pattern)
+            if isinstance(pattern, p.One):
+                tests[pattern.test] = None
+            elif isinstance(pattern, p.Sequence | p.Choice):
+                pending += pattern.parts
+            else:
+                pending.append(pattern.body)
+    return tests
