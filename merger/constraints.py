@@ -31,8 +31,10 @@ def combine(schema: Schema, a: Template, b: Template) -> Template | Clash:
 def _size(template: Template) -> int:
     size = len(template.identity)
     for fills in template.slots.values():
+        size += len(fills)
         for fill in fills:
-            size += 1 + (_size(fill.value) if isinstance(fill.value, Template) else 0)
+            if isinstance(fill.value, Template):
+                size += _size(fill.value)
     return size
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import TypeVar
 
@@ -48,11 +49,16 @@ def earliest(fill: Fill) -> Position:
     return _NOWHERE
 
 
-def in_text_order(fills: list[Fill]) -> tuple[Fill, ...]:
+def in_text_order(fills: Iterable[Fill]) -> tuple[Fill, ...]:
     """Ties go by content, so that the order of the input does not matter."""
-    if len(set(map(earliest, fills))) < len(fills):
-        fills = sorted(fills, key=_content)
-    return tuple(sorted(fills, key=earliest))
+    by_position: dict[Position, list[Fill]] = {}
+    for fill in fills:
+        by_position.setdefault(earliest(fill), []).append(fill)
+    ordered: list[Fill] = []
+    for position in sorted(by_position):
+        tied = by_position[position]
+        ordered += tied if len(tied) == 1 else sorted(tied, key=_content)
+    return tuple(ordered)
 
 
 def _content(fill: Fill) -> str:

@@ -46,7 +46,7 @@ class Sameness:
         if value.identity:
             return Template, self._root(next(iter(value.identity)))
         names = self.filled_keys(value) or value.slots
-        content = ((name, frozenset(map(self.of_fill, value.slots[name]))) for name in names)
+        content = [(name, frozenset(map(self.of_fill, value.slots[name]))) for name in names]
         return value.type, frozenset(content)
 
     def filled_keys(self, template: Template) -> list[str]:

@@ -105,8 +105,11 @@ class Template:
         found = self.slots.get(slot, ())
         if not rest:
             return found
-        nested = (fill.value for fill in found if isinstance(fill.value, Template))
-        return tuple(fill for template in nested for fill in template.fills(rest))
+        inner: list[Fill] = []
+        for fill in found:
+            if isinstance(fill.value, Template):
+                inner += fill.value.fills(rest)
+        return tuple(inner)
 
     def walk(self, prefix: str = "") -> Iterator[tuple[str, Fill]]:
         """Every fill at every depth with its dotted path, parents first."""

@@ -67,18 +67,18 @@ class _Unifier:
                     kept.append(other)
         if len(kept) == 1:
             return first
+        given: dict[str, list[Fill]] = {}
+        for template in kept:
+            for slot_name, filled in template.slots.items():
+                given.setdefault(slot_name, []).extend(filled)
         slots: dict[str, tuple[Fill, ...]] = {}
         for slot in self.schema.types[name].slots.values():
-            fills = [fill for template in kept for fill in template.slots.get(slot.name, ())]
-            if len(fills) == 1:
-                slots[slot.name] = (fills[0],)
-            elif fills:
-                here = f"{path}.{slot.name}"
-                slots[slot.name] = (
-                    self.union(fills, here, slot.type)
-                    if slot.many
-                    else (self.one(fills, here, slot.type),)
-                )
+            if fills := given.get(slot.name):
+                if len(fills) == 1:
+                    slots[slot.name] = (fills[0],)
+                else:
+                    join = self.union if slot.many else self._only
+                    slots[slot.name] = join(fills, f"{path}.{slot.name}", slot.type)
         sources = first.sources
         for other in kept[1:]:
             sources = pool(sources, other.sources)
@@ -89,7 +89,14 @@ class _Unifier:
         groups: dict[Hashable, list[Fill]] = {}
         for fill in fills:
             groups.setdefault(sameness.of_fill(fill), []).append(fill)
-        return in_text_order([self.one(group, path, kind) for group in groups.values()])
+        if len(groups) == 1:
+            return self._only(fills, path, kind)
+        if len(groups) < len(fills):
+            fills = [self.one(group, path, kind) for group in groups.values()]
+        return in_text_order(fills)
+
+    def _only(self, fills: Sequence[Fill], path: str, kind: str = "") -> tuple[Fill, ...]:
+        return (self.one(fills, path, kind),)
 
     def one(self, fills: Sequence[Fill], path: str, kind: str = "") -> Fill:
         first = fills[0]

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from attrs import frozen
 
 from cascade.actions import values as v
 from cascade.actions.program import Code, Expression, single
 from cascade.actions.scope import TRUE, Scope, Values
-from cascade.engine.pattern import OneOf, Test
-from cascade.engine.symbols import Symbol
-from cascade.memo import Memo
+from cascade.engine.pattern import OneOf
+from cascade.engine.symbols import Verdicts
 from merger import Fill, Text
 
 
@@ -149,21 +147,6 @@ class First:
     def write(self, code: Code, first: bool) -> str:
         values = code.values(self.source, first=True)
         return values if first else code.let(f"{values}[:1]")
-
-
-class Verdicts(Memo[Symbol, bool]):
-    """Which symbols pass a test."""
-
-    def __init__(self, test: Test) -> None:
-        super().__init__(partial(_passes, test), 10_000)
-        self.test = test
-
-    def __reduce__(self) -> tuple[type[Verdicts], tuple[Test]]:
-        return Verdicts, (self.test,)
-
-
-def _passes(test: Test, symbol: Symbol) -> bool:
-    return test.passes(symbol.tags)
 
 
 @frozen

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 import regex
 from attrs import frozen
 
-from cascade.engine.items import Item
+from cascade.engine.items import START, Item
 from cascade.engine.pattern import Tags, Test
 from cascade.engine.symbols import Symbol
+from cascade.memo import Memo
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
 
@@ -48,17 +48,31 @@ class AliasRule:
         return all(word in remaining for word in short)
 
 
+class Aliases:
+    """The rules, by the symbols that they apply to."""
+
+    def __init__(self, rules: Sequence[AliasRule]) -> None:
+        self._rules = rules
+        self.as_short = Memo(self._as_short)
+        self.as_full = Memo(self._as_full)
+
+    def _as_short(self, symbol: Symbol) -> list[AliasRule]:
+        return [rule for rule in self._rules if rule.short.passes(symbol.tags)]
+
+    def _as_full(self, symbol: Symbol) -> list[AliasRule]:
+        return [rule for rule in self._rules if rule.full.passes(symbol.tags)]
+
+
 def link_names(
-    names: Iterable[Item], text: str, rules: Sequence[AliasRule], lexicon: Lexicon
+    names: Iterable[Item], text: str, rules: Aliases, lexicon: Lexicon
 ) -> dict[Item, list[Item]]:
     """Each name's group, fullest first. A short name is retagged as what it stands for."""
     spelt = [(name, _words(name, text, lexicon)) for name in names]
     declared = _declared_acronyms(spelt, text)
-    rules = tuple(rules)
 
     def fullness(each: tuple[Item, Words]) -> tuple[int, int, int]:
         name, words = each
-        return -len(words), -len(_as_full(rules, name.symbol)), name.start - name.end
+        return -len(words), -len(rules.as_full[name.symbol]), name.start - name.end
 
     # Full and sure names come first, so that each short name finds its group already there.
     spelt.sort(key=fullness)
@@ -67,14 +81,18 @@ def link_names(
     settled: dict[object, tuple[Item, AliasRule | None]] = {}
     for name, words in spelt:
         key = (words, name.symbol)
-        if key not in settled:
-            rivals = by_word.get(words[0], [])[-MOST_RIVALS:]
-            settled[key] = _full_name(name, words, rivals, rules)
-            if settled[key][0] is name:
-                acronyms = (*_initials(words), *declared.get(words, ()))
+        if (outcome := settled.get(key)) is None:
+            rivals = by_word.get(words[0])
+            outcome = settled[key] = (rivals and _full_name(name, words, rivals, rules)) or (
+                name,
+                None,
+            )
+            if outcome[0] is name:
+                acronyms = _initials(words) + declared.get(words, ())
+                known = _Spelt(name, words, acronyms)
                 for word in {*words, *acronyms}:
-                    by_word.setdefault(word, []).append(_Spelt(name, words, acronyms))
-        full, rule = settled[key]
+                    by_word.setdefault(word, []).append(known)
+        full, rule = outcome
         group = groups[name] = groups.setdefault(full, [])
         group.append(name)
         if rule is not None:
@@ -86,7 +104,8 @@ def _declared_acronyms(spelt: list[tuple[Item, Words]], text: str) -> dict[Words
     """Acronyms in brackets after a name, or the reverse. They may be those of another language."""
     declared: dict[Words, Words] = {}
     for one, other in pairwise(spelt):
-        if _BRACKETED.fullmatch(text, one[0].end, other[0].start):
+        between = text[one[0].end : other[0].start]
+        if ("(" in between or "[" in between) and _BRACKETED.fullmatch(between):
             for (short, acronym), (_, words) in ((one, other), (other, one)):
                 if len(acronym) == 1 < len(words) and text[short.start : short.end].isupper():
                     declared[words] = acronym
@@ -94,37 +113,34 @@ def _declared_acronyms(spelt: list[tuple[Item, Words]], text: str) -> dict[Words
 
 
 def _full_name(
-    name: Item, words: Words, rivals: list[_Spelt], rules: tuple[AliasRule, ...]
-) -> tuple[Item, AliasRule | None]:
-    fitting = [
-        (order, full.start, full, rule)
-        for order, rule in enumerate(_as_short(rules, name.symbol))
-        for full, full_words, acronyms in rivals
-        if rule in _as_full(rules, full.symbol) and rule.fits(words, full_words, acronyms)
-    ]
-    return min(fitting, key=lambda each: each[:2])[2:] if fitting else (name, None)
-
-
-@lru_cache(4096)
-def _as_short(rules: tuple[AliasRule, ...], symbol: Symbol) -> tuple[AliasRule, ...]:
-    return tuple(rule for rule in rules if rule.short.passes(symbol.tags))
-
-
-@lru_cache(4096)
-def _as_full(rules: tuple[AliasRule, ...], symbol: Symbol) -> tuple[AliasRule, ...]:
-    return tuple(rule for rule in rules if rule.full.passes(symbol.tags))
+    name: Item, words: Words, rivals: list[_Spelt], rules: Aliases
+) -> tuple[Item, AliasRule] | None:
+    """The earliest of the names that the first rule with any lets it stand for."""
+    for rule in rules.as_short[name.symbol]:
+        fitting = [
+            full
+            for full, full_words, acronyms in rivals[-MOST_RIVALS:]
+            if rule in rules.as_full[full.symbol] and rule.fits(words, full_words, acronyms)
+        ]
+        if fitting:
+            return min(fitting, key=START), rule
+    return None
 
 
 def _words(name: Item, text: str, lexicon: Lexicon) -> Words:
-    tokens = [token for token in name.tokens() if text[token.start].isalnum()] or [name]
-    telling = [token for token in tokens if tags.NAME_FILLER not in token.symbol.tags] or tokens
-    keys = [lexicon.keys[text[token.start : token.end]] for token in telling]
-    return tuple(" ".join(keys).replace(".", "").split()) or ("",)
+    telling: list[str] = []
+    fillers: list[str] = []
+    for token in name.tokens():
+        if text[token.start].isalnum():
+            key = lexicon.keys[text[token.start : token.end]]
+            (fillers if tags.NAME_FILLER in token.symbol.tags else telling).append(key)
+    spelling = " ".join(telling or fillers or [lexicon.keys[text[name.start : name.end]]])
+    return tuple(spelling.replace(".", "").split()) or ("",)
 
 
 def _initials(words: Words) -> tuple[str, ...]:
     """The acronym, also with a letter for a dropped designator, as in "IBM" and "BAC"."""
     if len(words) < 2:
         return ()
-    letters = "".join(word[0] for word in words)
+    letters = "".join([word[0] for word in words])
     return letters, letters + "c", letters + "i"

@@ -9,8 +9,8 @@ from functools import cached_property
 
 from attrs import frozen
 
-from cascade.discourse.aliases import AliasRule, link_names
-from cascade.engine.items import Item
+from cascade.discourse.aliases import Aliases, link_names
+from cascade.engine.items import START, Item
 from cascade.engine.phrases import PhrasePhase, apply_all
 from cascade.text import tags
 from cascade.text.sentences import sentences
@@ -24,7 +24,7 @@ class Analyser:
 
     tokenizer: Tokenizer
     preprocess: Sequence[PhrasePhase]
-    aliases: Sequence[AliasRule]
+    aliases: Aliases
     later: Sequence[PhrasePhase]
 
 
@@ -58,7 +58,11 @@ class Document:
     def same_names(self, item: Item) -> list[Item]:
         """The names of what a phrase names, fullest first; none if its head is not a name."""
         groups = self._preprocessed[1]
-        return next((groups[each] for each in item.spine() if each in groups), [])
+        while item not in groups:
+            if not (item.children and item.layout.inherits):
+                return []
+            item = item.children[item.layout.head]
+        return groups[item]
 
     def items(self, sentence: int) -> list[Item]:
         """The sentence as the domain phase sees it."""
@@ -72,7 +76,9 @@ class Document:
         if (found := self._mentions.get(sentence)) is None:
             found = self._mentions[sentence] = []
             for item in self.items(sentence):
-                found += item.phrases() if item.children else (item,)
+                found.append(item)
+                if item.children:
+                    item.add_inner(found)
         return found
 
     def sentence_of(self, item: Item) -> int:
@@ -81,7 +87,7 @@ class Document:
     def enclosing(self, item: Item) -> Item:
         """The largest phrase that has the same head."""
         items = self.items(self.sentence_of(item))
-        at = bisect_right(items, item.start, key=lambda each: each.start) - 1
+        at = bisect_right(items, item.start, key=START) - 1
         core = item.core
         inside = items[at].phrases() if at >= 0 else ()
         return next((each for each in inside if each.core is core), item)

@@ -8,7 +8,7 @@ the tests of one height.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from operator import attrgetter
+from typing import Any
 
 from attrs import define
 
@@ -25,11 +25,8 @@ class Kind:
     """The symbols that pass the same tests of a phase, and so look alike to its automata."""
 
     passed: int
-    begins: bool = False
-    """Some rule of the phase may start, or be anchored, here."""
-
-
-BEGINS = attrgetter("begins")
+    start: Any = None
+    """How the phase starts to match at such an item, if it can."""
 
 
 @define
@@ -52,12 +49,12 @@ class Circuit:
             self._flipped |= self.bits[test] * flipped
         self._results = sum(self.bits.values())
 
-    def kinds(self, begins: Callable[[Kind], bool]) -> Mapping[Symbol, Kind]:
+    def kinds(self, start: Callable[[Kind], object]) -> Mapping[Symbol, Kind]:
         """A table that gives each symbol its kind."""
 
         def new(passed: int) -> Kind:
             kind = Kind(passed)
-            kind.begins = begins(kind)
+            kind.start = start(kind)
             return kind
 
         by_tests = Memo(new)

@@ -7,14 +7,13 @@ so the time is linear in the sentence, and a state holds only the rules for that
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import compress, count
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from attrs import frozen
 
 from cascade.engine.anchors import Anchor
 from cascade.engine.automaton import MOST_ENTRIES, Automaton, Member, State
-from cascade.engine.circuit import BEGINS, Circuit, Kind
+from cascade.engine.circuit import Circuit
 from cascade.engine.items import Item, Layout
 from cascade.engine.pattern import One
 from cascade.engine.steps import Step, path, run, spans
@@ -75,20 +74,18 @@ class ClausePhase(Generic[R]):
     def _reset(self) -> None:
         self._leftward = Automaton(self._circuit, backward=True)
         self._rightward = Automaton(self._circuit)
-        self._kinds = self._circuit.kinds(lambda kind: bool(kind.passed & self._tests))
+        self._kinds = self._circuit.kinds(lambda kind: self._starts[kind.passed & self._tests])
         self._ways = Memo(self._way)
         self._starts = Memo(self._start)
-        self._starts_by_tests = Memo(self._start_after)
 
     def _way(self, number: int) -> _Way:
         _, anchor = self._anchors[number]
         left = self._leftward.threads.entry(anchor.left)
         return _Way(number, left, self._rightward.threads.entry(anchor.right))
 
-    def _start(self, kind: Kind) -> _Start:
-        return self._starts_by_tests[kind.passed & self._tests]
-
-    def _start_after(self, passed: int) -> _Start:
+    def _start(self, passed: int) -> _Start | None:
+        if not passed:
+            return None
         numbers = sorted(n for bit, each in self._by_test.items() if bit & passed for n in each)
         ways = [self._ways[number] for number in numbers]
         left = self._leftward.state(_members(way.left for way in ways))
@@ -100,8 +97,10 @@ class ClausePhase(Generic[R]):
         kind_of = self._kinds
         kinds = [kind_of[item.symbol] for item in items]
         kinds.append(kind_of[EDGE])
-        for at in compress(count(), map(BEGINS, kinds)):
-            leftward, rightward, ways = self._starts[kinds[at]]
+        for at, kind in enumerate(kinds):
+            if kind.start is None:
+                continue
+            leftward, rightward, ways = kind.start
             right = run(rightward, kinds, at + 1, 1)
             if not (after := _lengths(right)):
                 continue

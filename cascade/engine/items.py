@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import TypeAlias
 
@@ -27,7 +27,7 @@ class Layout:
 
 
 # Not frozen: a frozen class takes twice as long to make, and there is one of these for each token.
-@define(eq=False)
+@define(eq=False, weakref_slot=False)
 class Item:
     symbol: Symbol
     start: int
@@ -40,17 +40,9 @@ class Item:
     def rule(self) -> str:
         return self.layout.rule
 
-    def spine(self) -> Iterator[Item]:
-        """This item, its head, that item's head, and so on while each is a kind of the next."""
-        item = self
-        yield item
-        while item.children and item.layout.inherits:
-            item = item.children[item.layout.head]
-            yield item
-
     @property
     def core(self) -> Item:
-        """The end of the spine: a token, or a phrase such as a name that has no head."""
+        """The head of its head, and so on: a token, or a phrase such as a name that has none."""
         item = self
         while item.children and item.layout.inherits:
             item = item.children[item.layout.head]
@@ -59,11 +51,14 @@ class Item:
     def captured(self, name: str) -> list[Item]:
         """What this item's own rule captured under `name`. The head is always there."""
         if spans := self.layout.captures.get(name):
-            return [joined(self.children[first:stop]) for first, stop in spans]
+            found = []
+            for first, stop in spans:
+                found.append(joined(self.children[first:stop]))
+            return found
         return [self.children[self.layout.head]] if name == HEAD and self.children else []
 
     def part(self, name: str) -> list[Item]:
-        """What was captured under `name`, by the outermost rule on the spine that did so."""
+        """What was captured under `name`, by the outermost rule down to the core that did so."""
         item = self
         while name not in item.layout.captures:
             if not (item.children and item.layout.inherits):
@@ -86,17 +81,17 @@ class Item:
     def phrases(self) -> list[Item]:
         """This item and those inside it, leaving out the heads, which stand for their parents."""
         found = [self]
-        self._add_inner(found)
+        self.add_inner(found)
         return found
 
-    def _add_inner(self, found: list[Item]) -> None:
+    def add_inner(self, found: list[Item]) -> None:
         if self.children and self.layout.inherits:
             head = self.children[self.layout.head]
             for child in self.children:
                 if child is not head:
                     found.append(child)
                 if child.children:
-                    child._add_inner(found)
+                    child.add_inner(found)
 
 
 def joined(items: Sequence[Item]) -> Item:

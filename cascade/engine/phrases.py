@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import compress, count
 from typing import Any, TypeAlias, cast
 
 from attrs import frozen
 
 from cascade.engine.automaton import MOST_ENTRIES, Automaton
-from cascade.engine.circuit import BEGINS, Circuit
+from cascade.engine.circuit import Circuit, Kind
 from cascade.engine.items import Item, Layout
 from cascade.engine.pattern import HEAD, MARK, One, Pattern, Tags, tags_tested
 from cascade.engine.steps import DEAD, Step, Table, path, spans
@@ -54,10 +53,14 @@ class PhrasePhase:
     def _reset(self) -> None:
         self._automaton = Automaton(self._circuit)
         self._start = self._automaton.start((rule, rule.pattern) for rule in self.rules)
-        self._kinds = self._circuit.kinds(lambda kind: self._start[kind] is not DEAD)
+        self._kinds = self._circuit.kinds(self._first_step)
         self._plans = Memo(self._plan, 50_000)
         self._layouts = Memo(self._layout, 50_000)
         self._makers = Memo(self._maker)
+
+    def _first_step(self, kind: Kind) -> Step | None:
+        step = self._start[kind]
+        return None if step is DEAD else step
 
     def apply(self, items: list[Item], dropped: list[Item] | None = None) -> list[Item]:
         """The items after this phase. What rules drop is added to `dropped`, if given."""
@@ -68,18 +71,21 @@ class PhrasePhase:
     ) -> tuple[list[Item], list[Symbol]]:
         if self._automaton.entries > MOST_ENTRIES:
             self._reset()
-        start, plans = self._start, self._plans
+        kinds = list(map(self._kinds.__getitem__, symbols))
         failed: set[tuple[Table | None, int]] = set()
         new_items: list[Item] = []
         new_symbols: list[Symbol] = []
-        kinds = list(map(self._kinds.__getitem__, symbols))
         done = 0
-        for first in compress(count(), map(BEGINS, kinds)):
-            if first < done:
+        for first, kind in enumerate(kinds):
+            if (step := kind.start) is None or first < done:
                 continue
-            step = start[kinds[first]]
-            steps = []
-            index = stop = first
+            while (fork := step.fork) is not None:
+                step = fork[fork.state[kinds[first + fork.offset]]]
+            # No rule matches nothing, and most runs fail at their first or second item.
+            if step is DEAD or (second := step.state[kinds[first + 1]]) is DEAD:
+                continue
+            steps, step = [step], second
+            index, stop = first + 1, first
             while True:
                 while (fork := step.fork) is not None:
                     step = fork[fork.state[kinds[index + fork.offset]]]
@@ -91,15 +97,17 @@ class PhrasePhase:
                     break
                 index += 1
                 step = state[kinds[index]]
-            if index > stop + LONG_FAILURE:
-                failed.update(_visited(steps[stop - first : -1], stop))
-            if stop == first:
-                continue
+            if index > stop:
+                if index > stop + LONG_FAILURE:
+                    failed.update(_visited(steps[stop - first : -1], stop))
+                if stop == first:
+                    continue
+                del steps[stop - first + 1 :]
             if first > done:
                 new_items += items[done:first]
                 new_symbols += symbols[done:first]
             done = stop
-            layout, make = plans[tuple(steps if index == stop else steps[: stop - first + 1])]
+            layout, make = self._plans[tuple(steps)]
             children = items[first:stop]
             symbol = EDGE if make is None else make[children[layout.head].symbol]
             phrase = Item(symbol, children[0].start, children[-1].end, children, layout)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import TypeAlias
 
 from attrs import frozen
 
-from cascade.engine.pattern import Tags
+from cascade.engine.pattern import Tags, Test
 from cascade.memo import Memo
 
 Readings: TypeAlias = frozenset[Tags]
@@ -46,19 +47,38 @@ class Alphabet:
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.hierarchy = hierarchy
         self._symbols = Memo(_symbol)
+        self._changes = Memo(self._change)
 
     def symbol(self, common: Tags, readings: Readings = frozenset()) -> Symbol:
         return self._symbols[common, readings]
 
     def derive(self, head: Symbol, given: Tags, tested: Tags = frozenset()) -> Symbol:
         """The symbol of a phrase: its head's, in the readings that the rule asked for."""
-        given = self.hierarchy.implied(given)
-        displaced = self.hierarchy.displaced(given)
+        given, displaced = self._changes[given]
         asked = [reading for reading in head.readings if not reading.isdisjoint(tested)]
         readings = frozenset(reading - displaced for reading in asked or head.readings)
         return self.symbol(head.common - displaced | given, readings)
+
+    def _change(self, given: Tags) -> tuple[Tags, Tags]:
+        implied = self.hierarchy.implied(given)
+        return implied, self.hierarchy.displaced(implied)
 
 
 def _symbol(content: tuple[Tags, Readings]) -> Symbol:
     common, readings = content
     return Symbol(common.union(*readings), common, readings)
+
+
+class Verdicts(Memo[Symbol, bool]):
+    """Which symbols pass a test."""
+
+    def __init__(self, test: Test) -> None:
+        super().__init__(partial(_passes, test), 10_000)
+        self.test = test
+
+    def __reduce__(self) -> tuple[type[Verdicts], tuple[Test]]:
+        return Verdicts, (self.test,)
+
+
+def _passes(test: Test, symbol: Symbol) -> bool:
+    return test.passes(symbol.tags)

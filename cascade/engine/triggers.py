@@ -9,13 +9,15 @@ import ahocorasick
 
 from cascade.engine import pattern as p
 from cascade.memo import Memo
-from cascade.text.spelling import bare_words
+from cascade.text.spelling import bare_words, blanked
 
 Needs: TypeAlias = list[frozenset[str]]
 """Sets of words. A match has a word from every set."""
 
 MOST_NEEDS = 3
 MOST_WORDS = 4000
+_WIDE_GAP = 1
+"""The bit for the start of a trigger that is followed by several spaces, and may yet go on."""
 
 
 class Requirements:
@@ -83,13 +85,15 @@ class Triggers:
     def __init__(self, rules: Iterable[Needs]) -> None:
         bits: dict[frozenset[str], int] = {}
         self._rules = {
-            sum(bits.setdefault(need, 1 << len(bits)) for need in needs) for needs in rules
+            sum(bits.setdefault(need, 2 << len(bits)) for need in needs) for needs in rules
         }
         masks = {"": 0}
         for need, bit in bits.items():
             for word in need:
                 masks[word] = masks.get(word, 0) | bit
         del masks[""]
+        starts = {word[:at] for word in masks for at in range(len(word)) if word[at] == " "}
+        masks |= {f"{start} ": _WIDE_GAP for start in starts}
         self._words = ahocorasick.Automaton()
         # An automaton with no words cannot be searched; no folded text has a capital.
         for word, mask in (masks or {"NONE": 0}).items():
@@ -98,10 +102,17 @@ class Triggers:
         self._verdicts = Memo(self._satisfies)
 
     def possible(self, text: str) -> bool:
-        found = 0
-        for _, mask in self._words.iter(f" {bare_words(text)} "):
-            found |= mask
+        # Closing up the spaces takes longer than the search, and is seldom needed.
+        found = self._found(blanked(text))
+        if found & _WIDE_GAP and not self._verdicts[found]:
+            found = self._found(bare_words(text))
         return self._verdicts[found]
+
+    def _found(self, words: str) -> int:
+        found = 0
+        for _, mask in self._words.iter(f" {words} "):
+            found |= mask
+        return found
 
     def _satisfies(self, found: int) -> bool:
         return any(rule & found == rule for rule in self._rules)

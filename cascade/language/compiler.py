@@ -10,7 +10,7 @@ from typing import get_args
 from cascade.actions.expressions import It
 from cascade.actions.program import Action, Program
 from cascade.actions.scope import NOTHING
-from cascade.discourse.aliases import AliasRule, Way
+from cascade.discourse.aliases import Aliases, AliasRule, Way
 from cascade.discourse.anaphora import ReferRule
 from cascade.discourse.document import Analyser
 from cascade.engine import pattern as p
@@ -18,7 +18,7 @@ from cascade.engine.anchors import anchors
 from cascade.engine.clauses import ClausePhase
 from cascade.engine.phrases import PhrasePhase, PhraseRule
 from cascade.engine.sharing import Sharing
-from cascade.engine.symbols import Alphabet
+from cascade.engine.symbols import Alphabet, Verdicts
 from cascade.engine.triggers import Requirements, Triggers
 from cascade.errors import Place
 from cascade.grammar import DomainRule, Example, Grammar, Role, Rules
@@ -105,7 +105,7 @@ class _Compiler:
         ]
         early = sum(phase.name == PHASES[0] for phase in phases)
         tokenizer = self.vocabulary.tokenizer(alphabet)
-        return Analyser(tokenizer, phases[:early], self.aliases, phases[early:])
+        return Analyser(tokenizer, phases[:early], Aliases(self.aliases), phases[early:])
 
     def rule_sets(self) -> tuple[Rules, Rules]:
         """The domain phase without the candidate rules, and with them."""
@@ -245,7 +245,7 @@ class _Compiler:
 
     def refer(self, statement: Statement) -> None:
         anaphor, first, antecedent, same_head, within = statement.node.parts
-        tests = self.patterns.test(anaphor), self.patterns.test(antecedent)
+        tests = Verdicts(self.patterns.test(anaphor)), Verdicts(self.patterns.test(antecedent))
         self.anaphora.append(ReferRule(*tests, int(within.text), bool(first), bool(same_head)))
 
 

@@ -11,6 +11,7 @@ from cascade.actions import expressions as x
 from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
 from cascade.actions.program import Expression
 from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
+from cascade.engine.symbols import Verdicts
 from cascade.language.classes import Classes
 from cascade.language.conversions import EMPTY, Conversions, Typed
 from cascade.language.nodes import Node, Problems, bind
@@ -55,7 +56,7 @@ class Expressions:
         self._numbers = count()
         self._size = 0
         self._captures_read = 0
-        self._filters = Memo[Node, x.Verdicts](lambda node: x.Verdicts(patterns.test(node)))
+        self._filters = Memo[Node, Verdicts](lambda node: Verdicts(patterns.test(node)))
         self._defined: dict[str, Node] = {}
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
         for node in sources.nodes("define", "table"):

@@ -12,6 +12,7 @@ from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Alphabet, Symbol
 from cascade.memo import Memo
 from cascade.text import tags
+from cascade.text.shapes import Shapes
 from cascade.text.spelling import phrase_key, token_key
 
 
@@ -26,10 +27,7 @@ class Sense(NamedTuple):
 
 Entry: TypeAlias = tuple[Sense, str]
 """A sense and its lemma, which is empty if it is the word itself."""
-Shapes: TypeAlias = Sequence[tuple[regex.Pattern[str], Tags]]
-_ASKS_ABSENCE = regex.compile(r"\(\?<?!|\\B")
-LONGEST_SHAPE = 200
-"""A grammar's expressions may backtrack, so they see only this many characters of a token."""
+Expressions: TypeAlias = Sequence[tuple[regex.Pattern[str], Tags]]
 
 
 class Lexicon:
@@ -37,14 +35,13 @@ class Lexicon:
         self,
         alphabet: Alphabet,
         entries: Mapping[str, tuple[Entry, ...]],
-        shapes: Shapes,
-        guesses: Shapes,
+        shapes: Expressions,
+        guesses: Expressions,
     ) -> None:
         self.alphabet = alphabet
         self._entries = entries
-        self._shapes = [(shape, Sense(given, False, False)) for shape, given in shapes]
-        self._guesses = [(shape, Sense(given, True, False)) for shape, given in guesses]
-        self._shapes_from = Memo(self._possible_shapes)
+        self._shapes = Shapes([(shape, Sense(given, False, False)) for shape, given in shapes])
+        self._guesses = Shapes([(shape, Sense(given, True, False)) for shape, given in guesses])
         self.keys = Memo(token_key)
         self.cased = Memo(partial(self.classify, case=tags.CAPITALISED))
         self.initial = Memo(partial(self.classify, case=tags.INITIAL))
@@ -73,22 +70,13 @@ class Lexicon:
             case = tags.LOWERCASE
         entries = self.entries(word, capitals=case != tags.LOWERCASE)
         senses = [sense for sense, _ in entries]
-        word = word[:LONGEST_SHAPE]
         if word[0].isalpha():
-            senses.append(Sense(frozenset([case]), False, False))
+            senses.append(_CASES[case])
         if word[0].isalnum() and not any(sense.has_pos for sense in senses):
             senses.append(_UNKNOWN)
-            senses += [sense for shape, sense in self._guesses if shape.fullmatch(word)]
-        senses += [sense for shape, sense in self._shapes_from[word[0]] if shape.fullmatch(word)]
+            senses += self._guesses.of(word)
+        senses += self._shapes.of(word)
         return self._symbols[tuple(senses)]
-
-    def _possible_shapes(self, first: str) -> list[tuple[regex.Pattern[str], Sense]]:
-        """A partial match rules a shape out, unless the shape asks that something be absent."""
-        return [
-            (shape, sense)
-            for shape, sense in self._shapes
-            if _ASKS_ABSENCE.search(shape.pattern) or shape.fullmatch(first, partial=True)
-        ]
 
     def _symbol(self, senses: tuple[Sense, ...]) -> Symbol:
         common: Tags = frozenset().union(*(s.tags for s in senses if not s.has_pos))
@@ -112,4 +100,5 @@ class Lexicon:
         return (best and best[1]) or phrase_key(word)
 
 
+_CASES = {case: Sense(frozenset([case]), False, False) for case in tags.CASES}
 _UNKNOWN = Sense(frozenset([tags.UNKNOWN]), False, False)

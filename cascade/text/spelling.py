@@ -1,5 +1,6 @@
 """Tokens, and the spellings that count as the same word."""
 
+import re
 import unicodedata
 
 import regex
@@ -13,6 +14,8 @@ TOKEN = regex.compile(
     )""",
     regex.VERBOSE,
 )
+# The standard library is quicker, and agrees with `regex` on what an ASCII character is.
+_ASCII_TOKEN = re.compile(TOKEN.pattern, re.VERBOSE | re.ASCII)
 
 # One character for one, so that offsets into the plain text hold in the original.
 _PLAIN = str.maketrans(
@@ -27,9 +30,14 @@ _CASED_WORD = regex.compile(
 )
 _MARKS = regex.compile(r"\p{Mn}+")
 _SIGN = regex.compile(r"[^\x00-\x7f\w]")
-_BARE_ASCII = str.maketrans(
-    {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
-)
+_BARE_ASCII = bytes(
+    code if code > 127 or chr(code).isalnum() else 32 for code in range(256)
+).lower()
+
+
+def pieces(text: str) -> list[str]:
+    """The space before the first token, that token, the space after it, and so on."""
+    return _ASCII_TOKEN.split(text) if text.isascii() else TOKEN.split(text)
 
 
 def plain(text: str) -> str:
@@ -58,15 +66,20 @@ def token_key(token: str) -> str:
 def phrase_key(phrase: str) -> str:
     if phrase.isascii() and phrase.isalpha():
         return phrase.lower()
-    return " ".join(map(token_key, TOKEN.findall(plain(phrase))))
+    return " ".join(map(token_key, pieces(plain(phrase))[1::2]))
 
 
-def bare_words(text: str) -> str:
-    """The folded text, with one space for whatever lies between its words."""
+def blanked(text: str) -> str:
+    """The folded text, with spaces in place of whatever lies between its words."""
     if not text.isascii():
         # A sign such as "²" is a token of its own, though it folds to part of a word.
         text = _SIGN.sub(" ", fold(_SIGN.sub(r" \g<0> ", plain(text)).upper()))
-    return " ".join(text.translate(_BARE_ASCII).split())
+    return text.encode().translate(_BARE_ASCII).decode()
+
+
+def bare_words(text: str) -> str:
+    """The same, with one space between each two words."""
+    return " ".join(blanked(text).split())
 
 
 def single_spaced(text: str) -> str:

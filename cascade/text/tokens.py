@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import NamedTuple
-
-import ahocorasick
+from typing import NamedTuple, TypeAlias
 
 from cascade.engine.items import Item
 from cascade.engine.symbols import Symbol
 from cascade.memo import Memo
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
-from cascade.text.spelling import TOKEN, is_cased
+from cascade.text.spelling import is_cased, pieces
 
 
 class _Phrase(NamedTuple):
-    key: str
-    is_multiword: bool
-    is_literal: bool
+    is_multiword: bool = False
+    is_literal: bool = False
+
+
+_Place: TypeAlias = tuple[int, int, str, _Phrase]
+"""A range of tokens, and its key."""
+_UNFINISHED = _Phrase()
 
 
 def literal_tags(key: str) -> tuple[str, str]:
@@ -33,18 +34,21 @@ class Tokenizer:
         """Multi-words become one token. Literals of several tokens are only marked."""
         self.lexicon = lexicon
         multiwords, literals = set(multiwords), set(literals)
-        self._phrases = ahocorasick.Automaton()
-        # An automaton with no words cannot be searched; no key has a capital.
-        for key in sorted(multiwords | literals) or ["NONE"]:
-            self._phrases.add_word(f" {key} ", _Phrase(key, key in multiwords, key in literals))
-        self._phrases.make_automaton()
+        self._phrases: dict[str, _Phrase] = {}
+        """The keys of both, and the words that they start with."""
+        kinds = Memo(_Phrase._make)
+        for key in sorted(multiwords | literals):
+            for start in accumulate(key.split(" "), "{} {}".format):
+                self._phrases.setdefault(start, _UNFINISHED)
+            self._phrases[key] = kinds[key in multiwords, key in literals]
+        self._is_listed = Memo(self._listed)
         self._marked = Memo(self._mark)
 
     def tokens(self, text: str, start: int, end: int) -> list[Item]:
         sentence = text[start:end]
-        pieces = TOKEN.split(sentence)
-        offsets = list(accumulate(map(len, pieces), initial=start))
-        words, starts, ends = pieces[1::2], offsets[1:-1:2], offsets[2::2]
+        parts = pieces(sentence)
+        offsets = list(accumulate(map(len, parts), initial=start))
+        words, starts, ends = parts[1::2], offsets[1:-1:2], offsets[2::2]
         if not words:
             return []
         self._detach_full_stop(words, starts, ends)
@@ -56,24 +60,42 @@ class Tokenizer:
         if cased:
             symbols[opening] = lexicon.initial[words[opening]]
         items = list(map(Item, symbols, starts, ends))
-        keys = list(map(lexicon.keys.__getitem__, words))
-        if hits := list(self._phrases.iter(f" {' '.join(keys)} ")):
-            places = _places(hits, keys)
-            covering = items.copy()
-            done = 0
-            for first, stop, phrase in places:
-                if phrase.is_multiword and first >= done and stop > first + 1:
-                    listed = " ".join(words[first:stop])
-                    if lexicon.entries(listed, capitals=not cased or listed[0].isupper()):
-                        symbol = (lexicon.initial if cased and first == opening else table)[listed]
-                        whole = Item(symbol, starts[first], ends[stop - 1])
-                        covering[first:stop] = [whole] * (stop - first)
-                        done = stop
-            for first, stop, phrase in places:
-                if phrase.is_literal:
-                    self._mark_literal(covering[first:stop], phrase.key)
-            return list(dict.fromkeys(covering)) if done else items
-        return items
+        places = self._places(words)
+        if not places:
+            return items
+        covering = items.copy()
+        done = 0
+        for first, stop, _, phrase in places:
+            if phrase.is_multiword and first >= done and stop > first + 1:
+                listed = " ".join(words[first:stop])
+                if self._is_listed[listed, not cased or listed[0].isupper()]:
+                    symbol = (lexicon.initial if cased and first == opening else table)[listed]
+                    whole = Item(symbol, starts[first], ends[stop - 1])
+                    covering[first:stop] = [whole] * (stop - first)
+                    done = stop
+        for first, stop, key, phrase in places:
+            if phrase.is_literal:
+                self._mark_literal(covering[first:stop], key)
+        return list(dict.fromkeys(covering)) if done else items
+
+    def _places(self, words: list[str]) -> list[_Place]:
+        """The phrases among the words, leftmost and longest first."""
+        phrases = self._phrases
+        keys = list(map(self.lexicon.keys.__getitem__, words))
+        keys.append("\n")  # No phrase goes on with this.
+        places: list[_Place] = []
+        for first, key in enumerate(keys):
+            if key in phrases:
+                stop, at = first + 1, len(places)
+                while (phrase := phrases.get(key)) is not None:
+                    if phrase.is_multiword or phrase.is_literal:
+                        places.insert(at, (first, stop, key, phrase))
+                    key = f"{key} {keys[stop]}"
+                    stop += 1
+        return places
+
+    def _listed(self, asked: tuple[str, bool]) -> bool:
+        return bool(self.lexicon.entries(asked[0], capitals=asked[1]))
 
     def _detach_full_stop(self, words: list[str], starts: list[int], ends: list[int]) -> None:
         """Inside a sentence, a word keeps its stop. At the end, only an abbreviation does."""
@@ -94,18 +116,6 @@ class Tokenizer:
     def _mark(self, marking: tuple[Symbol, str]) -> Symbol:
         symbol, tag = marking
         return self.lexicon.alphabet.symbol(symbol.common | {tag}, symbol.readings)
-
-
-def _places(hits: list[tuple[int, _Phrase]], keys: list[str]) -> list[tuple[int, int, _Phrase]]:
-    """The hits that fall on token boundaries, as ranges of tokens, leftmost and longest first."""
-    edges = list(accumulate([len(key) + 1 for key in keys], initial=0))
-    places = []
-    for after, phrase in hits:
-        before = after - len(phrase.key) - 1
-        first, stop = bisect_left(edges, before), bisect_left(edges, after)
-        if edges[first] == before and edges[stop] == after:
-            places.append((first, stop, phrase))
-    return sorted(places, key=lambda place: (place[0], -place[1]))
 
 
 def is_abbreviation(word: str, lexicon: Lexicon) -> bool:
