@@ -144,6 +144,8 @@ class _Unifier:
         """Make all occurrences of each entity alike. Joining two can join others inside them."""
         while True:
             entities = entities_in(chain.from_iterable(template.slots.values()))
+            if _are_shared(entities):
+                return template
             sameness = Sameness(self.schema, entities)
             groups: dict[Hashable, list[Template]] = {}
             for entity in entities:
@@ -154,6 +156,16 @@ class _Unifier:
             if shared == template:
                 return template
             template = shared
+
+
+def _are_shared(entities: list[Template]) -> bool:
+    """The usual case, which is quick to see: all that is known by one name is one object."""
+    known: dict[str, Template] = {}
+    for entity in entities:
+        for member in entity.identity:
+            if known.setdefault(member, entity) is not entity:
+                return False
+    return True
 
 
 @frozen

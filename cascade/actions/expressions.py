@@ -9,9 +9,11 @@ from attrs import frozen
 from cascade.actions import values as v
 from cascade.actions.program import Code, Expression, single
 from cascade.actions.scope import TRUE, Scope, Values
-from cascade.engine.pattern import OneOf
+from cascade.engine.pattern import And, Not, OneOf, Test
 from cascade.engine.symbols import Verdicts
 from merger import Fill, Text
+
+MOST_INLINED = 24
 
 
 @frozen
@@ -156,19 +158,38 @@ class Filter:
 
     def write(self, code: Code, first: bool) -> str:
         with code.loop(code.values(self.source), first) as loop:
-            passes = self._passes(code, f"{loop.value}.symbol")
+            test, symbol = self.verdicts.test, f"{loop.value}.symbol"
+            if _is_small(test):
+                passes = _passes(code, test, f"{symbol}.tags")
+            else:
+                passes = f"{code.constant(self.verdicts)}[{symbol}]"
             with code.block(f"if {passes}"):
                 loop.give(loop.value)
         return loop.result
 
-    def _passes(self, code: Code, symbol: str) -> str:
-        # The commonest tests are quicker to work out than to remember.
-        match self.verdicts.test:
-            case OneOf(tags) if len(tags) == 1:
-                return f"{code.constant(*tags)} in {symbol}.tags"
-            case OneOf(tags):
-                return f"not {code.constant(tags)}.isdisjoint({symbol}.tags)"
-        return f"{code.constant(self.verdicts)}[{symbol}]"
+
+def _is_small(test: Test) -> bool:
+    """Whether a test is quicker to work out than to remember."""
+    parts = [test]
+    for part in parts:
+        if not isinstance(part, OneOf):
+            parts += [part.test] if isinstance(part, Not) else part.tests
+        if len(parts) > MOST_INLINED:
+            return False
+    return True
+
+
+def _passes(code: Code, test: Test, tags: str) -> str:
+    match test:
+        case OneOf(wanted) if len(wanted) == 1:
+            return f"{code.constant(*wanted)} in {tags}"
+        case OneOf(wanted):
+            return f"not {code.constant(wanted)}.isdisjoint({tags})"
+        case Not(inner):
+            return f"not {_passes(code, inner, tags)}"
+    parts = [_passes(code, part, tags) for part in test.tests]
+    joint, if_none = (" and ", "True") if isinstance(test, And) else (" or ", "False")
+    return f"({joint.join(parts) or if_none})"
 
 
 @frozen

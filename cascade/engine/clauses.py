@@ -49,10 +49,12 @@ class _Way(NamedTuple):
     right: Thread
 
 
-class _Start(NamedTuple):
-    left: State
-    right: State
+@frozen(eq=False)
+class _Start:
+    """Some ways, and the state that reads one side of them all."""
+
     ways: list[_Way]
+    state: State
 
 
 class ClausePhase(Generic[R]):
@@ -77,6 +79,7 @@ class ClausePhase(Generic[R]):
         self._kinds = self._circuit.kinds(lambda kind: self._starts[kind.passed & self._tests])
         self._ways = Memo(self._way)
         self._starts = Memo(self._start)
+        self._left_starts = Memo(self._left_start)
 
     def _way(self, number: int) -> _Way:
         _, anchor = self._anchors[number]
@@ -88,8 +91,13 @@ class ClausePhase(Generic[R]):
             return None
         numbers = sorted(n for bit, each in self._by_test.items() if bit & passed for n in each)
         ways = [self._ways[number] for number in numbers]
-        left = self._leftward.state(_members(way.left for way in ways))
-        return _Start(left, self._rightward.state(_members(way.right for way in ways)), ways)
+        return _Start(ways, self._rightward.state(_members(way.right for way in ways)))
+
+    def _left_start(self, matched: tuple[_Start, frozenset[Hashable]]) -> _Start:
+        """Only the ways whose right side has matched are read leftward."""
+        start, rights = matched
+        ways = [way for way in start.ways if way.right in rights]
+        return _Start(ways, self._leftward.state(_members(way.left for way in ways)))
 
     def matches(self, items: Sequence[Item]) -> Iterator[Match[R]]:
         if self._leftward.entries + self._rightward.entries > MOST_ENTRIES:
@@ -100,17 +108,17 @@ class ClausePhase(Generic[R]):
         for at, kind in enumerate(kinds):
             if kind.start is None:
                 continue
-            leftward, rightward, ways = kind.start
-            right = run(rightward, kinds, at + 1, 1)
+            right = run(kind.start.state, kinds, at + 1, 1)
             if not (after := _lengths(right)):
                 continue
-            left = run(leftward, kinds, at - 1, -1)
+            leftward = self._left_starts[kind.start, frozenset(after)]
+            left = run(leftward.state, kinds, at - 1, -1)
             if not (before := _lengths(left)):
                 continue
             found = [
                 (way, before[way.left], after[way.right])
-                for way in ways
-                if way.right in after and way.left in before
+                for way in leftward.ways
+                if way.left in before
             ]
             for way, back, forth in self._winners(found) if len(found) > 1 else found:
                 yield self._match(way, items, at, left[: back + 1], right[: forth + 1])

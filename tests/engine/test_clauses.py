@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from cascade.engine import pattern as p
 from cascade.engine.anchors import anchors
-from cascade.engine.steps import REACH
 from cascade.engine.clauses import ClausePhase
+from cascade.engine.steps import REACH
 from tests.engine import patterns as g
 from tests.engine import reference
 

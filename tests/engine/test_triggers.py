@@ -106,3 +106,11 @@ def test_newswire(corpora):
     stories = islice(read_stories(corpora / "reuters" / "newswire.jsonl"), 300)
     matched = sum(assert_skipping_is_sound(extractor, story) for story in stories)
     assert matched
+
+
+@pytest.mark.parametrize("gap", [" ", "-", "  ", "\n    ", "\u00a0 "])
+def test_a_trigger_of_several_words_is_found_across_any_space(tmp_path, gap):
+    grammar = 'template T\n    v: text\nphase domain\nrule r "bow out now" => T(v = match)'
+    triggers = d.load(tmp_path, grammar).domain.grammar.sure_rules.triggers
+    assert triggers.possible(f"They bow out{gap}now.")
+    assert not triggers.possible(f"They bow out{gap}later, not now.")
