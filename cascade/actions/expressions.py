@@ -83,7 +83,7 @@ class OncePerStory:
     body: Expression
 
     def write(self, code: Code, first: bool) -> str:
-        function = code.function(self.body, first=False).name
+        function = code.closed_function(self.body)
         scope = code.call(Scope.of_fact, "scope", code.constant(self.name))
         return code.kept("scope.setting.facts", f"{self.name} {function}", f"{function}({scope})")
 

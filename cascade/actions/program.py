@@ -45,6 +45,13 @@ class Program:
         self._functions: dict[str, str] = {}
         self._names: dict[Hashable, str] = {}
         self._constants: dict[str, object] = {}
+        self._closed: dict[int, tuple[Expression, str]] = {}
+
+    def closed_function(self, expression: Expression) -> str:
+        """The function for an expression that reads no variable, which is written only once."""
+        if id(expression) not in self._closed:
+            self._closed[id(expression)] = expression, self.action(expression).name
+        return self._closed[id(expression)][1]
 
     def action(self, expression: Expression) -> Action:
         return Action(self, Code(self).function(expression, first=False).name)
@@ -99,6 +106,7 @@ class Code:
 
     def __init__(self, program: Program, caller: Code | None = None) -> None:
         self.constant = program.constant
+        self.closed_function = program.closed_function
         self.variables: dict[int, str] = {}
         self._program = program
         self._caller = caller

@@ -59,6 +59,7 @@ class Expressions:
         self._filters = Memo[Node, Verdicts](lambda node: Verdicts(patterns.test(node)))
         self._defined: dict[str, Node] = {}
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
+        self._facts: dict[tuple[str, str | None], Typed] = {}
         for node in sources.nodes("define", "table"):
             with problems.noted(node):
                 name = node.parts[0]
@@ -224,6 +225,8 @@ class Expressions:
     ) -> Typed:
         if name.text in names.defining:
             raise name.mistake(f"'{name.text}' is defined in terms of itself.")
+        if not given and (fact := self._facts.get((name.text, wanted))):
+            return fact
         definition = self._defined[name.text]
         listed = definition.parts[1].parts if len(definition.parts) == 3 else ()
         defaults = {each.parts[0].text: each.parts[1] for each in listed}
@@ -248,7 +251,8 @@ class Expressions:
         if isinstance(body.expression, x.Constant) and not bindings:
             return body
         if not defaults and self._captures_read == read:
-            return Typed(x.OncePerStory(name.text, body.expression), body.type)
+            fact = Typed(x.OncePerStory(name.text, body.expression), body.type)
+            return self._facts.setdefault((name.text, wanted), fact)
         return Typed(x.Shared(body.expression, tuple(bindings), whole=not defaults), body.type)
 
     def _function(self, name: Node, given: tuple[Node, ...], names: Names) -> Typed:
