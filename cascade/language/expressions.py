@@ -25,6 +25,8 @@ from merger import TEXT, Fill, Text
 
 MOST_TERMS = 100_000
 """The size of one action with its definitions written out."""
+REUSE_DISCOUNT = 100
+"""A story-wide definition is compiled once, but each use can still multiply the values."""
 
 
 @frozen
@@ -54,12 +56,12 @@ class Expressions:
         self._parts = parts
         self._types = Conversions(classes, templates.schema)
         self._numbers = count()
-        self._size = 0
+        self._size = self._reused = 0
         self._captures_read = 0
         self._filters = Memo[Node, Verdicts](lambda node: Verdicts(patterns.test(node)))
         self._defined: dict[str, Node] = {}
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
-        self._facts: dict[tuple[str, str | None], Typed] = {}
+        self._facts: dict[tuple[str, str | None], tuple[Typed, int]] = {}
         for node in sources.nodes("define", "table"):
             with problems.noted(node):
                 name = node.parts[0]
@@ -75,14 +77,14 @@ class Expressions:
 
     def templates(self, node: Node, names: Names) -> Typed:
         """An action or a view, which must give templates."""
-        self._size = 0
+        self._size = self._reused = 0
         result = self._resolve(node, names)
         if result.type not in (NOTHING, TEMPLATES, *self._templates.schema.types):
             raise node.mistake(f"This gives a {result.type}, and a template is needed.")
         return result
 
     def description(self, entity: str) -> Expression:
-        self._size = 0
+        self._size = self._reused = 0
         names = Names({"it": Typed(x.It(), PHRASE)})
         return self._build(entity, self._templates.descriptions[entity], names).expression
 
@@ -103,7 +105,7 @@ class Expressions:
     def _resolve(self, node: Node, names: Names, wanted: str | None = None) -> Typed:
         """`wanted` is the type that the result will be converted to, where that is known."""
         self._size += 1
-        if self._size > MOST_TERMS:
+        if self._size + self._reused // REUSE_DISCOUNT > MOST_TERMS:
             raise node.mistake(f"This expands to more than {MOST_TERMS:,} terms.")
         parts = node.parts
         match node.kind:
@@ -225,8 +227,10 @@ class Expressions:
     ) -> Typed:
         if name.text in names.defining:
             raise name.mistake(f"'{name.text}' is defined in terms of itself.")
-        if not given and (fact := self._facts.get((name.text, wanted))):
-            return fact
+        if not given and (known := self._facts.get((name.text, wanted))):
+            self._reused += known[1]
+            return known[0]
+        size = self._size + self._reused
         definition = self._defined[name.text]
         listed = definition.parts[1].parts if len(definition.parts) == 3 else ()
         defaults = {each.parts[0].text: each.parts[1] for each in listed}
@@ -252,7 +256,8 @@ class Expressions:
             return body
         if not defaults and self._captures_read == read:
             fact = Typed(x.OncePerStory(name.text, body.expression), body.type)
-            return self._facts.setdefault((name.text, wanted), fact)
+            self._facts[name.text, wanted] = fact, self._size + self._reused - size
+            return fact
         return Typed(x.Shared(body.expression, tuple(bindings), whole=not defaults), body.type)
 
     def _function(self, name: Node, given: tuple[Node, ...], names: Names) -> Typed:
