@@ -8,6 +8,7 @@ from cascade.discourse.document import Document
 from cascade.engine.items import Item
 from cascade.errors import Problem
 from cascade.grammar import Example, Grammar
+from cascade.roles import played
 from cascade.text.spelling import single_spaced
 from merger import Template
 
@@ -23,7 +24,9 @@ def check_example(grammar: Grammar, example: Example) -> Problem | None:
             found += [(match.phrase, template) for template in made]
             if not made and match.rule.blocks:
                 found.append((match.phrase, None))
-    if all(rule.name != example.rule for rule in grammar.all_rules.phase.rules):
+    if roles := [role for role in grammar.roles if role.rule.name == example.rule]:
+        found = list(played(grammar, setting, roles[0]))
+    elif all(rule.name != example.rule for rule in grammar.all_rules.phase.rules):
         found = [(item, None) for item in _phrases(document) if item.rule == example.rule]
     if not example.matches:
         if not found:

@@ -11,8 +11,9 @@ from cascade.domain import Domain, load_domain
 from cascade.parallel import ordered_map
 from cascade.policies import load_policy
 from cascade.result import Result
+from cascade.roles import contenders
 from cascade.story import Story
-from merger import Policy
+from merger import Policy, WrapUp
 
 
 @frozen
@@ -29,7 +30,11 @@ class Extractor:
             return Result(story, (), (), ())
         setting = grammar.read(story.text, story.date)
         templates = grammar.templates(setting, candidates=candidates)
-        merged = self.policy.merge(grammar.schema, templates, story.text)
+        if isinstance(self.policy, WrapUp) and self.policy.raters:
+            offered = contenders(grammar, setting, templates)
+            merged = self.policy.merge(grammar.schema, templates, story.text, offered)
+        else:
+            merged = self.policy.merge(grammar.schema, templates, story.text)
         events = grammar.events(setting, merged.templates)
         return Result(story, merged.templates, merged.decisions, events, merged.rulings)
 

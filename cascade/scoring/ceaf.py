@@ -74,6 +74,12 @@ class CeafMetric:
         records = slots.records(events, self._layout)
         return [self._event(record, positions[record.id]) for record in records if record.real]
 
+    def strings(self, key: Events) -> dict[str, set[str]]:
+        return {
+            slot.lower(): {x for event in key for each in event.roles[role] for x in each.mentions}
+            for role, slot in self._roles.items()
+        }
+
     def tally(self, key: Events | None, response: Events | None) -> Tally:
         return self.score("", key, response).tally
 

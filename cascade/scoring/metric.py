@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Generic, Protocol, TypeVar
 
 from attrs import frozen
@@ -41,6 +41,9 @@ class Metric(Protocol[Answer]):
 
     def answer(self, events: Sequence[Template]) -> Answer:
         """What writing a result's events and reading them back gives, but keeping their fills."""
+
+    def strings(self, key: Answer) -> Mapping[str, Set[str]]:
+        """Every spelling of every fill, by the name of its slot in lower case."""
 
     def score(self, story: str, key: Answer | None, response: Answer | None) -> StoryScore:
         """`None` stands for a story that is not in the file."""

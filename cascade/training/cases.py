@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from cascade.domain import Domain
+from cascade.grammar import Role
+from cascade.roles import contenders
 from cascade.scoring.keyed import Keyed
 from cascade.scoring.metric import Metric
 from cascade.scoring.objects.graph import Graph
 from cascade.story import Story
 from merger import Fill, Schema, Tally, Template, Text
+from merger.contenders import Contender
 from merger.training.cases import Case
 from merger.workspace import Workspace
 
@@ -38,7 +42,34 @@ def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidate
 
     templates = grammar.templates(setting, candidates=candidates)
     objects = key_templates(key, domain.schema) if isinstance(key, Graph) else ()
-    return Case(story.id, Workspace(domain.schema, templates, story.text), score, objects)
+    offered = contenders(grammar, setting, templates if candidates else ())
+    winners = _winners(grammar.roles, offered, story.text, metric.strings(key))
+    space = Workspace(domain.schema, templates, story.text)
+    return Case(story.id, space, score, objects, offered, winners)
+
+
+def _winners(
+    roles: Sequence[Role], offered: Sequence[Contender], text: str, strings: Mapping[str, Set[str]]
+) -> set[tuple[str, str]]:
+    """A string of the key stands for the first contender whose head is in it."""
+    found = set()
+    for role in roles:
+        name = role.rule.name
+        heads = sorted(
+            (m.start, m.end, c.name) for c in offered if c.role == name for m in c.mentions
+        )
+        for string in {each for slot in role.slots for each in strings.get(slot.lower(), ())}:
+            for start, end in occurrences(string, text):
+                inside = [(name, who) for first, last, who in heads if first < end and start < last]
+                found.update(inside[:1])
+    return found
+
+
+def occurrences(string: str, text: str) -> Iterator[tuple[int, int]]:
+    """Where a key's string is in a story, whatever the case and punctuation."""
+    if words := re.findall(r"\w+", string):
+        pattern = r"\b" + r"\W+".join(words) + r"\b"
+        yield from (match.span() for match in re.finditer(pattern, text, re.IGNORECASE))
 
 
 def key_templates(key: Graph, schema: Schema) -> list[Template]:

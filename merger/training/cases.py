@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import cached_property
 from random import Random
 from typing import TypeAlias
 
 from attrs import define, field, frozen
 
+from merger.contenders import Contender
 from merger.incremental import Baseline, merge_in_order
 from merger.policy import LearnedPolicy
 from merger.tally import Tally
@@ -35,7 +36,13 @@ class Case:
     """How well some merged templates do against the key."""
     key: Sequence[Template] = ()
     """The key's objects, if Wrap-Up is to learn links from them. Alternatives are further fills."""
+    contenders: Sequence[Contender] = ()
+    winners: Set[tuple[str, str]] = frozenset()
+    """The role and name of each contender that is in the key."""
     _tallies: dict[Partition, Tally] = field(factory=dict, init=False)
+
+    def verdict(self, contender: Contender) -> int:
+        return 1 if (contender.role, contender.name) in self.winners else -1
 
     def tally(self, partition: Partition) -> Tally:
         if (found := self._tallies.get(partition)) is None:

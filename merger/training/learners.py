@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import lightgbm
@@ -56,6 +57,11 @@ class Table:
         self.y = gains > 0
         weights = np.abs(gains) * np.where(self.y, cost, 1)
         self.weights = weights / weights.mean() if rows else weights
+
+    def rows(self, kept: Sequence[bool]) -> Table:
+        part, mask = copy(self), np.array(kept, dtype=bool)
+        part.x, part.y, part.weights = self.x[mask], self.y[mask], self.weights[mask]
+        return part
 
     @property
     def is_mixed(self) -> bool:
@@ -120,16 +126,21 @@ def grow_maxent(table: Table, freedom: float = FREEDOM) -> Linear:
     return model
 
 
-def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
-    """A blend of boosted trees, which find combinations, and a linear model of all features."""
+def grow_linear(table: Table, freedom: float, share: float = 1.0) -> Linear:
+    """A model of all the features, less the slightest, with its weights scaled by `share`."""
     if not table.is_mixed:
         return table.prior
     whole, _ = table.regression(range(len(table.names)), freedom)
     weights = {
-        n: round(w * (1 - TREES), DIGITS)
-        for n, w in whole.weights.items()
-        if abs(w) > SMALLEST_WEIGHT
+        n: round(w * share, DIGITS) for n, w in whole.weights.items() if abs(w) > SMALLEST_WEIGHT
     }
+    return Linear(round(whole.bias * share, DIGITS), weights)
+
+
+def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
+    """A blend of boosted trees, which find combinations, and a linear model of all features."""
+    if not table.is_mixed:
+        return table.prior
     data = lightgbm.Dataset(table.x, table.y, weight=table.weights)
     booster = lightgbm.train(BOOSTING, data, ROUNDS)
 
@@ -143,4 +154,4 @@ def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
         return Node(value, name, node(dump["right_child"]), node(dump["left_child"]))
 
     trees = [node(each["tree_structure"]) for each in booster.dump_model()["tree_info"]]
-    return Boosted(Linear(round(whole.bias * (1 - TREES), DIGITS), weights), trees)
+    return Boosted(grow_linear(table, freedom, 1 - TREES), trees)

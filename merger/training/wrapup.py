@@ -15,11 +15,12 @@ from merger.template import Template
 from merger.training.cases import Case, Settings, Trained
 from merger.training.labels import Instance
 from merger.training.learners import Table, grow_boosted, grow_tree
+from merger.training.roles import train_roles
 from merger.training.teachers import teacher_for
 from merger.workspace import Workspace
 from merger.wrapup.features import Discourse
 from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
-from merger.wrapup.policy import MENTIONS, MERGE, RATING, WrapUp, accepted, later_stages
+from merger.wrapup.policy import MENTIONS, MERGE, RATING, ROLES, WrapUp, accepted, later_stages
 from merger.wrapup.stages import Change, Stage
 
 Lessons: TypeAlias = list[tuple[int, Instance]]
@@ -53,7 +54,12 @@ class _Trainer:
         self.links: dict[str, Lessons] = {}
 
     def train(self) -> Trained:
-        self.train_rating()
+        raters = None
+        if any(case.contenders for case in self.cases):
+            self.settings.progress(f"Training the {ROLES}")
+            raters = train_roles(self.cases, self.stories, self.folds)
+        else:
+            self.train_rating()
         self.train_stage(MENTIONS)
         merged = (Baseline().merge(self.schema, *each).templates for each in self.with_texts())
         scores = [(MENTIONS.name, [c.score(m) for c, m in zip(self.cases, merged, strict=True)])]
@@ -64,7 +70,7 @@ class _Trainer:
                 self.train_stage(stage)
                 if stage.name in self.stages:
                     scores.append((stage.name, self.scores()))
-        return Trained(WrapUp(self.stages), scores[-1][1], stages=scores)
+        return Trained(WrapUp(self.stages, raters), scores[-1][1], stages=scores)
 
     def with_texts(self) -> list[tuple[Sequence[Template], str]]:
         return [(state, story.text) for state, story in zip(self.states, self.stories, strict=True)]

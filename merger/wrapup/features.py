@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from math import log
 from typing import TypeVar
 
+from merger.contenders import Rated
 from merger.profiles import words_of
 from merger.schema import Schema
 from merger.template import Fill, Source, Template, Text
@@ -65,6 +66,49 @@ class Discourse:
         self.text = text
         self._ratings: dict[Source, float] = {}
         self._story_rating: list[str] = []
+        self.relevance: Sequence[str] = ()
+        self.reads_words = True
+        """Where roles are rated, their ratings say all that the words would."""
+        self.contenders: Sequence[Rated] = ()
+        self._heads: list[tuple[int, int]] = []
+        self._cast: set[str] = set()
+        self._held: dict[int, tuple[Fill, list[Rated]]] = {}
+
+    def rate_story(self, odds: float) -> None:
+        self.relevance = grades("relevance", odds)
+        self.reads_words = False
+
+    def rate_contenders(self, contenders: Sequence[Rated]) -> None:
+        self.contenders = contenders
+        self._heads = sorted(
+            (mention.end, number)
+            for number, each in enumerate(contenders)
+            for mention in each.contender.mentions
+        )
+        self._cast = set(_best_by_role("story", contenders))
+
+    def rated_in(self, fills: Iterable[Fill]) -> list[Rated]:
+        """The contenders whose heads are in some fills."""
+        return [each for fill in fills for each in self._rated_in(fill)] if self._heads else []
+
+    def _rated_in(self, fill: Fill) -> list[Rated]:
+        if known := self._held.get(id(fill)):
+            return known[1]
+        value = fill.value
+        leaves = [f for _, f in value.walk()] if isinstance(value, Template) else [fill]
+        spans = {(e.start, e.end) for f in leaves if isinstance(f.value, Text) for e in f.evidence}
+        heads = self._heads
+        numbers = {
+            number
+            for start, end in spans
+            for _, number in heads[
+                bisect_left(heads, (start + 1,)) : bisect_left(heads, (end + 1,))
+            ]
+        }
+        found = [self.contenders[number] for number in sorted(numbers)]
+        # The fill is kept as well, so that no other can take its id.
+        self._held[id(fill)] = fill, found
+        return found
 
     def rate(self, mentions: Sequence[Template], probabilities: Sequence[float]) -> None:
         """Record how likely each mention is to be in the key. Every later stage builds on that."""
@@ -89,6 +133,9 @@ class Discourse:
         template = templates[at]
         sources = template.sources
         found = {f"type:{template.type}", *self._story_rating, *self._rating("template", sources)}
+        found.update(self.relevance, self._cast)
+        for slot, fills in template.slots.items():
+            found.update(_best_by_role(slot, self.rated_in(fills)))
         found.update(at_least("trigger-count", len(sources)))
         found.update(at_least("sure-triggers", sum(not s.candidate for s in sources), (1, 2, 3, 5)))
         found.update(at_least("sentences", len({source.sentence for source in sources})))
@@ -102,10 +149,12 @@ class Discourse:
 
     def of_template(self, templates: Sequence[Template], at: int) -> set[str]:
         template = templates[at]
-        found = self.outline(templates, at) | contents(template) | self._story
-        for source in template.sources[:MOST_SOURCES]:
-            passage = self.text[max(0, source.start - MARGIN) : source.end + MARGIN]
-            found.update([f"near:{word}" for word in words_of(passage)])
+        found = self.outline(templates, at) | contents(template)
+        if self.reads_words:
+            found |= self._story
+            for source in template.sources[:MOST_SOURCES]:
+                passage = self.text[max(0, source.start - MARGIN) : source.end + MARGIN]
+                found.update([f"near:{word}" for word in words_of(passage)])
         for side, others in (("earlier", _before(templates, at)), ("later", _after(templates, at))):
             for other in others:
                 found.update(f"{side}-rule:{source.rule}" for source in other.sources[:1])
@@ -124,15 +173,17 @@ class Discourse:
         starts = [source.start for source in template.sources]
         for each in fill.evidence[:MOST_SOURCES]:
             found.add(f"fill-rule:{each.rule}")
-            before = words_of(self.text[max(0, each.start - MARGIN) : each.start])
-            inside = words_of(self.text[each.start : min(each.end, each.start + 4 * MARGIN)])
-            found.update([f"around:{word}" for word in (*before, *inside)])
+            if self.reads_words:
+                before = words_of(self.text[max(0, each.start - MARGIN) : each.start])
+                inside = words_of(self.text[each.start : min(each.end, each.start + 4 * MARGIN)])
+                found.update([f"around:{word}" for word in (*before, *inside)])
         for each in fill.evidence[:1]:
             found.update(at_least("later-source", bisect_left(starts, each.start), (1, 2, 4)))
         behind = [
             s for s in template.sources if any(s.start <= e.start < s.end for e in fill.evidence)
         ]
         found.update(self._rating("fill", behind or template.sources))
+        found.update(_best_by_role("fill", self.rated_in([fill])))
         shared: Counter[str] = Counter()
         for other in (*_before(fills, at), *_after(fills, at)):
             theirs = fill_contents(other, "fill")
@@ -189,6 +240,21 @@ class Discourse:
                     for s in together or [other]
                 ):
                     yield from fill_contents(fill, f"beside.{slot}")
+
+
+def grades(name: str, odds: float) -> list[str]:
+    return _halves(name, round(2 * odds))
+
+
+@cache
+def _halves(name: str, halves: int) -> list[str]:
+    return [f"{name}>={step / 2}" for step in range(-8, 7) if halves >= step]
+
+
+def _best_by_role(name: str, contenders: Iterable[Rated]) -> Iterator[str]:
+    ranked = sorted(contenders, key=lambda each: each.odds)
+    for role, odds in {each.contender.role: each.odds for each in ranked}.items():
+        yield from grades(f"{name}-{role}", odds)
 
 
 def _rated(name: str, odds: Sequence[float]) -> Iterator[str]:

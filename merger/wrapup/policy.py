@@ -7,16 +7,20 @@ from typing import Any, TypeAlias
 
 from attrs import frozen
 
+from merger.contenders import Contender
 from merger.incremental import Baseline, Gated
 from merger.policy import Merged, Ruling
 from merger.schema import Schema
 from merger.template import Template
+from merger.wrapup.casting import Casting
 from merger.wrapup.features import Discourse
 from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
+from merger.wrapup.roles import Raters
 from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage, TemplateFilter
 
 Deciders: TypeAlias = Mapping[str, Gated]
 """A stage's classifiers by name, each with its threshold."""
+ROLES = "role rating"
 RATING = "mention rating"
 MERGE = "slot merge"
 MENTIONS = TemplateFilter("mention filter", merged=False)
@@ -24,7 +28,7 @@ MENTIONS = TemplateFilter("mention filter", merged=False)
 
 def later_stages(schema: Schema) -> Iterator[Stage]:
     """Those after the merge. Fills are filtered then, when each has all its mentions."""
-    yield from (SlotFilter(), TemplateFilter("template filter", merged=True))
+    yield from (Casting(schema), SlotFilter(), TemplateFilter("template filter", merged=True))
     for level in range(1, 1 + max((level_of(schema, name) for name in schema.types), default=0)):
         yield from (Links(level), Orphans(level), Links(level, inferred=True), LinksMerge(level))
     yield SlotDefaults()
@@ -41,13 +45,22 @@ def accepted(changes: Sequence[Change], deciders: Deciders) -> list[tuple[float,
 class WrapUp:
     stages: Mapping[str, Deciders]
     """A stage or a classifier that is absent changes nothing."""
+    raters: Raters | None = None
     takes_candidates = True
 
-    def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
+    def merge(
+        self,
+        schema: Schema,
+        templates: Sequence[Template],
+        text: str,
+        contenders: Sequence[Contender] = (),
+    ) -> Merged:
         if not templates:
             return Merged(())
         story = Discourse(schema, text)
         rulings: list[Ruling] = []
+        if self.raters:
+            self.raters.rate(story, templates, contenders)
         if rater := self.stages.get(RATING, {}).get(RATING):
             mentions = (story.of_template(templates, at) for at in range(len(templates)))
             story.rate(templates, list(map(rater.classifier.probability, mentions)))
@@ -67,7 +80,9 @@ class WrapUp:
         for probability, made, change in rated:
             subject = templates[change.at]
             among = templates if isinstance(stage, Links) else subject.slots.get(change.slot, ())
-            about = tuple(among[number] for number in change.others) or (change.value,)
+            about = tuple(among[number] for number in change.others) or (
+                change.addition or change.value,
+            )
             model = deciders[change.name].classifier
             rulings.append(
                 Ruling(
@@ -84,6 +99,7 @@ class WrapUp:
         return stage.apply(templates, [change for _, made, change in rated if made])
 
     def lines(self) -> Iterator[str]:
+        yield from self.raters.lines() if self.raters else ()
         for stage, deciders in self.stages.items():
             for name, decider in deciders.items():
                 yield f"{stage}: {name}, above {decider.threshold:.2f}"
@@ -93,7 +109,7 @@ class WrapUp:
         return {
             stage: {name: decider.to_data() for name, decider in deciders.items()}
             for stage, deciders in self.stages.items()
-        }
+        } | ({ROLES: self.raters.to_data()} if self.raters else {})
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> WrapUp:
@@ -101,5 +117,7 @@ class WrapUp:
             {
                 stage: {name: Gated.from_data(each) for name, each in deciders.items()}
                 for stage, deciders in data.items()
-            }
+                if stage != ROLES
+            },
+            Raters.from_data(data[ROLES]) if ROLES in data else None,
         )

@@ -26,6 +26,8 @@ class Change(NamedTuple):
     """A set's member or a type."""
     others: tuple[int, ...] = ()
     """Fills of the slot, or other templates."""
+    addition: Template | None = None
+    """The fills to be added."""
 
 
 class Stage(Protocol):
@@ -61,7 +63,9 @@ class TemplateFilter:
             name = f"discard {template.type}"
             if (self.merged or all(s.candidate for s in template.sources)) and wanted(name):
                 features = story.of_template(templates, at)
-                yield Change(name, features | story.story_words if self.merged else features, at)
+                if self.merged and story.reads_words:
+                    features |= story.story_words
+                yield Change(name, features, at)
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         discarded = {change.at for change in changes}

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from cascade.domain import Domain
 from cascade.formats.slots import Layout, Record, layout_of, read
+from cascade.formats.slots.values import atoms
 from cascade.formats.slots.writer import lines, numbered
 from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
 from cascade.scoring.muc4.mapping import Candidate, Mapper, Message, PairScore
@@ -62,6 +63,13 @@ class SlotMetric:
             for name, index, event in numbered(events, layout)
         ]
         return Message.of(templates or [self._mapper.nobody])
+
+    def strings(self, key: Message) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for cell in (cell for template in key.as_key for cell in template.content.cells):
+            spellings = (atom for term in cell.terms for atom in atoms(term.spelling))
+            found.setdefault(cell.slot.name.lower(), set()).update(spellings)
+        return found
 
     def tally(self, key: Message | None, response: Message | None) -> Tally:
         halves = pos = act = 0

@@ -43,6 +43,13 @@ class ObjectMetric:
     def answer(self, events: Sequence[Template]) -> Graph:
         return self._graph(linked(events, self._schema))
 
+    def strings(self, key: Graph) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for name, slot in (each for node in key.nodes for each in node.source.slots.items()):
+            texts = (e.value for entries in slot.lists for e in entries if e.kind != "pointer")
+            found.setdefault(name.lower(), set()).update(texts)
+        return found
+
     def tally(self, key: Graph | None, response: Graph | None) -> Tally:
         key, response = key or EMPTY, response or EMPTY
         right, possible = Alignment(key, response).totals()

@@ -1,0 +1,73 @@
+"""Training the ratings of stories and of contenders. Each is used out of fold by the next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import sqrt
+
+from merger.classifiers import Linear
+from merger.contenders import Rated
+from merger.training.cases import Case
+from merger.training.labels import Instance
+from merger.training.learners import Table, grow_linear
+from merger.wrapup.features import Discourse
+from merger.wrapup.roles import Field, MentionRater, Raters, story_features
+
+STORY_FREEDOM = 0.03
+ROLE_FREEDOM = 0.05
+
+
+def train_roles(
+    cases: Sequence[Case], stories: Sequence[Discourse], folds: Sequence[int]
+) -> Raters:
+    """The models from all the stories. Each of `stories` is left with its out-of-fold ratings."""
+
+    def fit(lessons: Sequence[Sequence[Instance]], freedom: float) -> tuple[Linear, list[Linear]]:
+        """From each story's instances: a model of all, and for each story one without it."""
+        table = Table([each for its in lessons for each in its])
+        owners = [fold for fold, its in zip(folds, lessons, strict=True) for _ in its]
+        by_fold = {
+            k: grow_linear(table.rows([each != k for each in owners]), freedom) for k in {*folds}
+        }
+        return grow_linear(table, freedom), [by_fold[fold] for fold in folds]
+
+    found = [case.story.of(range(case.story.size)) for case in cases]
+    wholes = [
+        Instance(story_features(story, its), 1 if case.score([]).possible else -1)
+        for case, story, its in zip(cases, stories, found, strict=True)
+    ]
+    of_story, raters = fit([[each] for each in wholes], STORY_FREEDOM)
+    for story, rater, whole in zip(stories, raters, wholes, strict=True):
+        story.rate_story(rater.margin(whole.features))
+    fields = [Field(its, case.contenders) for case, its in zip(cases, found, strict=True)]
+    rated: list[list[Rated]] = [[] for _ in cases]
+    of_mentions, of_contenders = {}, {}
+    for role in dict.fromkeys(role for field in fields for role in field.roles):
+        # Some mentions of a winner say nothing of its role, so each counts for less.
+        mentions = [
+            [
+                Instance(
+                    mention.own.union(*mention.context),
+                    case.verdict(each) / sqrt(len(each.mentions)),
+                )
+                for each in field.roles.get(role, ())
+                for mention in each.mentions
+            ]
+            for case, field in zip(cases, fields, strict=True)
+        ]
+        model, raters = fit(mentions, ROLE_FREEDOM)
+        of_mentions[role] = MentionRater(model)
+        described = [
+            [*field.described(story, role, MentionRater(rater))]
+            for field, story, rater in zip(fields, stories, raters, strict=True)
+        ]
+        lessons = [
+            [Instance(features, case.verdict(each)) for each, _, features in its]
+            for case, its in zip(cases, described, strict=True)
+        ]
+        of_contenders[role], raters = fit(lessons, ROLE_FREEDOM)
+        for done, its, rater in zip(rated, described, raters, strict=True):
+            done += [Rated(each, best, rater.margin(features)) for each, best, features in its]
+    for story, done in zip(stories, rated, strict=True):
+        story.rate_contenders(done)
+    return Raters(of_story, of_mentions, of_contenders)
