@@ -161,6 +161,49 @@ def test_a_post_and_its_abbreviation_are_one_event(extractor):
 
 
 @pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        pytest.param(
+            "OSLO, May 3 (Newsline) - Insurer Zorvan ASA (ZRV.OL) said its boss Tom Ruiz had quit."
+            " Ann Lee will serve as interim chief executive.",
+            {
+                ("Tom Ruiz", "OUT", "chief executive", "Zorvan ASA"),
+                ("Ann Lee", "IN_ACTING", "chief executive", "Zorvan ASA"),
+            },
+            id="an informal title and a described company",
+        ),
+        pytest.param(
+            "The chairman of Acme Corp. has resigned. Tom Ruiz cited his health.",
+            {("Tom Ruiz", "OUT", "chairman", "Acme Corp.")},
+            id="the name after the event",
+        ),
+        pytest.param(
+            "Acme Corp. named Ann Lee CEO. Zenith Inc. also fired its CEO, Tom Ruiz.",
+            {("Ann Lee", "IN", "CEO", "Acme Corp."), ("Tom Ruiz", "OUT", "CEO", "Zenith Inc.")},
+            id="two companies",
+        ),
+        pytest.param(
+            "Acme Corp. named Ann Lee CEO. Shares rose. Sales are flat."
+            " Lee joined the company as treasurer.",
+            {("Ann Lee", "IN", "CEO", "Acme Corp.")},
+            id="a career",
+        ),
+        pytest.param(
+            "These appointments were announced today.\n\nACME BANK\n\nThe lender named Ann Lee"
+            " treasurer.\n\nZENITH RE\n\nThe insurer named Tom Ruiz controller.",
+            {
+                ("Ann Lee", "IN", "treasurer", "ACME BANK"),
+                ("Tom Ruiz", "IN", "controller", "ZENITH RE"),
+            },
+            id="a round-up",
+        ),
+    ],
+)
+def test_the_ways_of_a_wire_story(extractor, text, expected):
+    assert moves(extractor.extract(text)) == expected
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Ann Lee was named chairman of the Federal Trade Commission.",
@@ -174,6 +217,12 @@ def test_a_post_and_its_abbreviation_are_one_event(extractor):
         "Acme Corp. named Ann Lee chairman of the audit committee.",
         "Acme Corp. said Ann Lee remains chairman.",
         "Acme Corp. re-elected Ann Lee as chairman.",
+        "Acme Corp. is in talks to appoint Ann Lee as its chairman.",
+        "Acme Corp. CEO Ann Lee rejected calls to resign.",
+        "Acme Corp. dismissed a report that its CEO, Ann Lee, will step down.",
+        "Acme Corp. CEO Ann Lee, who became chairman three years ago, spoke.",
+        "Ann Lee was elected general secretary of the Dockers Union.",
+        "Ann Lee resigned as president of the Association of Toy Makers Inc.",
     ],
 )
 def test_what_is_no_succession(extractor, text):
