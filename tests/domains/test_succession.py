@@ -189,7 +189,8 @@ def test_a_post_and_its_abbreviation_are_one_event(extractor):
             id="a career",
         ),
         pytest.param(
-            "These appointments were announced today.\n\nACME BANK\n\nThe lender named Ann Lee"
+            "These appointments were announced today by banks, insurers and fund managers in"
+            " Europe, Asia and the Americas.\n\nACME BANK\n\nThe lender named Ann Lee"
             " treasurer.\n\nZENITH RE\n\nThe insurer named Tom Ruiz controller.",
             {
                 ("Ann Lee", "IN", "treasurer", "ACME BANK"),
