@@ -109,9 +109,12 @@ class Triggers:
         return self._verdicts[found]
 
     def _found(self, words: str) -> int:
+        """The bits of the needs that are met, up to the point where a rule has all of its own."""
         found = 0
         for _, mask in self._words.iter(f" {words} "):
             found |= mask
+            if self._verdicts[found]:
+                break
         return found
 
     def _satisfies(self, found: int) -> bool:
