@@ -115,14 +115,20 @@ class Grammar:
         made: dict[int, list[tuple[bool, Template]]] = {}
         # Most stories end with the first round, which needs few of their sentences.
         for triggers in (rules.triggers, rules.all_triggers):
-            for number, (start, end, _) in enumerate(document.sentences):
-                if number not in made and (not skip or triggers.possible(document.text[start:end])):
-                    made[number] = [
-                        (match.rule.supporting, template)
-                        for match in rules.phase.matches(document.items(number))
-                        for template in self.act(setting, match)
-                        if candidates or not template.sources[0].candidate
-                    ]
+            numbers = [
+                number
+                for number, (start, end, _) in enumerate(document.sentences)
+                if number not in made and (not skip or triggers.possible(document.text[start:end]))
+            ]
+            document.analyse(numbers)
+            matched = [list(rules.phase.matches(document.items(number))) for number in numbers]
+            for number, matches in zip(numbers, matched, strict=True):
+                made[number] = [
+                    (match.rule.supporting, template)
+                    for match in matches
+                    for template in self.act(setting, match)
+                    if candidates or not template.sources[0].candidate
+                ]
             if all(supporting for each in made.values() for supporting, _ in each):
                 return []
         return [template for number in sorted(made) for _, template in made[number]]

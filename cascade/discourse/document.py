@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from attrs import frozen
@@ -47,8 +47,7 @@ class Document:
     @cached_property
     def _preprocessed(self) -> tuple[list[list[Item]], dict[Item, list[Item]]]:
         # All sentences at once, since a name anywhere can say what a short name is.
-        phases = self.analyser.preprocess
-        story = [apply_all(phases, self.tokens(number)) for number in range(len(self.sentences))]
+        story = apply_all(self.analyser.preprocess, map(self.tokens, range(len(self.sentences))))
         names = [item for items in story for item in items if tags.NAME in item.symbol.tags]
         return story, link_names(names, self.text, self.analyser.aliases, self.lexicon)
 
@@ -66,10 +65,15 @@ class Document:
 
     def items(self, sentence: int) -> list[Item]:
         """The sentence as the domain phase sees it."""
-        if (items := self._items.get(sentence)) is None:
-            items = apply_all(self.analyser.later, self.preprocessed(sentence))
-            self._items[sentence] = items
-        return items
+        if sentence not in self._items:
+            self.analyse([sentence])
+        return self._items[sentence]
+
+    def analyse(self, sentences: Iterable[int]) -> None:
+        """Gets sentences ready for `items`. Several at once take less time than one by one."""
+        wanted = [sentence for sentence in sentences if sentence not in self._items]
+        analysed = apply_all(self.analyser.later, map(self.preprocessed, wanted))
+        self._items.update(zip(wanted, analysed, strict=True))
 
     def mentions(self, sentence: int) -> list[Item]:
         """The sentence's items, each followed by the phrases inside it."""

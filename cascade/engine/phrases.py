@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, TypeAlias, cast
 
@@ -64,7 +64,7 @@ class PhrasePhase:
 
     def apply(self, items: list[Item], dropped: list[Item] | None = None) -> list[Item]:
         """The items after this phase. What rules drop is added to `dropped`, if given."""
-        return apply_all([self], items, dropped)
+        return apply_all([self], [items], dropped)[0]
 
     def _rewrite(
         self, items: list[Item], symbols: list[Symbol], dropped: list[Item] | None
@@ -149,11 +149,25 @@ def _visited(steps: list[Step], first: int) -> list[tuple[Table | None, int]]:
 
 
 def apply_all(
-    phases: Sequence[PhrasePhase], items: list[Item], dropped: list[Item] | None = None
-) -> list[Item]:
-    """The items after each phase in turn."""
+    phases: Sequence[PhrasePhase], sentences: Iterable[list[Item]], dropped: list[Item] | None = None
+) -> list[list[Item]]:
+    """Each sentence after all the phases.
+
+    They are read as one, with an edge after each, which no match or look can cross. That saves
+    calls, and a phase's tables stay in the processor's cache from one sentence to the next.
+    """
+    items: list[Item] = []
+    edges = []
+    for sentence in sentences:
+        edges.append(Item(EDGE, 0, 0))
+        items += sentence
+        items.append(edges[-1])
     symbols = [item.symbol for item in items]
-    symbols.append(EDGE)
     for phase in phases:
         items, symbols = phase._rewrite(items, symbols, dropped)
-    return items
+    apart, start = [], 0
+    for edge in edges:
+        stop = items.index(edge, start)
+        apart.append(items[start:stop])
+        start = stop + 1
+    return apart
