@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from attrs import frozen
 
+from cascade.actions import functions
 from cascade.actions import values as v
 from cascade.actions.program import Code, Expression, single
 from cascade.actions.scope import TRUE, Scope, Values
@@ -143,15 +144,6 @@ def negation(condition: Expression) -> Expression:
 
 
 @frozen
-class First:
-    source: Expression
-
-    def write(self, code: Code, first: bool) -> str:
-        values = code.values(self.source, first=True)
-        return values if first else code.let(f"{values}[:1]")
-
-
-@frozen
 class Filter:
     source: Expression
     verdicts: Verdicts
@@ -229,11 +221,13 @@ class Call:
     function: Callable[..., Values]
     arguments: tuple[Expression, ...]
     maps: bool = False
-    """The function's first result comes from the first value of its first argument."""
     strict: bool = True
-    """The function gives nothing if its first argument is empty."""
+    """Both as in `Function`."""
 
     def write(self, code: Code, first: bool) -> str:
+        if self.function is functions.first:
+            values = code.values(self.arguments[0], first=True)
+            return values if first else code.let(f"{values}[:1]")
         if not self.strict:
             return code.let(code.call(self.function, "scope", *map(code.values, self.arguments)))
         result = code.let(code.values(self.arguments[0], first and self.maps))
@@ -241,6 +235,10 @@ class Call:
             others = map(code.values, self.arguments[1:])
             code.line(f"{result} = {code.call(self.function, 'scope', result, *others)}")
         return result
+
+
+def call(function: functions.Function, *arguments: Expression) -> Call:
+    return Call(function.run, arguments, function.maps, function.strict)
 
 
 @frozen

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 import regex
 from attrs import frozen
 
 from cascade.actions import quantities
-from cascade.actions.expressions import Call, First
-from cascade.actions.program import Expression
 from cascade.actions.scope import PHRASE, Scope, Values
 from cascade.discourse.anaphora import MOST_MENTIONS, mentions_after, mentions_before
 from cascade.engine.items import START, Item
@@ -29,26 +26,32 @@ CANDIDATE = Fill("candidate")
 
 @frozen
 class Function:
-    call: Callable[[tuple[Expression, ...]], Expression]
+    run: Callable[..., Values]
     result: str
     parameters: tuple[str, ...]
     optional: int = 0
+    maps: bool = False
+    """Its first result comes from the first value of its first argument."""
+    strict: bool = True
+    """It gives nothing if its first argument is empty, and so is not called then."""
 
 
-FUNCTIONS = {"first": Function(lambda arguments: First(*arguments), SAME, (SAME,))}
+FUNCTIONS: dict[str, Function] = {}
 
 
 def function(
     result: str, *parameters: str, optional: int = 0, maps: bool = False, strict: bool = True
 ) -> Callable[[Callable[..., Values]], Callable[..., Values]]:
-    """`maps` and `strict` are as in `Call`."""
-
     def register(run: Callable[..., Values]) -> Callable[..., Values]:
-        call = partial(Call, run, maps=maps, strict=strict)
-        FUNCTIONS[run.__name__] = Function(call, result, parameters, optional)
+        FUNCTIONS[run.__name__] = Function(run, result, parameters, optional, maps, strict)
         return run
 
     return register
+
+
+@function(SAME, SAME)
+def first(scope: Scope, values: Values) -> Values:
+    return values[:1]
 
 
 @function(SAME, SAME)

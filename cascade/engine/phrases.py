@@ -149,7 +149,9 @@ def _visited(steps: list[Step], first: int) -> list[tuple[Table | None, int]]:
 
 
 def apply_all(
-    phases: Sequence[PhrasePhase], sentences: Iterable[list[Item]], dropped: list[Item] | None = None
+    phases: Sequence[PhrasePhase],
+    sentences: Iterable[list[Item]],
+    dropped: list[Item] | None = None,
 ) -> list[list[Item]]:
     """Each sentence after all the phases.
 

@@ -11,7 +11,6 @@ import hashlib
 import os
 import pickle
 import sys
-import tempfile
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -80,6 +79,8 @@ def _compile(files: Sequence[Path], entry: Path) -> Grammar:
 
 
 def _write(entry: Path, files: list[Path], stored: bytes) -> None:
+    import tempfile
+
     content = _digest([*files, *_code()], [hashlib.sha256(stored).hexdigest()])
     listed = os.fsencode("\0".join(map(str, files)))
     entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -55,7 +55,7 @@ class Conversions:
             return expression
         if given == PHRASE:
             if wanted in (TEXT, DATE):
-                return FUNCTIONS[wanted].call((expression,))
+                return x.call(FUNCTIONS[wanted], expression)
             if wanted in self._members:
                 return x.Call(feature_of, (expression, self._narrowest_first(wanted)))
             if wanted in self._schema.types and self._schema.types[wanted].entity:

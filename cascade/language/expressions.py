@@ -284,7 +284,7 @@ class Expressions:
             else:
                 arguments.append(Typed(self._as(node, names, kind), kind))
         result = arguments[0].type if function.result == SAME else function.result
-        call = function.call(tuple(a.expression for a in arguments))
+        call: Expression = x.call(function, *(a.expression for a in arguments))
         if all(isinstance(a.expression, x.It | x.Matched | x.Captured) for a in arguments):
             call = x.Shared(call, whole=True)
         return Typed(call, result)
