@@ -112,26 +112,29 @@ class Grammar:
     ) -> list[Template]:
         """`skip` passes over the sentences that have no trigger, which changes no result."""
         document, rules = setting.document, self.rules(candidates=candidates)
-        made: dict[int, list[tuple[bool, Template]]] = {}
+        matched: dict[int, list[Match[DomainRule]]] = {}
+        made: dict[int, list[Template]] = {}
+
+        def made_by(match: Match[DomainRule]) -> list[Template]:
+            if id(match) not in made:
+                found = self.act(setting, match)
+                made[id(match)] = [t for t in found if candidates or not t.sources[0].candidate]
+            return made[id(match)]
+
         # Most stories end with the first round, which needs few of their sentences.
         for triggers in (rules.triggers, rules.all_triggers):
             numbers = [
                 number
                 for number, (start, end, _) in enumerate(document.sentences)
-                if number not in made and (not skip or triggers.possible(document.text[start:end]))
+                if number not in matched
+                and (not skip or triggers.possible(document.text[start:end]))
             ]
             document.analyse(numbers)
-            matched = [list(rules.phase.matches(document.items(number))) for number in numbers]
-            for number, matches in zip(numbers, matched, strict=True):
-                made[number] = [
-                    (match.rule.supporting, template)
-                    for match in matches
-                    for template in self.act(setting, match)
-                    if candidates or not template.sources[0].candidate
-                ]
-            if all(supporting for each in made.values() for supporting, _ in each):
+            matched |= {n: list(rules.phase.matches(document.items(n))) for n in numbers}
+            main = (m for each in matched.values() for m in each if not m.rule.supporting)
+            if not any(map(made_by, main)):
                 return []
-        return [template for number in sorted(made) for _, template in made[number]]
+        return [t for number in sorted(matched) for m in matched[number] for t in made_by(m)]
 
     def events(self, setting: Setting, templates: Sequence[Template]) -> tuple[Template, ...]:
         """The templates in the shape of the domain's keys."""
