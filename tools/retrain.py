@@ -10,14 +10,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cascade import Extractor
-from cascade.domain import load_domain
+from cascade import Extractor, Result
+from cascade.domain import Domain, load_domain
+from cascade.formats import WRITERS
 from cascade.policies import BASELINE, model_path, write_model
 from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.statistics import interval
 from cascade.training.cases import cases_of
 from cascade.training.train import train_on
-from merger import Baseline, Policy, Tally, tallied
+from merger import Baseline, Policy, Tally, Template, tallied
 from merger.training.cases import Settings
 
 
@@ -59,15 +60,16 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, metavar="CORPORA")
     parser.add_argument("--domains", nargs="+", default=list(CORPORA), choices=CORPORA)
     parser.add_argument("--policies", nargs="+", help="only these")
+    parser.add_argument("--responses", type=Path, help="a folder for wrapup's out-of-fold output")
     options = parser.parse_args()
     gc.disable()
     print("| Domain | Policy | Merge errors | Recall | Precision | F | F, unread | F, test set |")
     print("|---" * 8 + "|")
     for name in options.domains:
-        retrain(name, options.corpora, options.policies)
+        retrain(name, options.corpora, options.policies, options.responses)
 
 
-def retrain(name: str, folder: Path, only: Sequence[str] | None) -> None:
+def retrain(name: str, folder: Path, only: Sequence[str] | None, responses: Path | None) -> None:
     domain, corpus = load_domain(name), CORPORA[name]
     keyed = read_keyed(
         domain, [folder / t for t in corpus.texts], [folder / k for k in corpus.keys]
@@ -100,6 +102,20 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None) -> None:
         row(f"`{policy}`", trained.policy, errors[1], trained.held_out)
         for stage, tallies in trained.stages:
             row(f"up to {stage}", None, "", tallies)
+        if responses and trained.templates:
+            write_response(responses / f"{name}.response", domain, keyed, trained.templates)
+
+
+def write_response(
+    path: Path, domain: Domain, keyed: Keyed, merged: Sequence[Sequence[Template]]
+) -> None:
+    grammar = domain.grammar
+    results = (
+        Result(story, events=grammar.events(grammar.read(story.text, story.date), templates))
+        for story, templates in zip(keyed.stories, merged, strict=True)
+    )
+    with path.open("w", encoding="utf-8") as stream:
+        WRITERS["muc"](results, domain, stream)
 
 
 def is_unread(story: str) -> bool:

@@ -98,6 +98,8 @@ class Trained:
     merges: int = 0
     stages: Sequence[tuple[str, Sequence[Tally]]] = ()
     """The held-out scores if the policy were to stop after each stage."""
+    templates: Sequence[Sequence[Template]] = ()
+    """Each story's, out of fold, if the trainer keeps them."""
 
 
 def worth(tally: Tally, f: float) -> float:

@@ -70,7 +70,9 @@ class _Trainer:
                 self.train_stage(stage)
                 if stage.name in self.stages:
                     scores.append((stage.name, self.scores()))
-        return Trained(WrapUp(self.stages, raters), scores[-1][1], stages=scores)
+        return Trained(
+            WrapUp(self.stages, raters), scores[-1][1], stages=scores, templates=self.states
+        )
 
     def with_texts(self) -> list[tuple[Sequence[Template], str]]:
         return [(state, story.text) for state, story in zip(self.states, self.stories, strict=True)]
