@@ -8,19 +8,20 @@ from itertools import product
 from math import sqrt
 from typing import TypeAlias
 
-from merger.classifiers import Classifier, Linear
+from merger.classifiers import Classifier
 from merger.incremental import Baseline, Gated, merge_in_order
 from merger.tally import Tally
 from merger.template import Template
 from merger.training.cases import Case, Settings, Trained
 from merger.training.labels import Instance
-from merger.training.learners import Table, grow_boosted, grow_tree
+from merger.training.learners import Table, grow_boosted, grow_linear, grow_tree
 from merger.training.roles import train_roles
 from merger.training.teachers import teacher_for
 from merger.workspace import Workspace
 from merger.wrapup.features import Discourse
 from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
 from merger.wrapup.policy import MENTIONS, MERGE, RATING, ROLES, WrapUp, accepted, later_stages
+from merger.wrapup.roles import Raters
 from merger.wrapup.stages import Change, Stage
 
 Lessons: TypeAlias = list[tuple[int, Instance]]
@@ -33,6 +34,10 @@ THRESHOLDS = (0.5, 0.6, 0.4, 0.7, 0.3)
 TREE_FOLDS = 10
 STRICT = 1.5
 """The caution for merges, whose effects compound, in standard errors."""
+LENIENT = 0.75
+"""The threshold for discarding a candidate. One that is let through still meets later filters."""
+RATED = 1.5
+"""How much more closely labels are fitted where ratings have replaced the many word features."""
 PROBE = 200
 """A change that has never paid in this many tries is tried no more."""
 
@@ -51,13 +56,13 @@ class _Trainer:
         self.stories = [Discourse(self.schema, case.story.text) for case in cases]
         self.states: list[Sequence[Template]] = [c.story.of(range(c.story.size)) for c in cases]
         self.stages: dict[str, dict[str, Gated]] = {}
+        self.raters: Raters | None = None
         self.links: dict[str, Lessons] = {}
 
     def train(self) -> Trained:
-        raters = None
         if any(case.contenders for case in self.cases):
             self.settings.progress(f"Training the {ROLES}")
-            raters = train_roles(self.cases, self.stories, self.folds)
+            self.raters = train_roles(self.cases, self.stories, self.folds)
         else:
             self.train_rating()
         self.train_stage(MENTIONS)
@@ -71,7 +76,7 @@ class _Trainer:
                 if stage.name in self.stages:
                     scores.append((stage.name, self.scores()))
         return Trained(
-            WrapUp(self.stages, raters), scores[-1][1], stages=scores, templates=self.states
+            WrapUp(self.stages, self.raters), scores[-1][1], stages=scores, templates=self.states
         )
 
     def with_texts(self) -> list[tuple[Sequence[Template], str]]:
@@ -136,7 +141,8 @@ class _Trainer:
         usual = stage is MENTIONS and not self.teacher.links
         caution = self.teacher.caution
         models = {
-            name: self.learn(its, usual, caution, needed=usual) for name, its in lessons.items()
+            name: self.lenient(its) if usual else self.learn(its, False, caution)
+            for name, its in lessons.items()
         }
         models = {name: learned for name, learned in models.items() if learned}
         if models:
@@ -169,30 +175,36 @@ class _Trainer:
                 paid[change.name] += gain > 0
         return proposed, {name: its for name, its in lessons.items() if wanted(name)}
 
-    def learn(
-        self, lessons: Lessons, usual: bool, caution: float, *, needed: bool = False
-    ) -> list[Gated]:
-        """A model for each fold and one from all, or none if they do no better than `usual`."""
+    def fit(self, lessons: Lessons) -> list[Gated]:
+        """A model for each fold, and one from all."""
         lessons = [(number, each) for number, each in lessons if each.gain]
         fit = self.fitter(lessons)
-        models = [
+        return [
             fit([each for number, each in lessons if self.folds[number] != fold])
-            for fold in range(self.settings.folds)
+            for fold in range(self.settings.folds + 1)
         ]
+
+    def lenient(self, lessons: Lessons) -> list[Gated]:
+        return [Gated(each.classifier, LENIENT) for each in self.fit(lessons)]
+
+    def learn(self, lessons: Lessons, usual: bool, caution: float) -> list[Gated]:
+        """As `fit`, or no models if they do no better than `usual` out of fold."""
+        models = self.fit(lessons)
         won = [
             -each.gain if usual else each.gain
             for number, each in lessons
             if models[self.folds[number]].accepts(each.features) != usual
         ]
-        if sum(won) > caution * sqrt(sum(gain**2 for gain in won)):
-            return [*models, fit([each for _, each in lessons])]
-        return [Gated(Linear(9, {}))] * (len(models) + 1) if needed else []
+        return models if sum(won) > caution * sqrt(sum(gain**2 for gain in won)) else []
 
     def fitter(self, lessons: Lessons) -> Fit:
         if self.settings.learner == "id3":
             size, threshold = _pruning_and_threshold(lessons)
             return lambda found: Gated(grow_tree(Table(found), size), threshold)
         freedom = self.settings.freedom * self.teacher.freedom
+        if self.raters:
+            # The ratings carry nearly all the weight, and trees would only cost time.
+            return lambda found: Gated(grow_linear(Table(found), RATED * freedom))
         return lambda found: Gated(grow_boosted(Table(found), freedom))
 
 
