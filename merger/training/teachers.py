@@ -15,12 +15,16 @@ from merger.training.labels import Instance, proposals
 from merger.workspace import Group, Workspace
 from merger.wrapup.links import Links, LinksMerge, Orphans
 from merger.wrapup.policy import MENTIONS
-from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage
+from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage, TemplateFilter
 
 _NOT_WORD = re.compile(r"\W+")
 FEWEST_LINKS = 5
 LINK = 2.0
 """A link pays when its chance is above half of F, which at an F of 67 is odds of one to two."""
+LENIENT = 0.75
+"""The threshold for discarding a candidate. One that is let through still meets later filters."""
+WARY = 0.6
+"""That for other discards. F is flat up to here, and one half loses much where keys are fuller."""
 
 
 class Teacher(Protocol):
@@ -33,6 +37,9 @@ class Teacher(Protocol):
     def gains(
         self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
     ) -> Iterator[float]: ...
+
+    def threshold(self, stage: Stage) -> float | None:
+        """The probability above which a stage acts, if not the learner's own."""
 
     def merges(self, case: Case, story: Workspace) -> list[Instance]: ...
 
@@ -85,6 +92,11 @@ class ByScore:
                     after = before if after == value(MENTIONS.apply(templates, [change])) else after
                 yield round(after - before, 6)
 
+    def threshold(self, stage: Stage) -> float | None:
+        if stage is MENTIONS:
+            return LENIENT
+        return WARY if isinstance(stage, SlotFilter | TemplateFilter) else None
+
     def merges(self, case: Case, story: Workspace) -> list[Instance]:
         return [each.instance for each in proposals(Case(case.id, story, case.score), self._f)]
 
@@ -113,6 +125,9 @@ class ByObjects:
         self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
     ) -> Iterator[float]:
         return (self._gain(case.key, stage, templates, change) for change in changes)
+
+    def threshold(self, stage: Stage) -> float | None:
+        return None
 
     def merges(self, case: Case, story: Workspace) -> list[Instance]:
         found: list[tuple[Features, float]] = []

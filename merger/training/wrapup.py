@@ -34,8 +34,6 @@ THRESHOLDS = (0.5, 0.6, 0.4, 0.7, 0.3)
 TREE_FOLDS = 10
 STRICT = 1.5
 """The caution for merges, whose effects compound, in standard errors."""
-LENIENT = 0.75
-"""The threshold for discarding a candidate. One that is let through still meets later filters."""
 RATED = 1.5
 """How much more closely labels are fitted where ratings have replaced the many word features."""
 PROBE = 200
@@ -140,11 +138,12 @@ class _Trainer:
             self.links |= lessons
         usual = stage is MENTIONS and not self.teacher.links
         caution = self.teacher.caution
+        threshold = self.teacher.threshold(stage)
         models = {
-            name: self.lenient(its) if usual else self.learn(its, False, caution)
+            name: [Gated(each.classifier, threshold or each.threshold) for each in learned]
             for name, its in lessons.items()
+            if (learned := self.fit(its) if usual else self.learn(its, False, caution))
         }
-        models = {name: learned for name, learned in models.items() if learned}
         if models:
             self.stages[stage.name] = {name: learned[-1] for name, learned in models.items()}
         for number, fold in enumerate(self.folds):
@@ -183,9 +182,6 @@ class _Trainer:
             fit([each for number, each in lessons if self.folds[number] != fold])
             for fold in range(self.settings.folds + 1)
         ]
-
-    def lenient(self, lessons: Lessons) -> list[Gated]:
-        return [Gated(each.classifier, LENIENT) for each in self.fit(lessons)]
 
     def learn(self, lessons: Lessons, usual: bool, caution: float) -> list[Gated]:
         """As `fit`, or no models if they do no better than `usual` out of fold."""
