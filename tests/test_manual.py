@@ -12,7 +12,15 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["scoring", "testing", "wrapup"])
+PAGES = [
+    page.stem
+    for page in sorted(ROOT.glob("docs/*.md"))
+    if re.search(r"(?m)^```(sh|python)$", page.read_text(encoding="utf-8"))
+    and page.stem not in ("extracting", "training", "muc4")
+]
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_a_page(tmp_path, page):
     shutil.copytree(ROOT / "domains", tmp_path / "domains")
     text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")

@@ -1,20 +1,18 @@
-"""The `cascade` command. Each subcommand is one module, which imports heavy things late."""
+"""The `cascade` command."""
 
 from __future__ import annotations
 
 import gc
 import sys
 import warnings
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
-from cascade.cli.diff import diff
-from cascade.cli.extract import extract
+from cascade.cli import commands
 from cascade.cli.options import spread
-from cascade.cli.score import score
-from cascade.cli.test import test
-from cascade.cli.train import train
 from cascade.errors import CascadeError
 
 app = typer.Typer(
@@ -24,8 +22,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (extract, score, diff, test, train):
-    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -50,6 +46,10 @@ def main() -> None:
     # A run makes millions of short-lived items and almost no cycles.
     gc.set_threshold(2_000_000, 20, 100)
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    names = [module.name for module in iter_modules(commands.__path__)]
+    # Only the command that is asked for is imported.
+    for name in [name for name in names if name in sys.argv[1:2]] or names:
+        app.command()(getattr(import_module(f"{commands.__name__}.{name}"), name))
     try:
         app(spread(sys.argv[1:]), prog_name="cascade")
     except CascadeError as error:
