@@ -53,7 +53,7 @@ def load_domain(domain: str | os.PathLike[str]) -> Domain:
     """A built-in domain by its name, or the one in a folder."""
     folder = _folder(domain)
     manifest = _manifest(folder / MANIFEST)
-    files = sorted(f for f in folder.glob(f"*{GRAMMAR_SUFFIX}") if not f.name.startswith("."))
+    files = grammar_files(folder)
     if not files:
         raise InputError(f"There is no {GRAMMAR_SUFFIX} file here.", Place(str(folder)))
     return Domain(
@@ -65,6 +65,10 @@ def load_domain(domain: str | os.PathLike[str]) -> Domain:
         manifest.get("muc", {}),
         manifest.get("cluster", {}),
     )
+
+
+def grammar_files(folder: Path) -> list[Path]:
+    return sorted(f for f in folder.glob(f"*{GRAMMAR_SUFFIX}") if not f.name.startswith("."))
 
 
 def _folder(domain: str | os.PathLike[str]) -> Path:

@@ -1,0 +1,91 @@
+"""From a schema and keyed stories to a grammar file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from cascade.authoring.learning.evidence import Lesson, gather, with_text
+from cascade.authoring.learning.selection import Proposal, select
+from cascade.authoring.learning.writing import entries, grammar_text, routes
+from cascade.domain import grammar_files, load_domain
+from cascade.errors import InputError
+from cascade.examples import check_example
+from cascade.files import write_atomically
+from cascade.scoring.keyed import read_keyed
+from cascade.scoring.metrics import PathLike
+
+LEARNED = "learned.grammar"
+SUPPORT = 2
+PRECISION = 0.25
+
+
+@frozen
+class Learned:
+    text: str
+    """A grammar file."""
+    proposals: Sequence[Proposal]
+    warnings: Sequence[str]
+
+    def save(self, path: PathLike) -> None:
+        with write_atomically(path) as stream:
+            stream.write(self.text)
+
+    def lines(self) -> Iterator[str]:
+        for slot in dict.fromkeys(each.slot for each in self.proposals):
+            its = [each for each in self.proposals if each.slot == slot]
+            best = max(its, key=lambda each: each.right)
+            yield (
+                f"{slot}: {len(its)} {'rule' if len(its) == 1 else 'rules'}, such as "
+                f"{best.option.context.name} ({best.right} of {best.made} right)"
+            )
+
+
+def learn(
+    domain: PathLike,
+    texts: Iterable[PathLike],
+    keys: Iterable[PathLike],
+    *,
+    support: int = SUPPORT,
+    precision: float = PRECISION,
+    replacing: PathLike | None = None,
+) -> Learned:
+    """Each rule adds `support` right fills or more. `replacing` is a grammar file to leave out."""
+    loaded = load_domain(domain)
+    keyed = read_keyed(loaded, texts, keys)
+    left_out = Path(replacing or loaded.folder / LEARNED).resolve()
+    files = [file for file in grammar_files(loaded.folder) if file.resolve() != left_out]
+    strings = [keyed.metric.strings(keyed.keys[story.id]) for story in keyed.stories]
+    ways = routes(loaded.schema, {slot for each in strings for slot in each if each[slot]})
+    if not ways:
+        raise InputError("The keys fill none of the schema's slots of text.")
+    lessons = [
+        Lesson(story, {slot: each[slot] for slot in ways if slot in each})
+        for story, each in zip(keyed.stories, strings, strict=True)
+    ]
+    options = gather(files, lessons, support)
+    chosen = {slot: list(select(slot, options, lessons, support, precision)) for slot in ways}
+    if not any(chosen.values()):
+        raise InputError(
+            f"No context holds {support} fills of one slot. Key more stories, or lower --support."
+        )
+    own = with_text(files, "")
+    written = [e for slot in ways for e in entries(chosen[slot], ways[slot], own.places.keys())]
+    tops = dict.fromkeys(route[0][0] for route in ways.values())
+    preamble = [
+        f"# Learned from {len(lessons):,} keyed stories, on which the counts were taken.",
+        "import english",
+        *(f"view t: {kind} => t" for kind in tops if own.views and kind not in own.views),
+    ]
+    # A sentence can read differently without its story, so each example is tried by itself.
+    offered = {each.name: each.examples for each in written}
+    draft = with_text(files, grammar_text(written, offered, preamble))
+    passing: dict[str, Sequence[str]] = {}
+    for name, its in offered.items():
+        tried = zip(its, (each for each in draft.examples if each.rule == name), strict=True)
+        passing[name] = next(([text] for text, e in tried if not check_example(draft, e)), [])
+    proposals = [each for its in chosen.values() for each in its]
+    barren = [f"warning: no rule was found for '{slot}'." for slot in ways if not chosen[slot]]
+    return Learned(grammar_text(written, passing, preamble), proposals, [*keyed.warnings, *barren])

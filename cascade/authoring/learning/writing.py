@@ -1,0 +1,91 @@
+"""Proposed rules as a grammar file."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import NamedTuple, TypeAlias
+
+from cascade.authoring.learning.contexts import CAPTURE, quoted
+from cascade.authoring.learning.forms import CLASSES, FORMS, definition, test_for
+from cascade.authoring.learning.selection import Proposal
+from merger import TEXT, Schema
+
+Route: TypeAlias = Sequence[tuple[str, str]]
+"""The types and slots that lead from a top-level template to a slot of text."""
+MOST_EXAMPLES = 4
+"""How many are offered for one rule. The first that passes is written."""
+ROLES_FOR_A_SLOT = 2
+
+
+class Entry(NamedTuple):
+    name: str
+    text: str
+    examples: Sequence[str]
+    topic: str
+
+
+def routes(schema: Schema, keyed: Set[str]) -> dict[str, Route]:
+    """The shortest way to each slot of text that the keys fill."""
+    nested = {slot.type for kind in schema.types.values() for slot in kind.slots.values()}
+    pending: list[tuple[str, Route]] = [(name, ()) for name in schema.types if name not in nested]
+    found: dict[str, Route] = {}
+    for name, above in pending:
+        for slot in schema.types[name].slots.values():
+            route = (*above, (name, slot.name))
+            if slot.type == TEXT and slot.name.lower() in keyed:
+                found.setdefault(slot.name.lower(), route)
+            elif slot.type in schema.types and all(slot.type != kind for kind, _ in pending):
+                pending.append((slot.type, route))
+    return found
+
+
+def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Iterator[Entry]:
+    """One slot's rules, and a role for each of the kinds of phrase that fill it most."""
+    slot, names = route[-1][1], set(taken)
+
+    def entry(stem: str, text: str, source: Proposal, value: str) -> Entry:
+        name = next(n for k in range(1, len(names) + 2) if (n := _numbered(stem, k)) not in names)
+        names.add(name)
+        for kind, field in reversed(route):
+            value = f"{kind}({field} = {value})"
+        path = ".".join(field for _, field in route)
+        examples = [
+            f"    example {quoted(each.sentence)}\n        gives {path} = {quoted(each.value)}"
+            for each in source.sightings[:MOST_EXAMPLES]
+        ]
+        return Entry(name, f"{text.replace('NAME', name, 1)}\n    => {value}", examples, slot)
+
+    kinds: Counter[tuple[str, str]] = Counter()
+    first: dict[tuple[str, str], Proposal] = {}
+    for each in proposals:
+        context, tag, form = each.option
+        text = f"# {each.right} of {each.made} right.\nrule NAME\n    "
+        text += context.pattern.format(test_for(tag))
+        yield entry(f"{slot}_{context.name}", text, each, f"{form}({CAPTURE})" if tag else form)
+        if tag:
+            kinds[tag, form] += each.right
+            first.setdefault((tag, form), each)
+    for form in [*dict.fromkeys(form for (_, form), _ in kinds.most_common())][:ROLES_FOR_A_SLOT]:
+        tags = sorted(tag for tag, its in kinds if its == form)
+        narrowed = [] if CLASSES[0] in tags else [" | ".join(tags)]
+        text = f"role NAME [{', '.join([CLASSES[0], '!pronoun', *narrowed])}] for {slot}"
+        yield entry(f"{slot}_by_{form}", text, first[tags[0], form], f"{form}(head)")
+
+
+def grammar_text(
+    written: Sequence[Entry], examples: Mapping[str, Sequence[str]], preamble: Sequence[str]
+) -> str:
+    used = [definition(form) for form in FORMS if any(f"{form}(" in each.text for each in written)]
+    blocks = ["\n".join(preamble), "\n".join(used), "phase domain"]
+    topic = None
+    for each in written:
+        if each.topic != topic:
+            topic = each.topic
+            blocks.append(f"# The slot '{topic}'.")
+        blocks.append("\n".join([each.text, *examples.get(each.name, ())]))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _numbered(stem: str, number: int) -> str:
+    return stem if number == 1 else f"{stem}_{number}"

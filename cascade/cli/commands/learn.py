@@ -1,0 +1,47 @@
+"""`cascade learn`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from cascade.cli.options import DomainOption, KeysOption, TextsOption
+from cascade.cli.output import print_lines, warn
+from cascade.errors import InputError, Place
+
+
+def learn(
+    domain: DomainOption,
+    texts: TextsOption = None,
+    keys: KeysOption = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Default: the domain's learned.grammar."),
+    ] = None,
+    support: Annotated[int, Option(min=1, help="The fewest right fills that a rule adds.")] = 2,
+    precision: Annotated[
+        float, Option(min=0, max=1, help="The lowest share of right fills among those.")
+    ] = 0.25,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Propose rules from texts and keys, as a grammar file.
+
+    Example: cascade learn -d my-domain --texts news.jsonl --keys news.key
+    """
+    from cascade.authoring.learning import learn as library
+    from cascade.domain import load_domain
+    from cascade.locations import is_installed
+
+    if not texts or not keys:
+        raise InputError("Learning needs --texts and --keys.")
+    path = output or load_domain(domain).folder / library.LEARNED
+    if is_installed(path):
+        raise InputError("Rules are never written into the installed package. Give -o FILE.")
+    if path.is_file() and not force:
+        raise InputError("This file exists. Give --force to replace it.", Place(str(path)))
+    learned = library.learn(
+        domain, texts, keys, support=support, precision=precision, replacing=path
+    )
+    warn(learned.warnings)
+    learned.save(path)
+    print_lines([*learned.lines(), f"Saved the rules to {path}."])
