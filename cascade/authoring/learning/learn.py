@@ -18,8 +18,9 @@ from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
 
 LEARNED = "learned.grammar"
-SUPPORT = 2
-PRECISION = 0.25
+PRECISION = 0.2
+MANY_STORIES = 100
+"""With this many, a rule that is right only twice is mostly chance."""
 
 
 @frozen
@@ -48,13 +49,14 @@ def learn(
     texts: Iterable[PathLike],
     keys: Iterable[PathLike],
     *,
-    support: int = SUPPORT,
+    support: int | None = None,
     precision: float = PRECISION,
     replacing: PathLike | None = None,
 ) -> Learned:
     """Each rule adds `support` right fills or more. `replacing` is a grammar file to leave out."""
     loaded = load_domain(domain)
     keyed = read_keyed(loaded, texts, keys)
+    support = support or (2 if len(keyed.stories) < MANY_STORIES else 3)
     left_out = Path(replacing or loaded.folder / LEARNED).resolve()
     files = [file for file in grammar_files(loaded.folder) if file.resolve() != left_out]
     strings = [keyed.metric.strings(keyed.keys[story.id]) for story in keyed.stories]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cascade.authoring.learning.evidence import Found, Lesson, Option, Sighting, comparable
 from cascade.authoring.learning.forms import CLASSES, FORMS
 
-DOUBT = 2
+DOUBT = 4
 """A rule is ranked as if it had made this many more mistakes, which favours support."""
 
 

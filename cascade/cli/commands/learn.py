@@ -18,10 +18,10 @@ def learn(
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Default: the domain's learned.grammar."),
     ] = None,
-    support: Annotated[int, Option(min=1, help="The fewest right fills that a rule adds.")] = 2,
+    support: Annotated[int | None, Option(min=1, help="The fewest right fills that a rule adds. Default: 2 or 3.")] = None,
     precision: Annotated[
         float, Option(min=0, max=1, help="The lowest share of right fills among those.")
-    ] = 0.25,
+    ] = 0.2,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Propose rules from texts and keys, as a grammar file.
