@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cascade.authoring.learning.learn import learn
     from cascade.errors import CascadeError, GrammarError, InputError
     from cascade.extractor import Extractor, load
     from cascade.result import Result
@@ -20,6 +21,7 @@ __all__ = [
     "Result",
     "Story",
     "diff",
+    "learn",
     "load",
     "score",
     "train",
@@ -27,6 +29,7 @@ __all__ = [
 
 # Imported on first use, so that no command, and no run of pytest, pays for what it does not need.
 _HOMES = {
+    "authoring.learning.learn": ("learn",),
     "errors": ("CascadeError", "GrammarError", "InputError"),
     "extractor": ("Extractor", "load"),
     "result": ("Result",),

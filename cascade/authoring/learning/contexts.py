@@ -29,7 +29,9 @@ def contexts(document: Document, items: Sequence[Item], at: int) -> Iterator[Con
     words = [n for n in range(max(0, at - REACH), min(len(items), at + REACH + 1)) if n != at]
     words = [n for n in words if lemmas[n].isalpha()]
     verbs = [n for n in words if "VG" in items[n].symbol.tags]
-    nouns = [n for n in words if "NG" in items[n].symbol.tags and "Name" not in items[n].symbol.tags]
+    nouns = [
+        n for n in words if "NG" in items[n].symbol.tags and "Name" not in items[n].symbol.tags
+    ]
     earlier, later = [n for n in verbs if n < at], [n for n in verbs if n > at]
     phrase = f"{CAPTURE}:{{}}"
     for n in later[:3]:

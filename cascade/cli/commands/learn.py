@@ -18,7 +18,9 @@ def learn(
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Default: the domain's learned.grammar."),
     ] = None,
-    support: Annotated[int | None, Option(min=1, help="The fewest right fills that a rule adds. Default: 2 or 3.")] = None,
+    support: Annotated[
+        int | None, Option(min=1, help="The fewest right fills that a rule adds. Default: 2 or 3.")
+    ] = None,
     precision: Annotated[
         float, Option(min=0, max=1, help="The lowest share of right fills among those.")
     ] = 0.2,
