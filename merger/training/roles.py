@@ -38,7 +38,7 @@ def train_roles(
     ]
     of_story, raters = fit([[each] for each in wholes], STORY_FREEDOM)
     for story, rater, whole in zip(stories, raters, wholes, strict=True):
-        story.rate_story(rater.margin(whole.features))
+        story.ratings.rate_story(rater.margin(whole.features))
     fields = [Field(its, case.contenders) for case, its in zip(cases, found, strict=True)]
     rated: list[list[Rated]] = [[] for _ in cases]
     of_mentions, of_contenders = {}, {}
@@ -69,5 +69,5 @@ def train_roles(
         for done, its, rater in zip(rated, described, raters, strict=True):
             done += [Rated(each, best, rater.margin(features)) for each, best, features in its]
     for story, done in zip(stories, rated, strict=True):
-        story.rate_contenders(done)
+        story.ratings.rate_contenders(done)
     return Raters(of_story, of_mentions, of_contenders)

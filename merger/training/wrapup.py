@@ -99,7 +99,7 @@ class _Trainer:
             for story, state, its, fold in zip(
                 self.stories, self.states, mentions, self.folds, strict=True
             ):
-                story.rate(
+                story.ratings.rate_mentions(
                     state, [learned[fold].classifier.probability(each.features) for each in its]
                 )
 

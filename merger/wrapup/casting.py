@@ -10,7 +10,8 @@ from merger.contenders import Mention
 from merger.schema import Schema
 from merger.template import Template
 from merger.unification import distinct
-from merger.wrapup.features import Discourse, at_least, grades, kinds
+from merger.wrapup.features import Discourse, at_least, kinds
+from merger.wrapup.ratings import grades
 from merger.wrapup.stages import Change, Wanted
 
 LEAST_ODDS = -1.5
@@ -26,8 +27,12 @@ class Casting:
     def changes(
         self, story: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]:
-        held = {r for t in templates for fills in t.slots.values() for r in story.rated_in(fills)}
-        free = [each for each in story.contenders if each.odds > LEAST_ODDS and each not in held]
+        held = {
+            r for t in templates for fills in t.slots.values() for r in story.ratings.held_by(fills)
+        }
+        free = [
+            each for each in story.ratings.contenders if each.odds > LEAST_ODDS and each not in held
+        ]
         for rated in sorted(free, key=lambda each: -each.odds)[:MOST_CAST]:
             if not wanted(name := f"add {rated.contender.role}"):
                 continue

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
-from math import log
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
-from merger.contenders import Rated
 from merger.profiles import words_of
 from merger.schema import Schema
 from merger.template import Fill, Source, Template, Text
+from merger.wrapup.ratings import Ratings
 
 T = TypeVar("T")
 
@@ -64,60 +63,12 @@ class Discourse:
     def __init__(self, schema: Schema, text: str) -> None:
         self.schema = schema
         self.text = text
-        self._ratings: dict[Source, float] = {}
-        self._story_rating: list[str] = []
-        self.relevance: Sequence[str] = ()
-        self.reads_words = True
+        self.ratings = Ratings()
+
+    @property
+    def reads_words(self) -> bool:
         """Where roles are rated, their ratings say all that the words would."""
-        self.contenders: Sequence[Rated] = ()
-        self._heads: list[tuple[int, int]] = []
-        self._cast: set[str] = set()
-        self._held: dict[int, tuple[Fill, list[Rated]]] = {}
-
-    def rate_story(self, odds: float) -> None:
-        self.relevance = grades("relevance", odds)
-        self.reads_words = False
-
-    def rate_contenders(self, contenders: Sequence[Rated]) -> None:
-        self.contenders = contenders
-        self._heads = sorted(
-            (mention.end, number)
-            for number, each in enumerate(contenders)
-            for mention in each.contender.mentions
-        )
-        self._cast = set(_best_by_role("story", contenders))
-
-    def rated_in(self, fills: Iterable[Fill]) -> list[Rated]:
-        """The contenders whose heads are in some fills."""
-        return [each for fill in fills for each in self._rated_in(fill)] if self._heads else []
-
-    def _rated_in(self, fill: Fill) -> list[Rated]:
-        if known := self._held.get(id(fill)):
-            return known[1]
-        value = fill.value
-        leaves = [f for _, f in value.walk()] if isinstance(value, Template) else [fill]
-        spans = {(e.start, e.end) for f in leaves if isinstance(f.value, Text) for e in f.evidence}
-        heads = self._heads
-        numbers = {
-            number
-            for start, end in spans
-            for _, number in heads[
-                bisect_left(heads, (start + 1,)) : bisect_left(heads, (end + 1,))
-            ]
-        }
-        found = [self.contenders[number] for number in sorted(numbers)]
-        # The fill is kept as well, so that no other can take its id.
-        self._held[id(fill)] = fill, found
-        return found
-
-    def rate(self, mentions: Sequence[Template], probabilities: Sequence[float]) -> None:
-        """Record how likely each mention is to be in the key. Every later stage builds on that."""
-        odds = [log((p + 0.01) / (1.01 - p)) for p in probabilities]
-        self._ratings = {s: x for each, x in zip(mentions, odds, strict=True) for s in each.sources}
-        self._story_rating = list(_rated("story", odds))
-
-    def _rating(self, name: str, sources: Iterable[Source]) -> Iterator[str]:
-        return _rated(name, [self._ratings[s] for s in sources if s in self._ratings])
+        return self.ratings.relevance is None
 
     @cached_property
     def _story(self) -> frozenset[str]:
@@ -131,11 +82,14 @@ class Discourse:
     def outline(self, templates: Sequence[Template], at: int) -> set[str]:
         """What made a template, and where it stands among the others."""
         template = templates[at]
-        sources = template.sources
-        found = {f"type:{template.type}", *self._story_rating, *self._rating("template", sources)}
-        found.update(self.relevance, self._cast)
+        sources, ratings = template.sources, self.ratings
+        found = {
+            f"type:{template.type}",
+            *ratings.of_story,
+            *ratings.of_sources("template", sources),
+        }
         for slot, fills in template.slots.items():
-            found.update(_best_by_role(slot, self.rated_in(fills)))
+            found.update(ratings.of_fills(slot, fills))
         found.update(at_least("trigger-count", len(sources)))
         found.update(at_least("sure-triggers", sum(not s.candidate for s in sources), (1, 2, 3, 5)))
         found.update(at_least("sentences", len({source.sentence for source in sources})))
@@ -182,8 +136,8 @@ class Discourse:
         behind = [
             s for s in template.sources if any(s.start <= e.start < s.end for e in fill.evidence)
         ]
-        found.update(self._rating("fill", behind or template.sources))
-        found.update(_best_by_role("fill", self.rated_in([fill])))
+        found.update(self.ratings.of_sources("fill", behind or template.sources))
+        found.update(self.ratings.of_fills("fill", [fill]))
         shared: Counter[str] = Counter()
         for other in (*_before(fills, at), *_after(fills, at)):
             theirs = fill_contents(other, "fill")
@@ -240,33 +194,6 @@ class Discourse:
                     for s in together or [other]
                 ):
                     yield from fill_contents(fill, f"beside.{slot}")
-
-
-def grades(name: str, odds: float) -> list[str]:
-    return _halves(name, round(2 * odds))
-
-
-@cache
-def _halves(name: str, halves: int) -> list[str]:
-    return [f"{name}>={step / 2}" for step in range(-8, 7) if halves >= step]
-
-
-def _best_by_role(name: str, contenders: Iterable[Rated]) -> Iterator[str]:
-    ranked = sorted(contenders, key=lambda each: each.odds)
-    for role, odds in {each.contender.role: each.odds for each in ranked}.items():
-        yield from grades(f"{name}-{role}", odds)
-
-
-def _rated(name: str, odds: Sequence[float]) -> Iterator[str]:
-    if odds:
-        yield from _grades(f"{name}-best", round(4 * max(odds)))
-        yield from _grades(f"{name}-mean", round(4 * sum(odds) / len(odds)))
-
-
-@cache
-def _grades(name: str, quarters: int) -> list[str]:
-    """Log odds, as a feature for each step that they reach."""
-    return [f"{name}-rating>={step / 4}" for step in range(-8, 13) if quarters >= step]
 
 
 def kinds(template: Template) -> list[str]:

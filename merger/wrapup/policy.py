@@ -63,7 +63,9 @@ class WrapUp:
             self.raters.rate(story, templates, contenders)
         if rater := self.stages.get(RATING, {}).get(RATING):
             mentions = (story.of_template(templates, at) for at in range(len(templates)))
-            story.rate(templates, list(map(rater.classifier.probability, mentions)))
+            story.ratings.rate_mentions(
+                templates, list(map(rater.classifier.probability, mentions))
+            )
         templates = self._run(MENTIONS, story, templates, rulings)
         merged = self.stages.get(MERGE, {}).get(MERGE, Baseline()).merge(schema, templates, text)
         templates = merged.templates

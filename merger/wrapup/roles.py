@@ -13,7 +13,8 @@ from attrs import frozen
 from merger.classifiers import MOST_REASONS, Features, Linear, linear_from
 from merger.contenders import Contender, Cues, Mention, Rated
 from merger.template import Template, Text
-from merger.wrapup.features import Discourse, at_least, grades, kinds
+from merger.wrapup.features import Discourse, at_least, kinds
+from merger.wrapup.ratings import grades
 
 LONGEST_FILL = 200
 """In characters."""
@@ -46,9 +47,9 @@ class Raters:
     def rate(
         self, story: Discourse, templates: Sequence[Template], contenders: Sequence[Contender]
     ) -> None:
-        story.rate_story(self.story.margin(story_features(story, templates)))
+        story.ratings.rate_story(self.story.margin(story_features(story, templates)))
         field = Field(templates, contenders)
-        story.rate_contenders(
+        story.ratings.rate_contenders(
             [
                 Rated(each, best, model.margin(features))
                 for role, model in self.contenders.items()
@@ -117,7 +118,7 @@ class Field:
             taken = Counter([name for each in mentions for name in self._takings(each)])
             found = {*taken, *[f"twice-{name}" for name in taken if taken[name] > 1]}
             found.update(
-                story.relevance,
+                story.ratings.relevance or (),
                 at_least("mentions", len(odds)),
                 grades("best", ranked[0]),
                 grades("mean", sum(odds) / len(odds)),

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeAlias
 
 from cascade.authoring.learning.contexts import CAPTURE, Context, contexts, quoted
-from cascade.authoring.learning.forms import CLASSES, FORMS, definition
+from cascade.authoring.learning.forms import CLASSES, FORMS
 from cascade.discourse.document import Document
 from cascade.grammar import Grammar
 from cascade.language.compiler import compile_grammar
@@ -53,9 +53,10 @@ def comparable(text: str) -> str:
     return re.sub(r"^(?:the|an?) ", "", " ".join(re.findall(r"\w+", text.casefold())))
 
 
-def gather(files: Sequence[Path], lessons: Sequence[Lesson], support: int) -> dict[Option, Found]:
-    """`files` are the domain's own, since they may add words and phrases."""
-    plain = with_text(files, "import english")
+def gather(
+    files: Sequence[Path], plain: Grammar, lessons: Sequence[Lesson], support: int
+) -> dict[Option, Found]:
+    """`files` are the domain's own, which may add words and phrases, and `plain` their grammar."""
     seen = Counter(each for lesson in lessons for each in sorted({*_contexts_of(plain, lesson)}))
     tried = [context for context, count in seen.most_common(MOST_CONTEXTS) if count >= support]
     listed = {_listed(text): quoted(text) for text in _recurring(lessons)}
@@ -126,8 +127,7 @@ def _listed(text: str) -> Context:
 def _probe_grammar(probes: Mapping[str, Context], listed: Mapping[Context, str]) -> Iterator[str]:
     yield f"import english\ntemplate {_PROBE}"
     yield from (f"    {form}: many text" for form in FORMS)
-    yield from map(definition, FORMS)
-    every_form = ", ".join(f"{form} = {form}({CAPTURE})" for form in FORMS)
+    every_form = ", ".join(f"{form} = {text.format(CAPTURE)}" for form, text in FORMS.items())
     yield "phase domain"
     for name, context in probes.items():
         fills = f"{next(iter(FORMS))} = {listed[context]}" if context in listed else every_form

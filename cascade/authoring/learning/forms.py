@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 FORMS = {
-    "full_name": "first(names(referent(one))) for one in each(p)",
-    "head_word": "core(p[!pronoun])",
-    "modified_head": "span([p.modifier, core(p)]) if not p[pronoun]",
-    "whole_phrase": "p[!pronoun]",
-    "name_before_head": "first(names(first([p.modifier, p.owner][Name])))",
-    "name_after_of": "first(names(first([p.of, p.description.of][Name])))",
-    "words_after_of": "first([p.of, p.description.of][!Name])",
-    "modifiers_alone": "span(p.modifier[!Name, !Nationality, !participle])",
-    "place_within": "first([tokens(p)[Nationality], phrases(p)[Name, Location]])",
+    "full_name": "first(names(referent(one))) for one in each({0})",
+    "head_word": "core({0}[!pronoun])",
+    "modified_head": "span([{0}.modifier, core({0})]) if not {0}[pronoun]",
+    "whole_phrase": "{0}[!pronoun]",
+    "name_before_head": "first(names(first([{0}.modifier, {0}.owner][Name])))",
+    "name_after_of": "first(names(first([{0}.of, {0}.description.of][Name])))",
+    "words_after_of": "first([{0}.of, {0}.description.of][!Name])",
+    "modifiers_alone": "span({0}.modifier[!Name, !Nationality, !participle])",
+    "place_within": "first([tokens({0})[Nationality], phrases({0})[Name, Location]])",
 }
-"""Each is the body of a definition over a phrase `p`. The earlier wins a tie."""
+"""Each is an expression, with a place for the phrase. The earlier wins a tie."""
 CLASSES = ("NG", "Name", "Person", "Organization", "Location", "Date", "Money", "Percentage")
 """What a rule may ask of the phrase."""
-
-
-def definition(form: str) -> str:
-    return f"define {form}(p) = {FORMS[form]}"
 
 
 def test_for(tag: str) -> str:

@@ -67,13 +67,13 @@ def learn(
         Lesson(story, {slot: each[slot] for slot in ways if slot in each})
         for story, each in zip(keyed.stories, strings, strict=True)
     ]
-    options = gather(files, lessons, support)
+    own = with_text(files, "import english")
+    options = gather(files, own, lessons, support)
     chosen = {slot: list(select(slot, options, lessons, support, precision)) for slot in ways}
     if not any(chosen.values()):
         raise InputError(
             f"No context holds {support} fills of one slot. Key more stories, or lower --support."
         )
-    own = with_text(files, "")
     written = [e for slot in ways for e in entries(chosen[slot], ways[slot], own.places.keys())]
     tops = dict.fromkeys(route[0][0] for route in ways.values())
     preamble = [

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple, TypeAlias
 
 from cascade.authoring.learning.contexts import CAPTURE, quoted
-from cascade.authoring.learning.forms import CLASSES, FORMS, definition, test_for
+from cascade.authoring.learning.forms import CLASSES, FORMS, test_for
 from cascade.authoring.learning.selection import Proposal
 from merger import TEXT, Schema
 
@@ -62,7 +62,9 @@ def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Ite
         context, tag, form = each.option
         text = f"# {each.right} of {each.made} right.\nrule NAME\n    "
         text += context.pattern.format(test_for(tag))
-        yield entry(f"{slot}_{context.name}", text, each, f"{form}({CAPTURE})" if tag else form)
+        yield entry(
+            f"{slot}_{context.name}", text, each, FORMS[form].format(CAPTURE) if tag else form
+        )
         if tag:
             kinds[tag, form] += each.right
             first.setdefault((tag, form), each)
@@ -70,21 +72,20 @@ def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Ite
         tags = sorted(tag for tag, its in kinds if its == form)
         narrowed = [] if CLASSES[0] in tags else [" | ".join(tags)]
         text = f"role NAME [{', '.join([CLASSES[0], '!pronoun', *narrowed])}] for {slot}"
-        yield entry(f"{slot}_by_{form}", text, first[tags[0], form], f"{form}(head)")
+        yield entry(f"{slot}_by_{form}", text, first[tags[0], form], FORMS[form].format("head"))
 
 
 def grammar_text(
     written: Sequence[Entry], examples: Mapping[str, Sequence[str]], preamble: Sequence[str]
 ) -> str:
-    used = [definition(form) for form in FORMS if any(f"{form}(" in each.text for each in written)]
-    blocks = ["\n".join(preamble), "\n".join(used), "phase domain"]
+    blocks = ["\n".join(preamble), "phase domain"]
     topic = None
     for each in written:
         if each.topic != topic:
             topic = each.topic
             blocks.append(f"# The slot '{topic}'.")
         blocks.append("\n".join([each.text, *examples.get(each.name, ())]))
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return "\n\n".join(blocks) + "\n"
 
 
 def _numbered(stem: str, number: int) -> str:
