@@ -48,8 +48,11 @@ def test_learning_again_gives_the_same_file(tmp_path):
     assert cascade.learn(tmp_path, TEXTS, KEYS).text == (tmp_path / "learned.grammar").read_text()
 
 
-def test_a_nested_slot_is_reached_through_its_parents(tmp_path):
-    nested = "template Firm\n    seller: text\ntemplate ACQUISITION\n    source: Firm"
+@pytest.mark.parametrize(
+    "firm", ["template Firm\n    seller: text", "entity Firm\n    seller: text = names(it)"]
+)
+def test_a_nested_slot_is_reached_through_its_parents(tmp_path, firm):
+    nested = f"import english\n{firm}\ntemplate ACQUISITION\n    source: Firm"
     [event] = learned(tmp_path, nested).extract(UNSEEN).events
     assert small_domain.leaves(event) == {"source.seller": ["Wexford Steel Co"]}
 

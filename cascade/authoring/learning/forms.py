@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+NAMED = "full_name"
 FORMS = {
-    "full_name": "first(names(referent(one))) for one in each({0})",
+    NAMED: "first(names(referent(one))) for one in each({0})",
     "head_word": "core({0}[!pronoun])",
     "modified_head": "span([{0}.modifier, core({0})]) if not {0}[pronoun]",
     "whole_phrase": "{0}[!pronoun]",

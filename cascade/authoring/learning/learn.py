@@ -8,6 +8,7 @@ from pathlib import Path
 from attrs import frozen
 
 from cascade.authoring.learning.evidence import Lesson, gather, with_text
+from cascade.authoring.learning.forms import NAMED
 from cascade.authoring.learning.selection import Proposal, select
 from cascade.authoring.learning.writing import entries, grammar_text, routes
 from cascade.domain import grammar_files, load_domain
@@ -60,7 +61,11 @@ def learn(
     left_out = Path(replacing or loaded.folder / LEARNED).resolve()
     files = [file for file in grammar_files(loaded.folder) if file.resolve() != left_out]
     strings = [keyed.metric.strings(keyed.keys[story.id]) for story in keyed.stories]
-    ways = routes(loaded.schema, {slot for each in strings for slot in each if each[slot]})
+    ways = routes(
+        loaded.schema,
+        {slot for each in strings for slot in each if each[slot]},
+        loaded.grammar.views.keys(),
+    )
     if not ways:
         raise InputError("The keys fill none of the schema's slots of text.")
     lessons = [
@@ -69,13 +74,20 @@ def learn(
     ]
     own = with_text(files, "import english")
     options = gather(files, own, lessons, support)
-    chosen = {slot: list(select(slot, options, lessons, support, precision)) for slot in ways}
+    # An entity describes itself, so a rule can only say which phrase it is.
+    whole = {option: found for option, found in options.items() if option.form == NAMED}
+    chosen = {
+        slot: list(
+            select(slot, whole if route[-1].kind.entity else options, lessons, support, precision)
+        )
+        for slot, route in ways.items()
+    }
     if not any(chosen.values()):
         raise InputError(
             f"No context holds {support} fills of one slot. Key more stories, or lower --support."
         )
     written = [e for slot in ways for e in entries(chosen[slot], ways[slot], own.places.keys())]
-    tops = dict.fromkeys(route[0][0] for route in ways.values())
+    tops = dict.fromkeys(route[0].kind.name for route in ways.values())
     preamble = [
         f"# Learned from {len(lessons):,} keyed stories, on which the counts were taken.",
         "import english",

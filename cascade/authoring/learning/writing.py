@@ -9,13 +9,20 @@ from typing import NamedTuple, TypeAlias
 from cascade.authoring.learning.contexts import CAPTURE, quoted
 from cascade.authoring.learning.forms import CLASSES, FORMS, test_for
 from cascade.authoring.learning.selection import Proposal
-from merger import TEXT, Schema
+from merger import TEXT, Schema, TemplateType
 
-Route: TypeAlias = Sequence[tuple[str, str]]
-"""The types and slots that lead from a top-level template to a slot of text."""
 MOST_EXAMPLES = 4
 """How many are offered for one rule. The first that passes is written."""
 ROLES_FOR_A_SLOT = 2
+
+
+class Step(NamedTuple):
+    kind: TemplateType
+    slot: str
+
+
+Route: TypeAlias = Sequence[Step]
+"""From a top-level template to a slot of text."""
 
 
 class Entry(NamedTuple):
@@ -25,17 +32,25 @@ class Entry(NamedTuple):
     topic: str
 
 
-def routes(schema: Schema, keyed: Set[str]) -> dict[str, Route]:
-    """The shortest way to each slot of text that the keys fill."""
+def routes(schema: Schema, keyed: Set[str], viewed: Set[str]) -> dict[str, Route]:
+    """The shortest way to each slot of text that the keys fill, from a type that has no view."""
     nested = {slot.type for kind in schema.types.values() for slot in kind.slots.values()}
-    pending: list[tuple[str, Route]] = [(name, ()) for name in schema.types if name not in nested]
+    tops = [name for name in schema.types if name not in nested]
+    tops.sort(key=viewed.__contains__)
+    pending: list[tuple[str, Route]] = [
+        (n, ()) for n in tops if (n in viewed) == (tops[0] in viewed)
+    ]
     found: dict[str, Route] = {}
     for name, above in pending:
         for slot in schema.types[name].slots.values():
-            route = (*above, (name, slot.name))
+            route = (*above, Step(schema.types[name], slot.name))
             if slot.type == TEXT and slot.name.lower() in keyed:
                 found.setdefault(slot.name.lower(), route)
-            elif slot.type in schema.types and all(slot.type != kind for kind, _ in pending):
+            elif (
+                slot.type in schema.types
+                and not route[-1].kind.entity
+                and all(slot.type != kind for kind, _ in pending)
+            ):
                 pending.append((slot.type, route))
     return found
 
@@ -44,11 +59,13 @@ def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Ite
     """One slot's rules, and a role for each of the kinds of phrase that fill it most."""
     slot, names = route[-1][1], set(taken)
 
-    def entry(stem: str, text: str, source: Proposal, value: str) -> Entry:
+    def entry(stem: str, text: str, source: Proposal, phrase: str) -> Entry:
+        form = source.option.form
+        value = FORMS[form].format(phrase) if form in FORMS else form
         name = next(n for k in range(1, len(names) + 2) if (n := _numbered(stem, k)) not in names)
         names.add(name)
         for kind, field in reversed(route):
-            value = f"{kind}({field} = {value})"
+            value = f"{kind.name}({phrase})" if kind.entity else f"{kind.name}({field} = {value})"
         path = ".".join(field for _, field in route)
         examples = [
             f"    example {quoted(each.sentence)}\n        gives {path} = {quoted(each.value)}"
@@ -62,9 +79,7 @@ def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Ite
         context, tag, form = each.option
         text = f"# {each.right} of {each.made} right.\nrule NAME\n    "
         text += context.pattern.format(test_for(tag))
-        yield entry(
-            f"{slot}_{context.name}", text, each, FORMS[form].format(CAPTURE) if tag else form
-        )
+        yield entry(f"{slot}_{context.name}", text, each, CAPTURE)
         if tag:
             kinds[tag, form] += each.right
             first.setdefault((tag, form), each)
@@ -72,7 +87,7 @@ def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Ite
         tags = sorted(tag for tag, its in kinds if its == form)
         narrowed = [] if CLASSES[0] in tags else [" | ".join(tags)]
         text = f"role NAME [{', '.join([CLASSES[0], '!pronoun', *narrowed])}] for {slot}"
-        yield entry(f"{slot}_by_{form}", text, first[tags[0], form], FORMS[form].format("head"))
+        yield entry(f"{slot}_by_{form}", text, first[tags[0], form], "head")
 
 
 def grammar_text(
