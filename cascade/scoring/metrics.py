@@ -42,7 +42,7 @@ def read_keys(metric: Metric[Any], paths: PathLike | Iterable[PathLike]) -> Answ
     stories: dict[str, Any] = {}
     warnings: list[Problem] = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        for file in _key_files(Path(path)):
+        for file in key_files(Path(path)):
             answers = metric.read(file, is_key=True)
             if not answers.stories:
                 raise InputError("This key has no stories.", Place(str(file), 1))
@@ -55,7 +55,7 @@ def read_keys(metric: Metric[Any], paths: PathLike | Iterable[PathLike]) -> Answ
     return Answers(stories, warnings)
 
 
-def _key_files(path: Path) -> list[Path]:
+def key_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     files = [file for file in sorted(path.iterdir()) if file.is_file() and holds_templates(file)]

@@ -1,0 +1,209 @@
+"""The schema that some keys imply, as the text of a grammar file."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from attrs import define, field, frozen
+
+from cascade.errors import InputError, Place, Problem
+from cascade.files import read_text
+from cascade.formats import objects
+from cascade.formats.objects import ROOT, LinkedObject
+from cascade.scoring.metrics import key_files
+from merger import TEXT
+
+MOST_MEMBERS = 60
+"""Bare fills of more kinds than this are text, and no closed set."""
+_NAME = re.compile(r"[^\W\d]\w*")
+_NUMBERED_SLOT = re.compile(r"(?m)^0\.\s+\S")
+_KEYWORDS = frozenset(["key", "many", "differ", "agree", "overlap", "share", "within"])
+_ENGLISH_TAGS = frozenset(["NG", "VG"])
+
+
+@define
+class _Use:
+    """How the keys fill one slot."""
+
+    many: bool = False
+    strings: int = 0
+    members: Counter[str] = field(factory=Counter)
+    targets: Counter[str] = field(factory=Counter)
+
+    @property
+    def points(self) -> bool:
+        return self.targets.total() > self.strings + self.members.total()
+
+    @property
+    def is_closed(self) -> bool:
+        is_worded = any(member[0].isalpha() for member in self.members)
+        is_bare = self.members.total() > self.strings + self.targets.total()
+        return is_bare and is_worded and len(self.members) <= MOST_MEMBERS
+
+
+_Types: TypeAlias = dict[str, dict[str, _Use]]
+
+
+@frozen
+class KeySchema:
+    grammar: str
+    slots: Sequence[str]
+    """Each as `TYPE.SLOT`."""
+    warnings: Sequence[Problem]
+
+
+def schema_of(keys: Iterable[Path]) -> KeySchema:
+    types: _Types = {}
+    warnings: list[Problem] = []
+    for file in (file for path in keys for file in key_files(path)):
+        text = read_text(file)
+        if _NUMBERED_SLOT.search(text) and not objects.HEADER.search(text):
+            raise InputError(
+                "These keys have numbered slots, as in MUC-4, and a schema is derived only from "
+                "linked objects. Start from a domain that reads this form: --from terrorism.",
+                Place(str(file)),
+            )
+        found = objects.read(file, is_key=True)
+        warnings += found.warnings
+        for story in found.stories.values():
+            _count(story, types)
+    warnings += _drop_unnameable(types)
+    slots = [f"{kind}.{slot}" for kind, uses in types.items() for slot in uses]
+    if not slots:
+        raise InputError("These keys fill no slot, so they imply no schema.")
+    return KeySchema("\n\n".join(_Writer(types).paragraphs()) + "\n", slots, warnings)
+
+
+def _count(story: Sequence[LinkedObject], types: _Types) -> None:
+    kinds = {one.name: one.type for one in story if one.type != ROOT}
+    for one in (one for one in story if one.type != ROOT):
+        uses = types.setdefault(one.type, {})
+        for name, entries in one.slots.items():
+            use = uses.setdefault(name, _Use())
+            use.many |= any(len(alternative) > 1 for alternative in entries.lists)
+            for entry in (entry for alternative in entries.lists for entry in alternative):
+                if entry.kind == "string":
+                    use.strings += 1
+                elif entry.kind == "member":
+                    use.members[" ".join(entry.value.upper().split())] += 1
+                elif entry.value in kinds:
+                    use.targets[kinds[entry.value]] += 1
+
+
+def _drop_unnameable(types: _Types) -> Iterator[Problem]:
+    reason = "is left out: a name has only letters, digits and '_', and starts with no digit."
+    for kind in [kind for kind in types if not _NAME.fullmatch(kind)]:
+        del types[kind]
+        yield Problem(f"The type {kind} {reason}")
+    for kind, uses in types.items():
+        for slot, use in list(uses.items()):
+            use.targets = Counter({t: n for t, n in use.targets.items() if t in types})
+            if not _NAME.fullmatch(slot):
+                del uses[slot]
+                yield Problem(f"The slot {kind}.{slot} {reason}")
+
+
+class _Writer:
+    def __init__(self, types: _Types) -> None:
+        self._types = types
+        self._taken = set(types)
+        self._parents: dict[str, str] = {}
+        self._sets: dict[str, Counter[str]] = {}
+        self._set_of: dict[tuple[str, str], str] = {}
+        self._find_parents()
+        self._find_sets()
+
+    def paragraphs(self) -> Iterator[str]:
+        yield "# What to extract, in the shape of the keys.\nimport english"
+        if self._sets:
+            yield "\n".join(_set(name, members) for name, members in self._sets.items())
+        declared = set()
+        for kind, uses in self._types.items():
+            if (parent := self._parents.get(kind)) and parent not in declared:
+                declared.add(parent)
+                yield f"# Stands for any of the types below it.\ntemplate {parent}"
+            heading = f"template {kind} < {parent}" if parent else f"template {kind}"
+            yield "\n".join([heading, *(self._slot(kind, slot) for slot in uses)])
+
+    def _slot(self, kind: str, slot: str) -> str:
+        use = self._types[kind][slot]
+        holds = self._set_of.get((kind, slot), TEXT)
+        if use.points:
+            first, *others = use.targets
+            holds = self._parents[first] if others else first
+        # Output has slot names in capitals, so any case will do for one that is a keyword.
+        name = slot.capitalize() if slot.lower() in _KEYWORDS else slot.lower()
+        return f"    {name}: {'many ' * use.many}{holds}"
+
+    def _find_parents(self) -> None:
+        """A slot has one type, so all the types that it points to need one parent."""
+        families: list[tuple[str, set[str]]] = []
+        for slot, use in (each for uses in self._types.values() for each in uses.items()):
+            if use.points and len(use.targets) > 1:
+                related = [family for family in families if family[1] & use.targets.keys()]
+                families = [family for family in families if family not in related]
+                kinds = set(use.targets).union(*(kinds for _, kinds in related))
+                families.append((related[0][0] if related else slot, kinds))
+        for slot, kinds in families:
+            self._parents |= dict.fromkeys(kinds, _fresh([slot, f"ANY_{slot}"], self._taken))
+
+    def _find_sets(self) -> None:
+        """Slots of one name share a set if their types can unify, or if they share a value."""
+        shared: dict[str, list[list[str]]] = {}
+        for kind, uses in self._types.items():
+            for slot in (slot for slot, use in uses.items() if use.is_closed):
+                groups = shared.setdefault(slot, [])
+                group = next((g for g in groups if self._akin(slot, g[0], kind)), None)
+                if group is None:
+                    groups.append([kind])
+                else:
+                    group.append(kind)
+        for slot, groups in shared.items():
+            for kinds in groups:
+                owner = self._parents.get(kinds[0], kinds[0]) if kinds[1:] else kinds[0]
+                names = [_camel(slot), _camel(f"{owner}_{slot}")]
+                name = _fresh(names[len(groups) > 1 :], self._taken)
+                self._sets[name] = sum((self._types[k][slot].members for k in kinds), Counter())
+                self._set_of |= {(kind, slot): name for kind in kinds}
+
+    def _akin(self, slot: str, one: str, other: str) -> bool:
+        if self._parents.get(one, one) == self._parents.get(other, other):
+            return True
+        mine, theirs = (self._types[kind][slot].members.keys() for kind in (one, other))
+        return 2 * len(mine & theirs) > min(len(mine), len(theirs))
+
+
+def _set(name: str, members: Mapping[str, int]) -> str:
+    taken = set(_ENGLISH_TAGS)
+    values = []
+    for member in sorted(members, key=lambda member: (-members[member], member)):
+        word = re.sub(r"\W+", "_", member).strip("_")
+        tag = _fresh([word if _NAME.fullmatch(word) else f"_{word}"], taken)
+        quoted = member.replace("\\", "\\\\").replace('"', '\\"')
+        values.append(tag if tag == member else f'{tag} "{quoted}"')
+    # Lines break only before a bar.
+    glued = " |\0".join(value.replace(" ", "\0") for value in values)
+    lines = textwrap.wrap(
+        f"set\0{name}\0=\0{glued}",
+        100,
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(lines).replace("\0", " ")
+
+
+def _camel(name: str) -> str:
+    return name.title().replace("_", "") if name[0] != "_" else name.title()
+
+
+def _fresh(wishes: Sequence[str], taken: set[str]) -> str:
+    numbered = (f"{wishes[-1]}_{number}" for number in range(2, len(taken) + 3))
+    name = next(name for name in (*wishes, *numbered) if name not in taken)
+    taken.add(name)
+    return name
