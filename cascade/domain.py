@@ -51,17 +51,24 @@ def built_in_domains() -> list[str]:
 
 def load_domain(domain: str | os.PathLike[str]) -> Domain:
     """A built-in domain by its name, or the one in a folder."""
-    folder = _folder(domain)
-    manifest = _manifest(folder / MANIFEST)
-    files = grammar_files(folder)
-    if not files:
+    folder = domain_folder(domain)
+    manifest = read_manifest(folder / MANIFEST)
+    return domain_from(folder, manifest, load_grammar(required_files(folder)))
+
+
+def required_files(folder: Path) -> list[Path]:
+    if not (files := grammar_files(folder)):
         raise InputError(f"There is no {GRAMMAR_SUFFIX} file here.", Place(str(folder)))
+    return files
+
+
+def domain_from(folder: Path, manifest: Mapping[str, Any], grammar: Grammar) -> Domain:
     return Domain(
         manifest.get("name", folder.resolve().name),
         manifest.get("description", ""),
         folder,
         manifest.get("policy", "baseline"),
-        load_grammar(files),
+        grammar,
         manifest.get("muc", {}),
         manifest.get("cluster", {}),
     )
@@ -71,7 +78,7 @@ def grammar_files(folder: Path) -> list[Path]:
     return sorted(f for f in folder.glob(f"*{GRAMMAR_SUFFIX}") if not f.name.startswith("."))
 
 
-def _folder(domain: str | os.PathLike[str]) -> Path:
+def domain_folder(domain: str | os.PathLike[str]) -> Path:
     known = built_in_domains()
     if isinstance(domain, str) and domain in known:
         return DOMAINS / domain
@@ -81,7 +88,7 @@ def _folder(domain: str | os.PathLike[str]) -> Path:
     return Path(domain)
 
 
-def _manifest(path: Path) -> dict[str, Any]:
+def read_manifest(path: Path) -> dict[str, Any]:
     place = Place(str(path))
     try:
         manifest = tomllib.loads(read_text(path))

@@ -27,7 +27,7 @@ def check_example(grammar: Grammar, example: Example) -> Problem | None:
     if roles := [role for role in grammar.roles if role.rule.name == example.rule]:
         found = list(played(grammar, setting, roles[0]))
     elif all(rule.name != example.rule for rule in grammar.all_rules.phase.rules):
-        found = [(item, None) for item in _phrases(document) if item.rule == example.rule]
+        found = [(item, None) for item in all_phrases(document) if item.rule == example.rule]
     if not example.matches:
         if not found:
             return None
@@ -44,7 +44,7 @@ def check_example(grammar: Grammar, example: Example) -> Problem | None:
     )
 
 
-def _phrases(document: Document) -> Iterator[Item]:
+def all_phrases(document: Document) -> Iterator[Item]:
     """Every phrase of every pass, those that a rule drops included."""
     analyser = document.analyser
     for number in range(len(document.sentences)):

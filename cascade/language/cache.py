@@ -10,57 +10,61 @@ import gc
 import hashlib
 import os
 import pickle
-import sys
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
-import merger
 from cascade.grammar import Grammar
+from cascade.language import store
 
 MOST_ENTRIES = 32
+_editing = ContextVar("editing", default=False)
 
 
 def load_grammar(files: Sequence[Path]) -> Grammar:
-    entry = _folder() / _digest([], [sys.version, *(f"{f}\0{f.resolve()}" for f in files)])
+    entry = store.folder() / store.digest([], [f"{f}\0{f.resolve()}" for f in files])
+    with uncollected():
+        if _editing.get():
+            from cascade.language.compiler import compile_grammar
+
+            return compile_grammar(files)[0]
+        return _read(entry) or _compile(files, entry)
+
+
+@contextmanager
+def editing() -> Iterator[None]:
+    """For a process that compiles after each edit. Whole grammars are not worth storing then."""
+    token = _editing.set(True)
+    try:
+        yield
+    finally:
+        _editing.reset(token)
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
     # Nothing made here is garbage, and looking for some would double the time.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return _read(entry) or _compile(files, entry)
+        yield
     finally:
         if collecting:
             gc.enable()
 
 
-def _folder() -> Path:
-    if chosen := os.environ.get("CASCADE_CACHE"):
-        return Path(chosen)
-    from platformdirs import user_cache_path
-
-    return user_cache_path("cascade-ie", appauthor=False)
-
-
-def _digest(files: Iterable[Path], notes: Iterable[str] = ()) -> str:
-    digest = hashlib.sha256("\n".join(notes).encode(errors="replace"))
-    for file in files:
-        digest.update(hashlib.sha256(file.read_bytes()).digest() if file.is_file() else b"-")
-    return digest.hexdigest()
-
-
-def _code() -> list[Path]:
-    packages = (Path(__file__).parents[1], Path(merger.__file__).parent)
-    found = [file for package in packages for file in sorted(package.rglob("*.py"))]
-    return [*found, Path(__file__).with_name("syntax.lark")]
+def _digest(files: Sequence[Path], stored: bytes) -> str:
+    return store.digest(files, [store.code_digest(), hashlib.sha256(stored).hexdigest()])
 
 
 def _read(entry: Path) -> Grammar | None:
     # A damaged pickle can raise anything at all.
     with suppress(Exception):
         content, listed, stored = entry.read_bytes().split(b"\n", 2)
-        files = [*map(Path, os.fsdecode(listed).split("\0")), *_code()]
-        if content.decode() == _digest(files, [hashlib.sha256(stored).hexdigest()]):
+        files = list(map(Path, os.fsdecode(listed).split("\0")))
+        if content.decode() == _digest(files, stored):
             grammar: Grammar = pickle.loads(stored)
             return grammar
     return None
@@ -79,14 +83,5 @@ def _compile(files: Sequence[Path], entry: Path) -> Grammar:
 
 
 def _write(entry: Path, files: list[Path], stored: bytes) -> None:
-    import tempfile
-
-    content = _digest([*files, *_code()], [hashlib.sha256(stored).hexdigest()])
     listed = os.fsencode("\0".join(map(str, files)))
-    entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=entry.parent, delete=False) as draft:
-        draft.write(b"\n".join([content.encode(), listed, stored]))
-    os.replace(draft.name, entry)
-    entries = sorted(entry.parent.glob("[0-9a-f]" * 64), key=lambda each: each.stat().st_mtime)
-    for old in entries[:-MOST_ENTRIES]:
-        old.unlink()
+    store.save(entry, b"\n".join([_digest(files, stored).encode(), listed, stored]), MOST_ENTRIES)

@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from cascade.actions.scope import BUILT_IN_TYPES
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Hierarchy
+from cascade.errors import GrammarError
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources
 from cascade.text import tags
@@ -25,12 +26,15 @@ class Classes:
         self.parents |= {value: [] for values in tags.FEATURES.values() for value in values}
         self._edges: list[tuple[Node, Node]] = []
         for node in sources.nodes("class_", "words", "shape", "feature", "set"):
-            with problems.noted(node):
+            try:
                 self._declare(node)
+            except GrammarError as error:
+                problems.note(error)
+                problems.excused.update(each.text for each in node.walk())
         for child, parent in self._edges:
             with problems.noted(parent):
                 self.parents[child.text].append(self.tag(parent))
-        self.hierarchy = self._hierarchy()
+        self.hierarchy = self._hierarchy(self._order(problems))
 
     def tag(self, name: Node) -> str:
         if name.text not in self.parents:
@@ -67,13 +71,18 @@ class Classes:
                 broader[values[value.text]] = parent and values.get(parent.text)
             self.sets[name.text] = ClosedSet(name.text, broader)
 
-    def _hierarchy(self) -> Hierarchy:
-        try:
-            order = list(TopologicalSorter(self.parents).static_order())
-        except CycleError as error:
-            cycle = error.args[1]
-            child = next(child for child, _ in self._edges if child.text in cycle)
-            raise child.mistake(f"A class is its own ancestor: {' > '.join(cycle)}.") from None
+    def _order(self, problems: Problems) -> list[str]:
+        while True:
+            try:
+                return list(TopologicalSorter(self.parents).static_order())
+            except CycleError as error:
+                cycle = error.args[1]
+                child = next(child for child, _ in self._edges if child.text in cycle)
+                problems.note(child.mistake(f"A class is its own ancestor: {' > '.join(cycle)}."))
+                for tag in cycle:
+                    self.parents[tag] = [up for up in self.parents[tag] if up not in cycle]
+
+    def _hierarchy(self, order: list[str]) -> Hierarchy:
         ancestors: dict[str, Tags] = {}
         below: dict[str, set[str]] = {}
         for tag in order:

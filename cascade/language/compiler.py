@@ -19,15 +19,15 @@ from cascade.engine.clauses import ClausePhase
 from cascade.engine.phrases import PhrasePhase, PhraseRule
 from cascade.engine.sharing import Sharing
 from cascade.engine.symbols import Alphabet, Verdicts
-from cascade.engine.triggers import Requirements, Triggers
-from cascade.errors import Place
+from cascade.engine.triggers import Needs, Requirements, Triggers
+from cascade.errors import GrammarError, Place
 from cascade.grammar import DomainRule, Example, Grammar, Role, Rules
 from cascade.language.classes import Classes
 from cascade.language.conversions import Typed
 from cascade.language.expressions import Expressions, Names
 from cascade.language.nodes import Node, Problems
 from cascade.language.patterns import Patterns
-from cascade.language.sources import DOMAIN, PHASES, Sources, Statement
+from cascade.language.sources import DOMAIN, PHASES, UNSURE, Sources, Statement
 from cascade.language.templates import Templates
 from cascade.language.vocabulary import Vocabulary
 from cascade.text import tags
@@ -35,14 +35,15 @@ from cascade.text import tags
 
 def compile_grammar(files: Iterable[Path]) -> tuple[Grammar, set[Path]]:
     """The grammar, and every path that it depends on. Raises `GrammarError` with all mistakes."""
-    problems = Problems()
-    sources = Sources(files, problems)
-    problems.stop_if_any()
-    return _Compiler(sources, problems).grammar(), sources.files | sources.sought
+    compiler = Compiler(files)
+    return compiler.grammar(), compiler.sources.files | compiler.sources.sought
 
 
-class _Compiler:
-    def __init__(self, sources: Sources, problems: Problems) -> None:
+class Compiler:
+    def __init__(self, files: Iterable[Path]) -> None:
+        """Reads and resolves the files. Raises `GrammarError` with all mistakes."""
+        problems = Problems()
+        sources = Sources(files, problems)
         self.sources = sources
         self.problems = problems
         self.classes = Classes(sources, problems)
@@ -66,8 +67,11 @@ class _Compiler:
         self.descriptions: dict[str, Action] = {}
         self.sharing = Sharing()
         self.program = Program()
+        self.needs: dict[DomainRule, Needs] = {}
+        """The words that each productive rule cannot match without."""
+        self._resolve()
 
-    def grammar(self) -> Grammar:
+    def _resolve(self) -> None:
         # Phrase rules go first: actions are checked against the parts that they capture.
         passes = {
             "phrase_rule": self.phrase_rule,
@@ -83,7 +87,13 @@ class _Compiler:
                 if statement.node.kind == kind:
                     with self.problems.noted(statement.node):
                         resolve(statement)
+        if any(self.sources.nodes("define")):
+            matching = self.sources.nodes("let", "domain_rule")
+            self.expressions.check_unused(frozenset({p.HEAD, *_captures(matching)}))
         self.problems.stop_if_any()
+
+    def grammar(self) -> Grammar:
+        """To be called once."""
         return Grammar(
             self.templates.schema,
             self.analyser(),
@@ -118,6 +128,7 @@ class _Compiler:
         except RecursionError:
             # Hundreds of rules each build on the last. Needing no word is always safe.
             needs = {rule: [] for rule in self.productive}
+        self.needs = needs
 
         def compiled(rules: list[DomainRule]) -> Rules:
             main = Triggers(needs[rule] for rule in rules if rule in needs and not rule.supporting)
@@ -129,10 +140,9 @@ class _Compiler:
 
     def rule_pattern(self, name: Node, node: Node) -> tuple[p.Pattern, set[str]]:
         if name.text in self.places:
-            raise name.mistake(
-                f"There is already a rule '{name.text}', at {self.places[name.text]}."
-            )
-        self.places[name.text] = name.place
+            message = f"There is already a rule '{name.text}', at {self.places[name.text]}."
+            self.problems.note(name.mistake(message))
+        self.places.setdefault(name.text, name.place)
         pattern, captures = self.patterns.resolve(node)
         if p.can_be_empty(pattern):
             raise name.mistake(f"'{name.text}' can match nothing at all; it needs an item.")
@@ -140,11 +150,16 @@ class _Compiler:
 
     def phrase_rule(self, statement: Statement) -> None:
         name, priority, made, body, examples = statement.node.parts
-        if statement.phase is None or statement.phase[0] == DOMAIN:
-            raise name.mistake(
-                "A rule with '->' goes after 'phase preprocess', 'parse' or 'combine'."
-            )
-        pattern, captures = self.rule_pattern(name, body)
+        try:
+            if statement.phase is None or statement.phase[0] == DOMAIN:
+                raise name.mistake(
+                    "A rule with '->' goes after 'phase preprocess', 'parse' or 'combine'."
+                )
+            pattern, captures = self.rule_pattern(name, body)
+        except GrammarError:
+            # Actions may read the parts that it would have given.
+            self.parts |= _captures([body, *self.sources.nodes("let")])
+            raise
         self.parts |= {capture for capture in captures if not capture.startswith(p.MARK)}
         drops = [each.text for each in made.parts] == [NOTHING]
         given = None if drops else self.classes.tags(made.parts)
@@ -158,8 +173,8 @@ class _Compiler:
 
     def domain_rule(self, statement: Statement) -> None:
         supporting, candidate, name, priority, body, action, examples = statement.node.parts
-        if statement.phase is None or statement.phase[0] != DOMAIN:
-            raise name.mistake("A rule with '=>' goes after 'phase domain'.")
+        if statement.phase not in ((DOMAIN, 1), UNSURE):
+            self.problems.note(name.mistake("A rule with '=>' goes after 'phase domain'."))
         pattern, captures = self.rule_pattern(name, body)
         result = self.expressions.templates(action, Names({}, frozenset(captures | {p.HEAD})))
         lexical = self.vocabulary.lexical
@@ -188,8 +203,8 @@ class _Compiler:
         self.rule_pattern(name, test.parts[0])
         known = {slot for kind in self.templates.schema.types.values() for slot in kind.slots}
         for slot in slots.parts:
-            if slot.text not in known:
-                raise slot.unknown("slot", known)
+            if slot.text not in known and not self.templates.faulty:
+                self.problems.note(slot.unknown("slot", known))
         result = self.expressions.templates(action, Names({}, frozenset([p.HEAD])))
         rule = DomainRule(name.text, (), self.program.action(result.expression), candidate=True)
         filled = frozenset(slot.text for slot in slots.parts)
@@ -202,7 +217,10 @@ class _Compiler:
         for node in examples.parts:
             text, dated, *rest = node.parts
             expectations = rest[0].parts if rest and rest[0] else ()
-            gives = tuple(self.expectation(each, made, captures) for each in expectations)
+            gives: tuple[tuple[str, str | None], ...] = ()
+            for each in expectations:
+                with self.problems.noted(each):
+                    gives += (self.expectation(each, made, captures),)
             date = dated and _date(dated.parts[0])
             matches = node.kind == "example"
             self.examples.append(Example(rule.text, text.text, text.place, matches, date, gives))
@@ -247,6 +265,10 @@ class _Compiler:
         anaphor, first, antecedent, same_head, within = statement.node.parts
         tests = Verdicts(self.patterns.test(anaphor)), Verdicts(self.patterns.test(antecedent))
         self.anaphora.append(ReferRule(*tests, int(within.text), bool(first), bool(same_head)))
+
+
+def _captures(nodes: Iterable[Node]) -> set[str]:
+    return {each.parts[0].text for node in nodes for each in node.walk() if each.kind == "capture"}
 
 
 def _priority(node: Node | None) -> int:

@@ -12,9 +12,10 @@ from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
 from cascade.actions.program import Expression
 from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
 from cascade.engine.symbols import Verdicts
+from cascade.errors import GrammarError
 from cascade.language.classes import Classes
 from cascade.language.conversions import EMPTY, Conversions, Typed
-from cascade.language.nodes import Node, Problems, bind
+from cascade.language.nodes import Node, Problems, UnknownName, bind
 from cascade.language.patterns import Patterns
 from cascade.language.sources import Sources
 from cascade.language.templates import Templates
@@ -54,6 +55,8 @@ class Expressions:
         self._patterns = patterns
         self._templates = templates
         self._parts = parts
+        self._problems = problems
+        self._used: set[str] = set()
         self._types = Conversions(classes, templates.schema)
         self._numbers = count()
         self._size = self._reused = 0
@@ -88,11 +91,31 @@ class Expressions:
         names = Names({"it": Typed(x.It(), PHRASE)})
         return self._build(entity, self._templates.descriptions[entity], names).expression
 
+    def check_unused(self, captures: frozenset[str]) -> None:
+        """Checks the definitions that no action has reached, as far as can be done without one."""
+        for name, node in self._defined.items():
+            if name not in self._used:
+                self._size = self._reused = 0
+                local: dict[str, Typed] = {}
+                names = Names(local, captures, (name,))
+                with self._problems.noted(node):
+                    for each in node.parts[1].parts if len(node.parts) == 3 else ():
+                        if default := each.parts[1]:
+                            self._resolve(default, names)
+                        # This type stands for any other.
+                        local[each.parts[0].text] = Typed(EMPTY, NOTHING)
+                    self._resolve(node.parts[-1], names)
+
     def _callables(self) -> list[str]:
         return [*FUNCTIONS, *self._defined, *self._tables, *self._templates.schema.types]
 
     def _as(self, node: Node, names: Names, wanted: str) -> Expression:
-        return self._types.convert(self._resolve(node, names, wanted), wanted, node)
+        try:
+            return self._types.convert(self._resolve(node, names, wanted), wanted, node)
+        except UnknownName as error:
+            # The type is known all the same, so the rest of the action can still be checked.
+            self._problems.note(error)
+            return EMPTY
 
     def _alike(
         self, nodes: Iterable[Node], names: Names, wanted: str | None
@@ -207,11 +230,18 @@ class Expressions:
             if len(given) != 1 or given[0].parts[0]:
                 raise name.mistake(f"An entity is made from one phrase: {name.text}(who).")
             return Typed(self._as(given[0].parts[1], names, name.text), name.text)
-        for label, value in (argument.parts for argument in given):
+        known = []
+        for argument in given:
+            label, value = argument.parts
             if label is None:
                 raise value.mistake("A fill needs the name of its slot: slot = value.")
-            self._templates.slot(name.text, label)
-        return self._build(name.text, bind(name, self._templates.type(name).slots, given), names)
+            with self._problems.noted(label):
+                self._templates.slot(name.text, label)
+                known.append(argument)
+        built = self._build(name.text, bind(name, self._templates.type(name).slots, known), names)
+        if name.text in self._templates.faulty:
+            raise GrammarError([])
+        return built
 
     def _build(self, type_name: str, values: Mapping[str, Node], names: Names) -> Typed:
         slots = self._templates.schema.types[type_name].slots.values()
@@ -230,6 +260,7 @@ class Expressions:
         if not given and (known := self._facts.get((name.text, wanted))):
             self._reused += known[1]
             return known[0]
+        self._used.add(name.text)
         size = self._size + self._reused
         definition = self._defined[name.text]
         listed = definition.parts[1].parts if len(definition.parts) == 3 else ()

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from attrs import frozen
 
-from cascade.errors import CascadeError, GrammarError, Place, Problem, suggestion
+from cascade.errors import GrammarError, InputError, Place, Problem, suggestion
+
+_FIXED = ("file", "phase", "kind of alias", "part of speech")
 
 
 @frozen(eq=False)
@@ -24,7 +26,22 @@ class Node:
         return GrammarError([Problem(message, self.place)])
 
     def unknown(self, what: str, known: Iterable[str]) -> GrammarError:
-        return self.mistake(f"Unknown {what} '{self.text}'.{suggestion(self.text, known)}")
+        message = f"Unknown {what} '{self.text}'.{suggestion(self.text, known)}"
+        return UnknownName([Problem(message, self.place)], None if what in _FIXED else self.text)
+
+    def walk(self) -> Iterator[Node]:
+        """It and all the nodes inside it."""
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            pending += filter(None, node.parts)
+
+
+class UnknownName(GrammarError):
+    def __init__(self, problems: Sequence[Problem], name: str | None = None) -> None:
+        """`name` is given if a statement could have declared it."""
+        super().__init__(problems)
+        self.name = name
 
 
 class Problems:
@@ -32,21 +49,40 @@ class Problems:
 
     def __init__(self) -> None:
         self.found: dict[Problem, None] = {}
+        self.excused: set[str] = set()
+        """What faulty statements may declare. To call these names unknown would be noise."""
+        self.lacks_a_file = False
+        """Then any name may be declared in it."""
+
+    def note(self, error: GrammarError) -> None:
+        name = error.name if isinstance(error, UnknownName) else None
+        if name is None or not (self.lacks_a_file or name in self.excused):
+            self.found.update(dict.fromkeys(error.problems))
 
     @contextmanager
     def noted(self, node: Node | None = None) -> Iterator[None]:
         try:
             yield
         except GrammarError as error:
-            self.found.update(dict.fromkeys(error.problems))
-        except CascadeError as error:
-            self.found[Problem(str(error), node.place if node else None)] = None
+            self.note(error)
+        except InputError as error:
+            # The line of a file that cannot be decoded says more than the line that names the file.
+            if error.place and (error.place.line or not node):
+                place = Place(error.place.file, error.place.line or 1, 1)
+                self.found[Problem(error.message, place)] = None
+            else:
+                self.found[Problem(str(error), node.place if node else None)] = None
         except RecursionError:
             self.found[Problem("This is nested too deeply.", node.place if node else None)] = None
 
     def stop_if_any(self) -> None:
         if self.found:
-            raise GrammarError(list(self.found))
+            raise GrammarError(sorted(self.found, key=in_file_order))
+
+
+def in_file_order(problem: Problem) -> tuple[str, int, int]:
+    place = problem.place or Place("")
+    return place.file, place.line, place.column
 
 
 def bind(call: Node, parameters: Iterable[str], arguments: Iterable[Node]) -> dict[str, Node]:

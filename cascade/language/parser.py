@@ -10,8 +10,11 @@ import regex
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from cascade.errors import GrammarError, Place, Problem, suggestion
+from cascade.language import store
 from cascade.language.nodes import Node, Problems
 
+BROKEN = "broken"
+"""The kind of a statement that cannot be parsed. Its text is its source."""
 _STARTS_STATEMENT = regex.compile(r"[^\s#})\]]")
 _ESCAPE = regex.compile(r"\\(.)")
 _DESCRIPTIONS = {
@@ -32,12 +35,35 @@ def _lark() -> Lark:
 
 
 def parse(text: str, file: str, problems: Problems) -> list[Node]:
-    statements = []
-    for first, lines in _statements(text.split("\n")):
-        source = _Statement(file, first, lines)
-        with problems.noted(Node("statement", source.place(1, 1))):
-            statements.append(source.parse())
+    statements, mistakes = store.kept("syntax", [file, text], lambda: _parse(text, file))
+    problems.note(GrammarError(mistakes))
     return statements
+
+
+def _parse(text: str, file: str) -> tuple[list[Node], list[Problem]]:
+    statements: list[Node] = []
+    mistakes: list[Problem] = []
+    faulty: tuple[int, list[str]] | None = None
+    for first, lines in _statements(text.split("\n")):
+        node, found = _attempt(file, first, lines)
+        if found and faulty:
+            # A line that lacks its indent spoils two statements, and is one mistake.
+            joined, others = _attempt(file, faulty[0], faulty[1] + lines)
+            if not others:
+                statements[-1], faulty = joined, (faulty[0], faulty[1] + lines)
+                continue
+        statements.append(node)
+        mistakes += found
+        faulty = (first, lines) if found else None
+    return statements, mistakes
+
+
+def _attempt(file: str, first: int, lines: list[str]) -> tuple[Node, list[Problem]]:
+    source, problems = _Statement(file, first, lines), Problems()
+    node = Node(BROKEN, source.place(1, 1), "\n".join(lines))
+    with problems.noted(node):
+        node = source.parse()
+    return node, list(problems.found)
 
 
 def _statements(lines: list[str]) -> Iterator[tuple[int, list[str]]]:

@@ -35,6 +35,7 @@ class Patterns:
     ) -> None:
         self._classes = classes
         self._vocabulary = vocabulary
+        self._problems = problems
         self._macros: dict[str, Node] = {}
         self._expanded: dict[tuple[object, ...], tuple[p.Pattern, set[str], int]] = {}
         self._expanding: list[str] = []
@@ -142,7 +143,8 @@ class Patterns:
             return self._expand(name, {})
         if name.text not in self._classes.parents:
             known = [*arguments, *CONSTANTS, *self._macros, *self._classes.parents]
-            raise name.unknown("class, feature value or macro", known)
+            # Going on finds the other mistakes of the rule, and its captures.
+            self._problems.note(name.unknown("class, feature value or macro", known))
         return self._tagged(name.text)
 
     def _literal(self, node: Node) -> p.Pattern:

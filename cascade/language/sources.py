@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from attrs import frozen
 
+from cascade.errors import GrammarError, InputError
 from cascade.files import read_text
 from cascade.language.nodes import Node, Problems
-from cascade.language.parser import parse
+from cascade.language.parser import BROKEN, parse
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
 
 PHASES = ("preprocess", "parse", "combine", "domain")
 DOMAIN = PHASES[-1]
+UNSURE = ("", 0)
+"""The phase after a faulty `phase` statement."""
+_NAMING = ("let", "define", "table", "words", "shape", "template", "entity")
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
 
 
 @frozen
@@ -57,19 +63,37 @@ class Sources:
         if path.resolve() in self.files:
             return
         self.files.add(path.resolve())
-        nodes = parse(read_text(path), str(path), self._problems)
+        try:
+            text = read_text(path)
+        except InputError:
+            self._problems.lacks_a_file = True
+            raise
+        nodes = parse(text, str(path), self._problems)
         own = []
         phase = None
         for node in nodes:
             with self._problems.noted(node):
                 if node.kind == "import_":
-                    name = node.parts[0]
-                    self._load(self._find(name, name.text, GRAMMAR_SUFFIX))
+                    self._import(node.parts[0])
                 elif node.kind == "phase":
+                    phase = UNSURE
                     phase = _phase(*node.parts)
+                elif node.kind == BROKEN:
+                    words = re.findall(r"\w+", _STRING_OR_COMMENT.sub(" ", node.text)) or [""]
+                    self._problems.excused.update(_declared(words, node.text))
+                    self._problems.lacks_a_file |= _resembles(words[0], "import")
+                    phase = UNSURE if _resembles(words[0], "phase") else phase
                 else:
                     own.append(Statement(node, phase))
         self.statements += own
+
+    def _import(self, name: Node) -> None:
+        try:
+            path = self._find(name, name.text, GRAMMAR_SUFFIX)
+        except GrammarError:
+            self._problems.lacks_a_file = True
+            raise
+        self._load(path)
 
     def _find(self, node: Node, name: str, suffix: str) -> Path:
         """Beside the file that names it, or else among the general English grammars."""
@@ -86,6 +110,22 @@ class Sources:
             for path in folder.glob(depth + suffix)
         )
         raise node.unknown("file", known)
+
+
+def _declared(words: list[str], source: str) -> list[str]:
+    """The names that a statement which cannot be parsed may have been meant to declare."""
+    captures = re.findall(r"(\w+)\s*:", source)
+    if words[0] in _NAMING:
+        return words[1:2] + (captures if words[0] == "let" else [])
+    if words[0] in ("rule", "supporting", "candidate", "role", "view", "alias", "refer"):
+        return captures if "=>" not in source else []
+    return words
+
+
+def _resembles(word: str, keyword: str) -> bool:
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(word, [keyword], cutoff=0.75))
 
 
 def _content(node: Node | None) -> object:

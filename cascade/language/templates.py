@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from cascade.actions.scope import BUILT_IN_TYPES
+from cascade.errors import GrammarError
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources
@@ -17,6 +18,9 @@ class Templates:
         self._types: dict[str, TemplateType] = {}
         self.descriptions: dict[str, dict[str, Node]] = {}
         """For each entity type, the expression that fills each slot from a phrase."""
+        self.faulty: set[str] = set()
+        """Types that may lack slots or a parent because of a mistake, which is reported."""
+        self._problems = problems
         self.schema = Schema(self._types, classes.sets)
         for node in sources.nodes("template"):
             with problems.noted(node):
@@ -25,13 +29,8 @@ class Templates:
                     raise name.mistake(f"There is already a type named '{name.text}'.")
                 self._nodes[name.text] = node
         parents_first = sorted(self._nodes.values(), key=self._depth)
-        # Only a mistake in a type stops the loading here, since it would cause many false ones.
-        earlier = len(problems.found)
         for node in parents_first:
-            with problems.noted(node):
-                self._declare(node)
-        if len(problems.found) > earlier:
-            problems.stop_if_any()
+            self._declare(node)
         for node in parents_first:
             with problems.noted(node):
                 self._constrain(node)
@@ -46,6 +45,8 @@ class Templates:
             raise name.mistake(f"'{name.text}' is no slot: a {type_name} has none.")
         slots = self._types[type_name].slots
         if name.text not in slots:
+            if type_name in self.faulty:
+                raise GrammarError([])
             raise name.unknown(f"slot of {type_name},", slots)
         return slots[name.text]
 
@@ -58,28 +59,39 @@ class Templates:
         lineage = [node]
         while (parent := lineage[-1].parts[2]) and parent.text in self._nodes:
             if self._nodes[parent.text] in lineage:
-                raise parent.mistake(f"'{parent.text}' is its own ancestor.")
+                if self.faulty.isdisjoint(each.parts[1].text for each in lineage):
+                    self._problems.note(parent.mistake(f"'{parent.text}' is its own ancestor."))
+                self.faulty.update(each.parts[1].text for each in lineage)
+                break
             lineage.append(self._nodes[parent.text])
         return len(lineage)
 
     def _declare(self, node: Node) -> None:
         keyword, name, parent, *members = node.parts
+
+        def fault(error: GrammarError) -> None:
+            self._problems.note(error)
+            self.faulty.add(name.text)
+
         if parent and parent.text not in self._nodes:
-            raise parent.unknown("template type", self._nodes)
-        if parent and parent.text not in self._types:
-            return  # The parent's own mistake is reported.
+            fault(parent.unknown("template type", self._nodes))
+        if parent and (parent.text in self.faulty or parent.text not in self._types):
+            self.faulty.add(name.text)
+            parent = None
         own: set[str] = set()
         slots = dict(self.type(parent).slots) if parent else {}
         described = dict(self.descriptions.get(parent.text, {})) if parent else {}
         for key, slot, many, kind, value in (m.parts for m in members if m.kind == "slot"):
             if slot.text in own:
-                raise slot.mistake(f"There is already a slot '{slot.text}'.")
+                fault(slot.mistake(f"There is already a slot '{slot.text}'."))
+                continue
             own.add(slot.text)
             known = [TEXT, DATE, *self._nodes, *self.schema.sets]
             if kind.text not in known:
-                raise kind.unknown("type", known)
+                fault(kind.unknown("type", known))
+                continue
             if value and keyword.kind != "ENTITY":
-                raise value.mistake("Only an entity's slots are filled in their declaration.")
+                fault(value.mistake("Only an entity's slots are filled in their declaration."))
             slots[slot.text] = Slot(slot.text, kind.text, many=bool(many), key=bool(key))
             if value:
                 described[slot.text] = value
@@ -89,13 +101,15 @@ class Templates:
             self.descriptions[name.text] = described
 
     def _constrain(self, node: Node) -> None:
-        _, name, parent, *members = node.parts
-        constraints = list(self.type(parent).constraints) if parent else []
+        _, name, _, *members = node.parts
+        parent = self._types[name.text].parent
+        constraints = list(self._types[parent].constraints) if parent else []
         for member in members:
             if member.kind == "within":
                 constraints.append(Constraint("within", limit=int(member.parts[0].text)))
             elif member.kind == "constraint":
                 kind, *paths = member.parts
-                found = tuple(self.path(name.text, path) for path in paths)
-                constraints.append(Constraint(kind.text, found))
+                with self._problems.noted(member):
+                    found = tuple(self.path(name.text, path) for path in paths)
+                    constraints.append(Constraint(kind.text, found))
         self._types[name.text] = evolve(self._types[name.text], constraints=tuple(constraints))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import regex
@@ -10,13 +11,15 @@ import regex
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Alphabet
 from cascade.errors import Place
+from cascade.language import store
 from cascade.language.classes import Classes
+from cascade.language.entries import Entries
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources
 from cascade.text import tags
 from cascade.text.inflection import inflected_word, inflections
-from cascade.text.lexicon import Entry, Lexicon, Sense
-from cascade.text.spelling import bare_words, phrase_key
+from cascade.text.lexicon import Lexicon, Sense
+from cascade.text.spelling import phrase_key
 from cascade.text.tokens import Tokenizer, literal_tags
 
 
@@ -54,25 +57,29 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
             yield number, [column.strip() for column in line.split("\t")]
 
 
+def _first_uses(lexicon: str) -> dict[str, tuple[int, int, str]]:
+    """Each list of tags in a lexicon, with the line's number, the column and the line."""
+    found: dict[str, tuple[int, int, str]] = {}
+    for number, columns in _rows(lexicon):
+        if (spelt := columns[1] if columns[1:] else "") not in found:
+            found[spelt] = number, len(columns[0]) + 2, "\t".join(columns)
+    return found
+
+
 class Vocabulary:
     def __init__(self, sources: Sources, classes: Classes, problems: Problems) -> None:
         self._sources = sources
         self._classes = classes
+        self._problems = problems
         self._parts_of_speech = frozenset(classes.features[tags.POS])
-        self._entries: dict[str, list[Entry]] = {}
         self._senses: dict[tuple[Tags, bool], Sense] = {}
-        self._forms: dict[str, dict[str, None]] = {}
-        """The forms of each lemma."""
-        self._multiwords: set[str] = set()
         self._literals: set[str] = set()
         self._shapes: dict[str, tuple[regex.Pattern[str], Tags]] = {}
         self._guesses: list[tuple[regex.Pattern[str], Tags]] = []
         self._lemma_tags: list[tuple[str, str, Tags]] = []
         self.lexical: set[str] = set()
         """The tags that stand for particular words, as opposed to kinds of phrase."""
-        for node in sources.nodes("lexicon"):
-            with problems.noted(node):
-                self._read_lexicon(node.parts[0])
+        self._entries = Entries(self._lexicons())
         for node in sources.nodes("words", "shape", "guess"):
             with problems.noted(node):
                 self._declare(node)
@@ -85,7 +92,7 @@ class Vocabulary:
         last, inner = literal_tags(key)
         if last not in self.lexical:
             self.lexical.add(last)
-            self._entries.setdefault(key, []).append((self._sense(frozenset([last])), ""))
+            self._entries.put(key, (self._sense(frozenset([last])), ""))
         if " " not in key:
             return last, None
         self._literals.add(key)
@@ -119,18 +126,36 @@ class Vocabulary:
         else:
             self._shapes[str(node.place)] = shape
 
-    def _read_lexicon(self, name: Node) -> None:
-        path, text = self._sources.data(name)
+    def _lexicons(self) -> Entries:
+        texts: list[str] = []
         known: dict[str, Tags] = {}
-        for number, columns in _rows(text):
-            form, spelt, lemma = (*columns, "", "")[:3]
-            if spelt not in known:
-                line = "\t".join(columns)
-                place = Place(str(path), number, len(form) + 2, line)
-                if not spelt:
-                    raise Node("", place).mistake("Expected a tab, and then the word's tags.")
-                known[spelt] = self._classes.tags(Node("", place, tag) for tag in spelt.split())
-            self._add(form, known[spelt], lemma)
+        for node in self._sources.nodes("lexicon"):
+            with self._problems.noted(node):
+                path, text = self._sources.data(node.parts[0])
+                texts.append(text)
+                for spelt, at in store.kept("tags", [text], partial(_first_uses, text)).items():
+                    place = Place(str(path), *at)
+                    with self._problems.noted():
+                        if not spelt:
+                            raise Node("", place).mistake(
+                                "Expected a tab, and then the word's tags."
+                            )
+                        known[spelt] = self._classes.tags(Node("", place, t) for t in spelt.split())
+
+        def read() -> Entries:
+            entries = Entries()
+            for _, columns in (row for text in texts for row in _rows(text)):
+                form, spelt, lemma = (*columns, "", "")[:3]
+                if spelt in known:
+                    entries.add(form, self._sense(known[spelt], form[:1].isupper()), lemma)
+            entries.settle()
+            return entries
+
+        senses = ((spelt, self._sense(given)) for spelt, given in known.items())
+        meanings = repr([(spelt, sorted(sense.tags), sense.has_pos) for spelt, sense in senses])
+        if not texts:
+            return Entries()
+        return store.kept("lexicons", [meanings, *texts], read, store.MOST_LEXICONS)
 
     def _sense(self, given: Tags, is_name: bool = False) -> Sense:
         if (given, is_name) not in self._senses:
@@ -140,17 +165,7 @@ class Vocabulary:
         return self._senses[given, is_name]
 
     def _add(self, form: str, given: Tags, lemma: str) -> None:
-        key = phrase_key(form)
-        is_name = form[:1].isupper()
-        lemma = lemma or (form if is_name else "")
-        entry = (self._sense(given, is_name), "" if lemma == key else lemma)
-        entries = self._entries.setdefault(key, [])
-        if entry not in entries:
-            entries.append(entry)
-        if entry[0].has_pos:
-            self._forms.setdefault(phrase_key(lemma) if lemma else key, {})[key] = None
-        if " " in key and (" " in form or "-" not in form):
-            self._multiwords.add(key)
+        self._entries.add(form, self._sense(given, form[:1].isupper()), lemma)
 
     def _list(self, listed: Listed, given: Tags) -> None:
         word, lemma, pos = listed
@@ -170,42 +185,22 @@ class Vocabulary:
                 self._add(spelt, form_tags & tags.INFLECTIONS | {pos}, lemma or key)
         self._lemma_tags.append((phrase_key(lemma) if lemma else key, pos, given))
 
-    def _readings(self, lemma: str, pos: str) -> Iterator[tuple[str, int]]:
-        for form in self._forms.get(lemma, ()):
-            for at, (sense, its_lemma) in enumerate(self._entries[form]):
-                if pos in sense.tags and lemma == (phrase_key(its_lemma) if its_lemma else form):
-                    yield form, at
-
     def _inflections(self, lemma: str, pos: str) -> list[tuple[str, Tags]]:
-        return [(form, self._entries[form][at][0].tags) for form, at in self._readings(lemma, pos)]
+        return [(form, sense.tags) for form, _, sense in self._entries.readings(lemma, pos)]
 
     def tokenizer(self, alphabet: Alphabet) -> Tokenizer:
         """To be called once, when every pattern has been resolved."""
+        entries = self._entries
         for lemma, pos, given in self._lemma_tags:
-            for form, at in self._readings(lemma, pos):
-                sense, its_lemma = self._entries[form][at]
-                self._entries[form][at] = (
-                    self._sense(sense.tags | given, sense.is_name),
-                    its_lemma,
-                )
-        shared: dict[tuple[Entry, ...], tuple[Entry, ...]] = {}
-        entries = {k: shared.setdefault(tuple(v), tuple(v)) for k, v in self._entries.items()}
-        lexicon = Lexicon(alphabet, entries, list(self._shapes.values()), self._guesses)
-        return Tokenizer(lexicon, self._multiwords, self._literals)
+            for form, at, sense in entries.readings(lemma, pos):
+                entries.widen(form, at, self._sense(sense.tags | given, sense.is_name))
+        entries.settle()
+        lexicon = Lexicon(alphabet, entries.by_key, list(self._shapes.values()), self._guesses)
+        return Tokenizer(lexicon, entries.multiwords, self._literals)
 
     def trigger_words(self) -> dict[str, frozenset[str] | None]:
         """For each tag, every word that has it; `None` if that would tell little."""
-        by_sense: dict[Sense, list[str]] = {}
-        for key, entries in self._entries.items():
-            for sense, _ in entries:
-                by_sense.setdefault(sense, []).append(key)
-        common = {""} | {k for s, keys in by_sense.items() if tags.COMMON in s.tags for k in keys}
-        found: dict[str, set[str]] = {}
-        for sense, keys in by_sense.items():
-            spelt = set(map(bare_words, keys))
-            for tag in sense.tags:
-                found.setdefault(tag, set()).update(spelt)
-        words = {t: frozenset(w) if w.isdisjoint(common) else None for t, w in found.items()}
+        words = self._entries.words_by_tag()
         shaped = [given for _, given in (*self._shapes.values(), *self._guesses)]
         inner = [literal_tags(key)[1] for key in self._literals]
         anywhere = frozenset([*tags.CASES, tags.UNKNOWN, *inner]).union(*shaped)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cascade.formats.escapes import inert
 from cascade.scoring.verdicts import StoryScore
@@ -12,6 +12,7 @@ from merger import Fill, Template
 
 UNSCORED = "---"
 _CREDIT = {"cor": 2, "par": 1}
+_GAIN = {"cor": 1, "par": 1, "inc": -1, "spu": -1, "mis": -1}
 
 
 class Line(NamedTuple):
@@ -28,8 +29,12 @@ class Line(NamedTuple):
 
 
 class Difference(NamedTuple):
-    better: bool
+    kind: Literal["better", "CHANGED", "WORSE"]
     text: str
+
+    @property
+    def better(self) -> bool:
+        return self.kind == "better"
 
 
 def lines(score: StoryScore, events: Sequence[Template]) -> list[Line]:
@@ -64,12 +69,16 @@ def differences(saved: Sequence[Line], present: Sequence[Line]) -> Iterator[Diff
         same_slot = [old for old in gone if old[:2] == new[:2] and old.outcome != "mis"]
         if same_slot and new.outcome != "mis":
             gone.remove(old := max(same_slot, key=_credit))
-            yield Difference(_credit(new) > _credit(old), f"{new}, which was {old}")
+            yield _difference(_credit(new) - _credit(old), f"{new}, which was {old}")
         else:
-            yield Difference(_credit(new) > 0, f"new {new}")
+            yield _difference(_GAIN.get(new.outcome, 0), f"new {new}")
     for old in gone:
         if old.outcome != "mis":
-            yield Difference(old.outcome in ("inc", "spu"), f"no longer {old}")
+            yield _difference(-_GAIN.get(old.outcome, 0), f"no longer {old}")
+
+
+def _difference(gain: int, text: str) -> Difference:
+    return Difference("better" if gain > 0 else "WORSE" if gain < 0 else "CHANGED", text)
 
 
 def _credit(line: Line) -> int:

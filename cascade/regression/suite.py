@@ -27,11 +27,17 @@ class Report:
 
     @property
     def worse(self) -> list[str]:
-        return [id for id, found in self.stories.items() if not all(d.better for d in found)]
+        return [id for id, found in self.stories.items() if any(d.kind == "WORSE" for d in found)]
+
+    @property
+    def changed(self) -> list[str]:
+        """The stories in which nothing got worse, and something changed without getting better."""
+        kinds = {id: {d.kind for d in found} for id, found in self.stories.items()}
+        return [id for id in kinds if kinds[id] - {"better"} == {"CHANGED"}]
 
     @property
     def passed(self) -> bool:
-        return not self.failures and (self.saved_to is not None or not self.worse)
+        return not self.failures and (self.saved_to is not None or not (self.worse or self.changed))
 
     def lines(self) -> Iterator[str]:
         for failure in self.failures:
@@ -39,12 +45,13 @@ class Report:
         for story, found in self.stories.items():
             if found:
                 yield story
-                yield from (f"  {'better' if d.better else 'WORSE '}  {d.text}" for d in found)
+                yield from (f"  {d.kind:7}  {d.text}" for d in found)
         changed = sum(map(bool, self.stories.values()))
         yield (
             f"{self.examples - len(self.failures)} of {self.examples} examples pass. "
-            f"Of {len(self.stories)} stories, {len(self.worse)} got worse or changed, "
-            f"and {changed - len(self.worse)} only got better."
+            f"Of {len(self.stories)} stories, {len(self.worse)} got worse, "
+            f"{len(self.changed)} changed, "
+            f"and {changed - len(self.worse) - len(self.changed)} only got better."
         )
         if self.saved_to:
             yield f"Saved the baseline to {self.saved_to}."
@@ -110,9 +117,9 @@ class Suite:
 
     def _compare(self, story: str, present: list[Line] | None) -> list[Difference]:
         if present is None:
-            return [Difference(False, "it is in the baseline, but has no text with a key")]
+            return [Difference("WORSE", "it is in the baseline, but has no text with a key")]
         if story not in self._saved:
-            return [Difference(False, "it is not in the baseline")]
+            return [Difference("CHANGED", "it is not in the baseline")]
         return list(differences(self._saved[story], present))
 
     def _report(self, stories: dict[str, list[Difference]], saved: Path | None = None) -> Report:

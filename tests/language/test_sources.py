@@ -5,7 +5,7 @@ import os
 import pytest
 
 import cascade
-from cascade.language import compiler, sources
+from cascade.language import compiler, parser, sources, store
 from tests import small_domain as d
 
 MAIN = """
@@ -31,6 +31,7 @@ def found(folder):
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("CASCADE_CACHE", str(tmp_path / "cache"))
+    store._recent.clear()
     return tmp_path / "cache"
 
 
@@ -110,8 +111,26 @@ def test_a_new_file_that_hides_a_general_one_is_noticed(folder, tmp_path, monkey
     "damage", [lambda b: b"", lambda b: b[: len(b) // 2], lambda b: b.replace(b"two", b"six")]
 )
 def test_a_damaged_cache_is_harmless(folder, cache, damage):
-    [entry] = cache.iterdir()
-    entry.write_bytes(damage(entry.read_bytes()))
+    entries = [entry for entry in cache.rglob("*") if entry.is_file()]
+    assert {entry.parent.name for entry in entries} == {"cache", "syntax", "tags", "lexicons"}
+    for entry in entries:
+        entry.write_bytes(damage(entry.read_bytes()))
+    store._recent.clear()
+    assert found(folder) == ["one", "two", "three"]
+
+
+def test_an_unchanged_file_is_not_parsed_again(folder, monkeypatch):
+    (folder / "parts/list.txt").write_text("four")
+    store._recent.clear()
+    monkeypatch.delattr(parser, "_lark")
+    assert found(folder) == ["one", "three", "four"]
+
+
+def test_a_kept_lexicon_follows_the_classes(folder):
+    (folder / "main.grammar").write_text(
+        (folder / "main.grammar").read_text().replace("r X", "r Y")
+    )
+    (folder / "more.grammar").write_text("class Y\nclass X < Y")
     assert found(folder) == ["one", "two", "three"]
 
 

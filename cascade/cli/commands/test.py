@@ -8,6 +8,7 @@ from typer import Exit, Option
 import cascade
 from cascade.cli.options import DomainOption, KeysOption, ModelOption, PolicyOption, TextsOption
 from cascade.cli.output import print_lines, warn
+from cascade.cli.rerun import WatchOption, rerun
 
 
 def test(
@@ -22,6 +23,7 @@ def test(
     accept: Annotated[
         bool, Option("--accept", help="Save the present fills as the baseline.")
     ] = False,
+    watch: WatchOption = False,
 ) -> None:
     """Run a domain's rule examples, and its keyed stories against their baseline.
 
@@ -29,8 +31,15 @@ def test(
     """
     from cascade.regression import Suite
 
-    suite = Suite(cascade.load(domain, policy, model), texts or (), keys or (), baseline)
-    warn(suite.warnings)
-    report = suite.accept() if accept else suite.run()
-    print_lines(report.lines())
-    raise Exit(0 if report.passed else 1)
+    def run() -> bool:
+        suite = Suite(cascade.load(domain, policy, model), texts or (), keys or (), baseline)
+        warn(suite.warnings)
+        report = suite.accept() if accept else suite.run()
+        print_lines(report.lines())
+        return report.passed
+
+    if watch and accept:
+        raise cascade.InputError("--accept with --watch would accept every change unseen.")
+    if watch:
+        rerun(run, domain, [*(texts or ()), *(keys or ()), baseline, model])
+    raise Exit(0 if run() else 1)

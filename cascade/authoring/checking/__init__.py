@@ -1,0 +1,1 @@
+"""Finding the mistakes and the dead weight in a domain."""

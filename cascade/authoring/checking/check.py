@@ -1,0 +1,90 @@
+"""Everything that can be found wrong with a domain without running it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from cascade.authoring.checking.rules import rule_lints
+from cascade.authoring.checking.usage import usage_lints
+from cascade.domain import Domain, domain_folder, domain_from, read_manifest, required_files
+from cascade.errors import GrammarError, InputError, Place, Problem
+from cascade.files import read_text
+from cascade.language.cache import uncollected
+from cascade.language.compiler import Compiler
+from cascade.language.nodes import in_file_order
+from cascade.locations import MANIFEST
+from cascade.policies import BASELINE, known_policy, model_path
+from cascade.scoring.metrics import metric_for
+
+
+@frozen
+class Findings:
+    errors: Sequence[Problem]
+    warnings: Sequence[Problem] = ()
+    """The lints, which need a grammar that compiles."""
+    domain: Domain | None = None
+    """`None` if it cannot be loaded."""
+
+    def lines(self) -> Iterator[str]:
+        for error in self.errors:
+            yield from str(error).split("\n")
+        yield from (f"{each.place}: warning: {each.message}" for each in self.warnings)
+        counts = (("error", len(self.errors)), ("warning", len(self.warnings)))
+        yield ", ".join(f"{n} {what}{'s' * (n != 1)}" for what, n in counts) + "."
+
+
+def check(domain: str | os.PathLike[str]) -> Findings:
+    """The errors of a built-in domain or a folder, and lints for its own files."""
+    folder = domain_folder(domain)
+    files = required_files(folder)
+    errors: list[Problem] = []
+    manifest = None
+    try:
+        manifest = read_manifest(folder / MANIFEST)
+    except InputError as error:
+        errors.append(_in_manifest(error, folder))
+    try:
+        with uncollected():
+            compiler = Compiler(files)
+            grammar = compiler.grammar()
+    except GrammarError as error:
+        return Findings([*errors, *error.problems])
+    if manifest is None:
+        return Findings(errors)
+    loaded = domain_from(folder, manifest, grammar)
+    for verify in (metric_for, _verify_policy):
+        try:
+            verify(loaded)
+        except InputError as error:
+            errors.append(_in_manifest(error, folder))
+    lints = [*rule_lints(compiler), *usage_lints(compiler, loaded)]
+    own = [lint for lint in lints if lint.place and is_own(lint.place, loaded)]
+    return Findings(errors, sorted(own, key=in_file_order), loaded)
+
+
+def is_own(place: Place, domain: Domain) -> bool:
+    return Path(os.path.abspath(place.file)).is_relative_to(os.path.abspath(domain.folder))
+
+
+def _verify_policy(domain: Domain) -> None:
+    name = known_policy(domain.policy)
+    is_written = name == BASELINE or (name == "cluster" and domain.cluster)
+    if not is_written and not model_path(domain, name).is_file():
+        raise InputError(f"The policy '{name}' has no model. Make one with 'cascade train'.")
+
+
+def _in_manifest(error: InputError, folder: Path) -> Problem:
+    """TOML keeps no positions, so the place is where the first name in the message stands."""
+    place = Place(str(folder / MANIFEST), (error.place and error.place.line) or 1, 1)
+    if at := re.search(r"at line (\d+), column (\d+)", error.message):
+        return Problem(error.message, evolve(place, line=int(at[1]), column=int(at[2])))
+    if not error.message.startswith("Cannot") and (name := re.search(r"'([\w.]+)", error.message)):
+        for number, line in enumerate(read_text(place.file).split("\n"), 1):
+            if found := re.search(rf"(?i)\b{re.escape(name[1])}\b", line.partition("#")[0]):
+                return Problem(error.message, Place(place.file, number, found.start() + 1, line))
+    return Problem(error.message, place)

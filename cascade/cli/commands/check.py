@@ -1,0 +1,39 @@
+"""`cascade check`."""
+
+from typer import Exit
+
+from cascade.cli.options import DomainOption, KeysOption, ModelOption, PolicyOption, TextsOption
+from cascade.cli.output import print_lines, warn
+from cascade.cli.rerun import WatchOption, rerun
+
+
+def check(
+    domain: DomainOption,
+    texts: TextsOption = None,
+    keys: KeysOption = None,
+    policy: PolicyOption = None,
+    model: ModelOption = None,
+    watch: WatchOption = False,
+) -> None:
+    """Report a domain's errors and lints. With stories, show each rule's matches and precision.
+
+    Example: cascade check -d my-domain --texts news.jsonl --keys news.key
+    """
+    from cascade.authoring.checking.check import check
+    from cascade.authoring.checking.yields import rule_yields
+    from cascade.extractor import Extractor
+    from cascade.policies import load_policy
+
+    def run() -> bool:
+        findings = check(domain)
+        print_lines(findings.lines())
+        if (texts or keys) and findings.domain and not findings.errors:
+            extractor = Extractor(findings.domain, load_policy(findings.domain, policy, model))
+            table = rule_yields(extractor, texts or (), keys or ())
+            warn(table.warnings)
+            print_lines(["", *table.lines()])
+        return not findings.errors
+
+    if watch:
+        rerun(run, domain, [*(texts or ()), *(keys or ()), model])
+    raise Exit(0 if run() else 1)
