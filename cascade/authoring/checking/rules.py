@@ -114,7 +114,7 @@ def _shadowed(compiler: Compiler, inclusion: Inclusion) -> Iterator[tuple[str, s
 
 def _slow(compiler: Compiler) -> Iterator[tuple[str, str]]:
     for rule, needs in compiler.needs.items():
-        if not needs:
-            where = " in stories that have a template" if rule.supporting else ""
-            where += " under a policy that takes candidates" if rule.candidate else ""
+        # A supporting rule costs nothing in a story that has no template, and is the usual cure.
+        if not needs and not rule.supporting:
+            where = " under a policy that takes candidates" if rule.candidate else ""
             yield rule.name, f"needs no particular word, which turns off sentence skipping{where}."
