@@ -14,7 +14,7 @@ from cascade.discourse.aliases import Aliases, AliasRule, Way
 from cascade.discourse.anaphora import ReferRule
 from cascade.discourse.document import Analyser
 from cascade.engine import pattern as p
-from cascade.engine.anchors import anchors
+from cascade.engine.anchors import Anchor, anchors
 from cascade.engine.clauses import ClausePhase
 from cascade.engine.phrases import PhrasePhase, PhraseRule
 from cascade.engine.sharing import Sharing
@@ -117,12 +117,21 @@ class Compiler:
         tokenizer = self.vocabulary.tokenizer(alphabet)
         return Analyser(tokenizer, phases[:early], Aliases(self.aliases), phases[early:])
 
-    def rule_sets(self) -> tuple[Rules, Rules]:
-        """The domain phase without the candidate rules, and with them."""
+    def requirements(self) -> Requirements:
         words = self.vocabulary.trigger_words()
         for alias in self.aliases:
             words |= dict.fromkeys(self.classes.hierarchy.implied(alias.gives))
-        requirements = Requirements(lambda tag: words.get(tag, frozenset()), self.makers)
+        return Requirements(lambda tag: words.get(tag, frozenset()), self.makers)
+
+    def anchors(self, pattern: p.Pattern) -> list[Anchor]:
+        lexical = self.vocabulary.lexical
+        return anchors(
+            pattern, lambda t: not lexical.isdisjoint(p.tags_tested(t, negated_too=False))
+        )
+
+    def rule_sets(self) -> tuple[Rules, Rules]:
+        """The domain phase without the candidate rules, and with them."""
+        requirements = self.requirements()
         try:
             needs = {rule: requirements.of(pattern) for rule, pattern in self.productive.items()}
         except RecursionError:
@@ -177,10 +186,7 @@ class Compiler:
             self.problems.note(name.mistake("A rule with '=>' goes after 'phase domain'."))
         pattern, captures = self.rule_pattern(name, body)
         result = self.expressions.templates(action, Names({}, frozenset(captures | {p.HEAD})))
-        lexical = self.vocabulary.lexical
-        found = anchors(
-            pattern, lambda t: not lexical.isdisjoint(p.tags_tested(t, negated_too=False))
-        )
+        found = self.anchors(pattern)
         if not found:
             raise name.mistake(f"'{name.text}' can never match.")
         blocks = result.type == NOTHING

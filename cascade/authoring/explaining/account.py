@@ -1,0 +1,135 @@
+"""From a story's words to its events, step by step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from cascade.authoring.explaining.passes import located, passes
+from cascade.authoring.explaining.trace import Trace, summary
+from cascade.extractor import Extractor
+from cascade.story import Story
+from merger import Decision, Fill, Ruling, Template
+
+SHORT_STORY = 3
+"""Up to this many sentences are shown whether or not a rule matched in them."""
+FEW_REASONS = 3
+
+
+def explain(extractor: Extractor, story: str | Story, *, everything: bool = False) -> Iterator[str]:
+    """The lines of the account.
+
+    `everything` adds the sentences in which no rule matched, and the changes that were declined.
+    """
+    trace = Trace(extractor, story)
+    sections = {
+        "Phases": _phases(trace, everything),
+        "Templates": _templates(trace),
+        "Merges": (_decision(trace, each, everything) for each in trace.result.decisions),
+        "Rulings": _rulings(trace, everything),
+        "Events": _events(trace),
+    }
+    for title, section in sections.items():
+        lines = list(section)
+        if lines or title not in ("Merges", "Rulings"):
+            yield from [title] if title == "Phases" else ["", title]
+            yield from (f"  {line}" for line in lines or ["none"])
+
+
+def _phases(trace: Trace, everything: bool) -> Iterator[str]:
+    document, hidden = trace.document, 0
+    for number, matches in enumerate(trace.matches):
+        if not (matches or everything or len(trace.sentences) <= SHORT_STORY):
+            hidden += 1
+            continue
+        yield f"Sentence {number + 1}"
+        stages = {each.phase.name: each.after for each in passes(document, number)}
+        stages["preprocess"] = document.preprocessed(number)
+        previous = None
+        for name, items in stages.items():
+            shown = trace.wording.bracketed(items)
+            yield f"  {name:<11}{'(no change)' if shown == previous else shown}"
+            previous = shown
+        for match in matches:
+            yield f"  {'domain':<11}[{document.spelling(match.phrase)}]{match.rule.name}"
+        if not matches:
+            yield f"  {'domain':<11}(no match)"
+    if hidden:
+        yield f"No rule matched in {hidden} of the {len(trace.sentences)} sentences (see --all)."
+
+
+def _templates(trace: Trace) -> Iterator[str]:
+    for number, template in enumerate(trace.templates, 1):
+        source = template.sources[0]
+        kind = "candidate rule" if source.candidate else "rule"
+        place = located(trace.grammar.places[source.rule])
+        origin = f"sentence {source.sentence + 1}, {kind} {source.rule} ({place})"
+        yield f"T{number} {template.type}, from {origin}"
+        yield from _slots(template, "  ")
+
+
+def _events(trace: Trace) -> Iterator[str]:
+    acting = {template.sources[0].rule for template in trace.templates}
+    for event in trace.result.events:
+        yield f"{event.type}, from {trace.name(event)}" if event.sources else event.type
+        yield from _slots(event, "  ", partial(_behind, event, acting))
+
+
+def _behind(event: Template, acting: set[str], fill: Fill) -> list[str]:
+    """A fill's rules. One that only made the phrase comes with the match that held it."""
+    rules: dict[str, None] = {}
+    for each in fill.evidence:
+        around = [s.rule for s in event.sources if s.start <= each.start and each.end <= s.end]
+        is_direct = each.rule in acting or not around
+        rules[each.rule if is_direct else f"{around[0]} ({each.rule})"] = None
+    return list(filter(None, rules))
+
+
+def _slots(
+    template: Template, indent: str, rules: Callable[[Fill], list[str]] | None = None
+) -> Iterator[str]:
+    for slot, fills in template.slots.items():
+        for fill in fills:
+            value = fill.value
+            if isinstance(value, Template) and (rules or len(summary(fill)) > 80):
+                yield f"{indent}{slot} = {value.type}"
+                yield from _slots(value, indent + "  ", rules)
+            else:
+                named = ", ".join(rules(fill)) if rules else ""
+                behind = f"  <- {named}" if named else ""
+                yield f"{indent}{slot} = {summary(fill)}{behind}"
+
+
+def _grounds(probability: float | None, reasons: Sequence[str], everything: bool) -> str:
+    if probability is None:
+        return ""
+    # A tree's reasons are a path, of which no part can be left out; weights come largest first.
+    weighed = all(reason[-1:].isdigit() and reason[-3:-2] == "." for reason in reasons)
+    shown = "; ".join(reasons[:FEW_REASONS] if weighed and not everything else reasons)
+    return f" (p = {probability:.2f}{': ' if shown else ''}{shown})"
+
+
+def _decision(trace: Trace, decision: Decision, everything: bool) -> str:
+    verdict = "merged" if decision.merged else f"refused, {decision.outcome}"
+    grounds = _grounds(decision.probability, decision.reasons, everything)
+    return f"{trace.name(decision.earlier)} with {trace.name(decision.later)}: {verdict}{grounds}"
+
+
+def ruling_line(trace: Trace, ruling: Ruling, everything: bool = False) -> str:
+    about = "".join(f" {summary(each)}" for each in ruling.about if not _is_said(each, ruling))
+    verdict = "" if ruling.accepted else "declined to "
+    grounds = _grounds(ruling.probability, ruling.reasons, everything)
+    change = f"{verdict}{ruling.question}{about}"
+    return f"{trace.name(ruling.template)}, {ruling.stage}: {change}{grounds}"
+
+
+def _is_said(about: object, ruling: Ruling) -> bool:
+    return isinstance(about, str) and about in ruling.question
+
+
+def _rulings(trace: Trace, everything: bool) -> Iterator[str]:
+    rulings = trace.result.rulings
+    shown = [ruling for ruling in rulings if ruling.accepted or everything]
+    yield from (ruling_line(trace, ruling, everything) for ruling in shown)
+    if len(shown) < len(rulings):
+        yield f"Changes weighed and declined: {len(rulings) - len(shown)} (see --all)."

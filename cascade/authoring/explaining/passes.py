@@ -1,0 +1,70 @@
+"""A sentence on its way through each pass of the early phases, and its phrases in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from cascade.discourse.document import Document
+from cascade.engine.items import Item
+from cascade.engine.phrases import PhrasePhase
+from cascade.errors import Place
+from cascade.text import tags
+
+_DULL = frozenset([*tags.CASES, tags.COMMON, tags.OPENER, tags.NAME_FILLER])
+
+
+class Pass(NamedTuple):
+    phase: PhrasePhase
+    before: list[Item]
+    after: list[Item]
+    dropped: list[Item]
+
+
+def passes(document: Document, sentence: int) -> Iterator[Pass]:
+    items = document.tokens(sentence)
+    for phases in (document.analyser.preprocess, document.analyser.later):
+        for phase in phases:
+            dropped: list[Item] = []
+            before, items = items, phase.apply(items, dropped)
+            yield Pass(phase, before, items, dropped)
+        # Short names take their tags from the whole story at this point.
+        items = document.preprocessed(sentence)
+
+
+class Wording:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        phases = (*document.analyser.preprocess, *document.analyser.later)
+        self._given = {rule.name: rule.tags or () for phase in phases for rule in phase.rules}
+
+    def bracketed(self, items: Iterable[Item]) -> str:
+        spelling = self._document.spelling
+        return " ".join(
+            f"[{spelling(item)}]{self._label(item)}" if item.children else spelling(item)
+            for item in items
+        )
+
+    def _label(self, item: Item) -> str:
+        """The classes that the phrase has from rules, from its head outward."""
+        layers = [item]
+        while layers[0].children and layers[0].layout.inherits:
+            layers.insert(0, layers[0].children[layers[0].layout.head])
+        given = [tag for layer in layers for tag in sorted(self._given.get(layer.rule, ()))]
+        if tags.ALIAS in item.symbol.tags:
+            given = [*sorted(layers[0].symbol.tags), *given]
+        kept = (tag for tag in given if tag[0].isupper() and tag in item.symbol.tags)
+        return "-".join(dict.fromkeys(kept)) or item.rule
+
+    def described(self, item: Item) -> str:
+        """What a rule can see of an item."""
+        named = sorted(tag for tag in item.symbol.tags - _DULL if tag.isidentifier())
+        head = self._document.lemma(item)
+        return f'{", ".join(named) or "no tags"}; its head is "{head}"'
+
+
+def located(place: Place) -> str:
+    """A file and line that a terminal or an editor can open."""
+    path, here = Path(place.file), Path.cwd()
+    return f"{path.relative_to(here) if path.is_relative_to(here) else path}:{place.line}"

@@ -1,0 +1,62 @@
+"""One story's run, with the steps that extraction does not keep."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from cascade.authoring.explaining.passes import Wording
+from cascade.engine.clauses import Match
+from cascade.extractor import Extractor
+from cascade.grammar import DomainRule
+from cascade.story import Story
+from merger import Fill, Source, Template, Text
+
+
+class Trace:
+    def __init__(self, extractor: Extractor, story: str | Story) -> None:
+        story = Story(story) if isinstance(story, str) else story
+        self.policy = extractor.policy
+        self.grammar = extractor.domain.grammar
+        self.candidates: bool = getattr(self.policy, "takes_candidates", False)
+        self.result = extractor.extract(story)
+        self.setting = self.grammar.read(story.text, story.date)
+        self.document = self.setting.document
+        self.sentences = range(len(self.document.sentences))
+        self.wording = Wording(self.document)
+        self.templates = self.grammar.templates(self.setting, candidates=self.candidates)
+        """As the policy got them."""
+        self._numbers: dict[Source, list[int]] = {}
+        for number, template in enumerate(self.templates, 1):
+            self._numbers.setdefault(template.sources[0], []).append(number)
+
+    @cached_property
+    def matches(self) -> list[list[Match[DomainRule]]]:
+        """For each sentence."""
+        phase = self.grammar.rules(candidates=self.candidates).phase
+        return [list(phase.matches(self.document.items(n))) for n in self.sentences]
+
+    def name(self, template: Template) -> str:
+        """A template by its number, and a merged one by those of its parts: T1+T3."""
+        numbers: set[int] = set()
+        for source in template.sources:
+            # One match can make several templates, which only their contents tell apart.
+            made = {n: self.templates[n - 1] for n in self._numbers.get(source, ())}
+            same = [n for n, each in made.items() if each.slots == template.slots]
+            within = [n for n, each in made.items() if _words(each) <= _words(template)]
+            typed = [n for n, each in made.items() if each.type == template.type]
+            numbers.update(same[:1] or [n for n in typed if n in within] or typed or made)
+        return "+".join(f"T{number}" for number in sorted(numbers)) or summary(template)
+
+
+def _words(template: Template) -> set[tuple[str, str]]:
+    return {(p, str(f.value)) for p, f in template.walk() if not isinstance(f.value, Template)}
+
+
+def summary(value: object) -> str:
+    """A template, a fill or a value on one line."""
+    if isinstance(value, Fill):
+        return summary(value.value) + (f": {summary(value.tag)}" if value.tag else "")
+    if isinstance(value, Template):
+        slots = (f"{n} = {' & '.join(map(summary, fills))}" for n, fills in value.slots.items())
+        return f"{value.type}({', '.join(slots)})"
+    return f'"{value}"' if isinstance(value, Text) else str(value)

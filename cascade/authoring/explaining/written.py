@@ -1,0 +1,131 @@
+"""Patterns whose tests remember how their author wrote them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from cascade.engine import pattern as p
+from cascade.language.classes import Classes
+from cascade.language.nodes import Node, Problems
+from cascade.language.patterns import Arguments, Patterns
+from cascade.language.sources import Sources
+from cascade.language.vocabulary import Vocabulary
+from cascade.locations import GRAMMARS
+
+_BODIES = {"phrase_rule": (0, 3), "domain_rule": (2, 4)}
+"""Where the name and the pattern are among a statement's parts."""
+_JOINTS = {"sequence": " ", "choice": " | ", "fallback": " or "}
+
+
+@frozen(eq=False)
+class Written(p.Or):
+    """A single test with its source. As a union, it is not flattened by an intersection."""
+
+    node: Node
+
+
+class _Remembering(Patterns):
+    def __init__(self, sources: Sources, problems: Problems) -> None:
+        self.looks: dict[p.Look, Node] = {}
+        classes = Classes(sources, problems)
+        super().__init__(sources, classes, Vocabulary(sources, classes, problems), problems)
+
+    def _resolve(self, node: Node, arguments: Arguments) -> p.Pattern:
+        pattern = super()._resolve(node, arguments)
+        if isinstance(pattern, p.One):
+            return evolve(pattern, test=Written((pattern.test,), node))
+        if isinstance(pattern, p.Look):
+            pattern = evolve(pattern)
+            self.looks[pattern] = node
+        elif isinstance(pattern, p.Sequence) and node.kind == "STRING":
+            *first, last = pattern.parts
+            assert isinstance(last, p.One)
+            return p.Sequence((*first, p.One(Written((last.test,), node))))
+        return pattern
+
+    def _grow(self, node: Node, elements: int) -> None:
+        """The grammar has compiled, so it is within the limit."""
+
+
+class WrittenRule:
+    def __init__(self, files: Sequence[Path], name: str) -> None:
+        problems = Problems()
+        sources = Sources(files, problems)
+        patterns = _Remembering(sources, problems)
+        problems.stop_if_any()
+        body: Node = next(
+            node.parts[_BODIES[node.kind][1]]
+            for node in sources.nodes(*_BODIES)
+            if node.parts[_BODIES[node.kind][0]].text == name
+        )
+        self.pattern, _ = patterns.resolve(body)
+        self.looks = patterns.looks
+        self._file = body.place.file
+        self._nodes = dict(_with_arguments(body, None))
+        self.captures = list(
+            dict.fromkeys(node.parts[0].text for node in self._nodes if node.kind == "capture")
+        )
+        """Those that the rule itself spells out."""
+
+    def closeness(self, node: Node) -> int:
+        """2 for a part of the rule, 1 for one of the author's macros, 0 for general English."""
+        if node in self._nodes:
+            return 2
+        file = node.place.file
+        return int(file == self._file or not file.startswith(str(GRAMMARS)))
+
+    def is_within(self, node: Node | None, capture: str) -> bool:
+        """Whether an element is, or is part of, what the rule captures under a name."""
+        return any(
+            node in dict(_with_arguments(each, None))
+            for each in self._nodes
+            if each.kind == "capture" and each.parts[0].text == capture
+        )
+
+    def quoted(self, node: Node) -> str:
+        """An element, with the name of the argument that it is."""
+        argument = self._nodes.get(node)
+        if argument is not None:
+            value = argument.parts[1]
+            if node is value or (value.kind == "capture" and node is value.parts[1]):
+                node = argument
+        text = source(node)
+        return f"`{text if len(text) <= 100 else text[:97] + '...'}`"
+
+
+def _with_arguments(node: Node, argument: Node | None) -> Iterator[tuple[Node, Node | None]]:
+    yield node, argument
+    for part in filter(None, node.parts):
+        yield from _with_arguments(part, node if node.kind == "pattern_argument" else argument)
+
+
+def source(node: Node) -> str:
+    """A pattern's syntax tree as text."""
+
+    def tight(part: Node) -> str:
+        return f"({source(part)})" if part.kind in _JOINTS else source(part)
+
+    parts = node.parts
+    match node.kind:
+        case "STRING":
+            return f'"{node.text}"'
+        case "REGEX":
+            return f"/{node.text}/"
+        case "sequence" | "choice" | "fallback":
+            return _JOINTS[node.kind].join(map(tight if node.kind == "sequence" else source, parts))
+        case "capture":
+            return f"{parts[0].text}:{tight(parts[1])}"
+        case "repeat" | "mark":
+            return tight(parts[0]) + str(parts[1].text)
+        case "negation":
+            return f"!{tight(parts[0])}"
+        case "narrowed":
+            return f"{tight(parts[0])}[{', '.join(map(source, parts[1:]))}]"
+        case "expansion":
+            return f"{parts[0].text}({', '.join(map(source, parts[1:]))})"
+        case "pattern_argument":
+            return (f"{parts[0].text} = " if parts[0] else "") + source(parts[1])
+    return node.text

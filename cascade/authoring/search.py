@@ -1,0 +1,135 @@
+"""An ad-hoc pattern, run over stories as a rule of some phase would be."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from attrs import evolve, frozen
+
+from cascade.discourse.document import Document
+from cascade.domain import grammar_files, load_domain
+from cascade.engine.anchors import Anchor
+from cascade.engine.clauses import ClausePhase
+from cascade.engine.items import Item
+from cascade.engine.pattern import MARK
+from cascade.engine.phrases import PhrasePhase, PhraseRule, apply_all
+from cascade.engine.triggers import Triggers
+from cascade.errors import GrammarError, InputError, Place, suggestion
+from cascade.language.compiler import Compiler
+from cascade.language.nodes import Node, Problems
+from cascade.language.parser import parse
+from cascade.language.sources import DOMAIN, PHASES
+from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
+from cascade.story import Story
+from cascade.text.spelling import single_spaced
+
+PATTERN = "<pattern>"
+"""The pattern's name as a rule and as a file. No grammar can have a rule of this name."""
+CONTEXT = 30
+
+
+@frozen
+class Hit:
+    story: Story
+    start: int
+    end: int
+    captures: Mapping[str, Sequence[str]]
+
+    @property
+    def text(self) -> str:
+        return single_spaced(self.story.text[self.start : self.end])
+
+    def line(self, width: int = CONTEXT) -> str:
+        """A line of a concordance, with `width` characters of context on each side."""
+        text = self.story.text
+        left = " ".join(text[max(0, self.start - 4 * width) : self.start].split())
+        right = " ".join(text[self.end : self.end + 4 * width].split())
+        context = f"{left[len(left) - width :] if len(left) > width else left:>{width}}"
+        captures = "".join(f'  {n}="{v}"' for n, values in self.captures.items() for v in values)
+        return f"{self.story.id:<10} {context} [{self.text}] {right[:width]}{captures}".rstrip()
+
+
+@frozen
+class _Anchored:
+    anchors: Sequence[Anchor]
+    name: str = PATTERN
+    priority: int = 0
+
+
+class Search:
+    def __init__(
+        self, pattern: str, domain: str | os.PathLike[str] | None = None, phase: str = DOMAIN
+    ) -> None:
+        """The pattern has the words and macros of `domain`, or else those of general English."""
+        if phase not in PHASES:
+            advice = suggestion(phase, PHASES) or f" The phases are {', '.join(PHASES)}."
+            raise InputError(f"There is no phase '{phase}'.{advice}")
+        english = [GRAMMARS / f"english{GRAMMAR_SUFFIX}"]
+        files = english if domain is None else grammar_files(load_domain(domain).folder)
+        try:
+            node = _parsed(pattern)
+            compiler = Compiler(files)
+            with compiler.problems.noted(node):
+                resolved, _ = compiler.rule_pattern(Node("NAME", node.place, PATTERN), node)
+                if not (anchors := compiler.anchors(resolved)):
+                    raise node.mistake("This can never match.")
+            compiler.problems.stop_if_any()
+        except GrammarError as error:
+            problems = [evolve(each, place=_as_typed(each.place)) for each in error.problems]
+            raise GrammarError(problems) from None
+        self._phase = phase
+        self._analyser = analyser = compiler.analyser()
+        self._triggers = Triggers([compiler.requirements().of(resolved)])
+        self._earlier = [p for p in analyser.later if PHASES.index(p.name) < PHASES.index(phase)]
+        rule = PhraseRule(PATTERN, resolved, frozenset())
+        self._phrases = PhrasePhase(phase, [rule], analyser.tokenizer.lexicon.alphabet)
+        self._clauses = ClausePhase([_Anchored(anchors)])
+
+    def hits(self, stories: Iterable[str | Story], *, skip: bool = True) -> Iterator[Hit]:
+        """`skip` passes over text that lacks the pattern's words, which changes no result."""
+        for given in stories:
+            story = Story(given) if isinstance(given, str) else given
+            if not skip or self._triggers.possible(story.text):
+                yield from self._in_story(story, skip)
+
+    def _in_story(self, story: Story, skip: bool) -> Iterator[Hit]:
+        document = Document(self._analyser, story.text, story.date)
+        numbers = [
+            number
+            for number, (start, end, _) in enumerate(document.sentences)
+            if not skip or self._triggers.possible(document.text[start:end])
+        ]
+        read = document.tokens if self._phase == PHASES[0] else document.preprocessed
+        for items in apply_all(self._earlier, map(read, numbers)):
+            for phrase in self._matches(items):
+                captures = {
+                    name: [document.spelling(item) for item in phrase.captured(name)]
+                    for name in phrase.layout.captures
+                    if not name.startswith(MARK)
+                }
+                yield Hit(story, phrase.start, phrase.end, captures)
+
+    def _matches(self, items: list[Item]) -> Iterable[Item]:
+        if self._phase == DOMAIN:
+            return [match.phrase for match in self._clauses.matches(items)]
+        return [item for item in self._phrases.apply(items) if item.rule == PATTERN]
+
+
+def _parsed(pattern: str) -> Node:
+    """The pattern as the body of a macro, indented so that it cannot start another statement."""
+    if not pattern.strip():
+        raise InputError("The pattern is empty.")
+    problems = Problems()
+    nodes = parse("let pattern =\n " + pattern.replace("\n", "\n "), PATTERN, problems)
+    problems.stop_if_any()
+    body: Node = nodes[0].parts[-1]
+    return body
+
+
+def _as_typed(place: Place | None) -> Place | None:
+    if place is None or place.file != PATTERN:
+        return place
+    if place.line <= 1:
+        return Place(PATTERN)
+    return Place(PATTERN, place.line - 1, max(1, place.column - 1), place.source_line[1:])

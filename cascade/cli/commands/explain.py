@@ -1,0 +1,72 @@
+"""`cascade explain`."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated
+
+from typer import Argument, Option
+
+import cascade
+from cascade.authoring import explaining
+from cascade.cli.options import DomainOption, ModelOption, PolicyOption
+from cascade.cli.output import print_lines
+from cascade.errors import InputError, suggestion
+from cascade.formats import READERS, read_stories
+from cascade.story import Story
+
+
+def explain(
+    inputs: Annotated[
+        list[str],
+        Argument(
+            metavar="INPUT", help="A text in quotes, files, folders, or - for standard input."
+        ),
+    ],
+    domain: DomainOption,
+    rule: Annotated[
+        str | None, Option(metavar="NAME", help="Say why this rule did or did not fire.")
+    ] = None,
+    story: Annotated[str | None, Option(metavar="ID", help="Only the story with this id.")] = None,
+    policy: PolicyOption = None,
+    model: ModelOption = None,
+    everything: Annotated[
+        bool, Option("--all", help="Also sentences with no match, and declined rulings.")
+    ] = False,
+    input_format: Annotated[
+        str | None,
+        Option(metavar="|".join(READERS), help="Default: jsonl for .jsonl files, otherwise text."),
+    ] = None,
+) -> None:
+    """Show how a story becomes events, or why a rule did not fire.
+
+    Example: cascade explain -d succession "Ann Lee was named president of Acme Corp."
+    """
+    extractor = cascade.load(domain, policy=policy, model=model)
+    account = (
+        partial(explaining.explain, extractor, everything=everything)
+        if rule is None
+        else explaining.RuleExplainer(extractor, rule).explain
+    )
+    stories = _stories(inputs, input_format)
+    for number, each in enumerate(stories if story is None else _chosen(stories, story)):
+        print_lines([""] * bool(number) + [f"Story {each.id}"] * bool(each.id))
+        print_lines(account(each))
+
+
+def _stories(inputs: list[str], format: str | None) -> Iterator[Story]:
+    for given in inputs:
+        # A single word is more likely a mistyped file than a story.
+        if len(given.split()) > 1 and not os.path.exists(given):
+            yield Story(given)
+        else:
+            yield from read_stories(given, format=format)
+
+
+def _chosen(stories: Iterator[Story], wanted: str) -> list[Story]:
+    others = []
+    for story in stories:
+        if story.id == wanted:
+            return [story]
+        others.append(story.id)
+    raise InputError(f"There is no story '{wanted}'.{suggestion(wanted, others)}")

@@ -1,0 +1,52 @@
+"""`cascade search`."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cascade.authoring.search import CONTEXT, Search
+from cascade.cli.output import print_lines
+from cascade.formats import READERS, read_stories
+from cascade.language.sources import DOMAIN, PHASES
+
+
+def search(
+    pattern: Annotated[str, Argument(metavar="PATTERN", help="In the grammar language.")],
+    inputs: Annotated[
+        list[str], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
+    ],
+    domain: Annotated[
+        str | None,
+        Option("--domain", "-d", metavar="DOMAIN", help="Default: general English alone."),
+    ] = None,
+    phase: Annotated[
+        str, Option(metavar="|".join(PHASES), help="Match as a rule of this phase would.")
+    ] = DOMAIN,
+    limit: Annotated[int | None, Option(min=1, metavar="N", help="Stop at N matches.")] = None,
+    width: Annotated[int, Option(min=0, max=999, metavar="N", help="Context each side.")] = CONTEXT,
+    input_format: Annotated[
+        str | None,
+        Option(metavar="|".join(READERS), help="Default: jsonl for .jsonl files, otherwise text."),
+    ] = None,
+) -> None:
+    """Show where a pattern matches in stories, to try a rule before writing it.
+
+    Example: cascade search 'who:Person VG[verb(resign)]' news.jsonl
+    """
+    stories = read_stories(*inputs, format=input_format)
+    hits = Search(pattern, domain, phase).hits(stories)
+
+    def lines() -> Iterator[str]:
+        matches, matching, last = 0, 0, None
+        for hit in islice(hits, limit):
+            matches, matching, last = matches + 1, matching + (hit.story is not last), hit.story
+            yield hit.line(width)
+        yield (
+            f"{matches:,} {'match' if matches == 1 else 'matches'} in "
+            f"{matching:,} {'story' if matching == 1 else 'stories'}"
+            f"{' (stopped at the limit)' if matches == limit else ''}"
+        )
+
+    print_lines(lines())

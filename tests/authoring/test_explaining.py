@@ -1,0 +1,123 @@
+import pytest
+
+import cascade
+from cascade.authoring.explaining import RuleExplainer, explain
+from cascade.errors import InputError
+from merger import Gated, WrapUp
+from merger.classifiers import classifier_from
+
+GRAMMAR = """\
+import english
+words Product = noun(toaster, kettle)
+class Model
+template Recall
+    firm: text
+    product: many text
+phase parse
+rule model priority 1 -> NG Model { head:"model" Number }
+rule short_model -> NG Model { head:"model" Number }
+rule mark priority 1 -> NG Model { head:"mark" }
+rule long_mark -> NG Model { head:"mark" Number Number }
+phase domain
+rule recall
+    clause(subject = firm:Organization, verb = verb(recall), object = what:Product)
+    => Recall(firm = firm, product = what)
+rule denial priority 2 head:VG[verb(recall), negated] => nothing
+rule ban VG[verb(ban)] what:NG => Recall(product = what) if what[Product]
+supporting rule fault what:Product VG[verb(fail)] => Recall(product = what)
+candidate rule scrap VG[verb(scrap)] what:Product => Recall(product = what)
+rule pull VG[verb(pull)] what:Product !followed_by("from") => Recall(product = what)
+role maker [NG, Organization] for firm => Recall(firm = head)
+"""
+TWO = "Acme Corp. recalled toasters. Bolt Inc. recalled kettles."
+
+
+def certain(bias):
+    return Gated(classifier_from({"kind": "linear", "bias": bias, "weights": {}}))
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recalls")
+    (folder / "domain.toml").write_text("format = 1\n")
+    (folder / "rules.grammar").write_text(GRAMMAR)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def extractor(folder):
+    return cascade.load(folder)
+
+
+def why(extractor, rule, text):
+    return "\n".join(RuleExplainer(extractor, rule).explain(text))
+
+
+def test_the_account_runs_from_phrases_to_events(extractor):
+    account = "\n".join(explain(extractor, TWO))
+    expected = [
+        "[recalled]VG [toasters]NG",
+        "[Acme Corp. recalled toasters]recall",
+        "rules.grammar:13",
+        "T1 with T2: refused, firm:",
+        "Recall, from T2",
+        'product = "kettles"  <- recall',
+    ]
+    places = [account.index(each) for each in expected]
+    assert places == sorted(places)
+
+
+def test_sentences_with_no_match_are_shown_on_request(extractor):
+    text = TWO + " It rained. It snowed."
+    assert "rained" not in "".join(explain(extractor, text))
+    assert "rained" in "".join(explain(extractor, text, everything=True))
+
+
+def test_an_empty_story(extractor):
+    assert list(explain(extractor, ""))[-2:] == ["Events", "  none"]
+    assert "nothing comes near" in why(extractor, "recall", "")
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "said"),
+    [
+        ("recall", "Acme Corp. withdrew toasters.", ["`verb = verb(recall)`", ":14", '"withdraw"']),
+        ("recall", "Toasters were withdrawn by Acme Corp.", ['fails on "were withdrawn"']),
+        ("recall", "Acme Corp. recalled 30 cars.", ["`object = what:Product`", "Vehicle"]),
+        ("recall", "Zorblat recalled toasters.", ["captured no `firm`", 'fails on "Zorblat"']),
+        ("recall", "Acme Corp. recalled, sadly, the toasters.", ['not allow ", sadly,"']),
+        ("recall", "It rained. Acme Corp. recalled cars.", ["Nearest miss, in sentence 2"]),
+        ("recall", "It rained all day.", ["nothing comes near"]),
+        ("recall", "Acme Corp. did not recall toasters.", ["Outranked", "denial", ":16"]),
+        ("recall", TWO, ["made T1", "made T2"]),
+        ("denial", "They did not recall it.", ["only blocks"]),
+        ("ban", "They banned cars.", ["action made nothing", 'what = "cars"']),
+        ("fault", "The toasters failed.", ["supporting rule"]),
+        ("scrap", "They scrapped the toasters.", ["takes no candidates"]),
+        ("pull", "They pulled toasters from shops.", ['`!followed_by("from")`', "does not hold"]),
+        ("model", "They sell model 7.", ["it fired, and made [model 7]"]),
+        ("model", "They sell model cars.", ["`Number`", 'fails on "cars"']),
+        ("short_model", "They sell model 7.", ["outranked by model", "higher priority"]),
+        ("mark", "They sell mark 7 8.", ["outranked by long_mark", "is longer"]),
+        ("maker", "Acme Corp. grew.", ["rates no roles", '"Acme Corp." could play it, but']),
+    ],
+)
+def test_what_became_of_a_rule(extractor, rule, text, said):
+    account = why(extractor, rule, text)
+    assert [each for each in said if each not in account] == [], account
+
+
+def test_a_model_that_refuses(folder):
+    account = explain(cascade.load(folder, certain(-9)), "Acme Corp. recalled toasters. " * 2)
+    assert "  T1 with T2: refused, the model refused it (p = 0.00)" in account
+
+
+def test_a_template_that_the_policy_discards(folder):
+    extractor = cascade.load(folder, WrapUp({"template filter": {"discard Recall": certain(9)}}))
+    assert "  T1, template filter: discard Recall (p = 1.00)" in explain(extractor, TWO)
+    assert "The policy discarded it" in why(extractor, "recall", TWO)
+
+
+def test_an_unknown_rule(extractor):
+    with pytest.raises(InputError, match="Did you mean 'recall'"):
+        RuleExplainer(extractor, "recal")

@@ -1,0 +1,40 @@
+import pytest
+
+from cascade.authoring.search import Search
+from cascade.errors import CascadeError
+
+STORIES = ["It rained. Ann Lee has resigned as treasurer.", "Nobody left.", "The clerks resign."]
+
+
+def test_captures_and_skipping():
+    search = Search("who:NG VG[verb(resign)]")
+    hits = list(search.hits(STORIES))
+    assert [hit.text for hit in hits] == ["Ann Lee has resigned", "The clerks resign"]
+    assert hits[0].line(7).strip() == 'rained. [Ann Lee has resigned] as trea  who="Ann Lee"'
+    assert hits == list(search.hits(STORIES, skip=False))
+
+
+def test_an_early_phase_sees_words():
+    hits = Search('"has" next:any', phase="parse").hits(STORIES)
+    assert [hit.captures for hit in hits] == [{"next": ["resigned"]}]
+
+
+def test_a_domain_lends_its_words():
+    assert [hit.text for hit in Search("Post", "succession").hits(STORIES[:1])] == ["treasurer"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "said"),
+    [
+        ("who:Persn", "Did you mean 'Person'?\n    who:Persn\n        ^"),
+        ("NG => x", "<pattern>:1:4: Unexpected '=>'"),
+        ("NG\nclass = X", "<pattern>:2:7"),
+        ("NG?", "can match nothing"),
+        ("never", "can never match"),
+        (" ", "empty"),
+    ],
+)
+def test_a_mistake(pattern, said):
+    with pytest.raises(CascadeError) as caught:
+        Search(pattern)
+    assert said in str(caught.value)
