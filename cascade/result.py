@@ -36,6 +36,11 @@ class Result:
             "templates": [_template_data(template) for template in self.templates],
         }
 
+    def _repr_html_(self) -> str:
+        from cascade import report
+
+        return report.of_results([self])._repr_html_()
+
 
 def _template_data(template: Template) -> dict[str, Any]:
     slots = {name: [_fill_data(fill) for fill in fills] for name, fills in template.slots.items()}

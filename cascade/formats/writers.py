@@ -22,4 +22,15 @@ def _muc(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
         muc.write(results, domain.schema, stream)
 
 
-WRITERS: Mapping[str, Writer] = {"table": table.write, "jsonl": jsonl.write, "muc": _muc}
+def _html(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
+    from cascade import report
+
+    stream.write(report.of_results(results, domain).html)
+
+
+WRITERS: Mapping[str, Writer] = {
+    "table": table.write,
+    "jsonl": jsonl.write,
+    "muc": _muc,
+    "html": _html,
+}

@@ -12,6 +12,7 @@ from cascade.domain import Domain, load_domain
 from cascade.scoring import statistics
 from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
 from cascade.scoring.score import Score, score_answers
+from cascade.scoring.verdicts import Verdict
 from merger import Tally
 
 
@@ -22,6 +23,9 @@ class Change(NamedTuple):
     """`gained` or `lost` for a fill with credit, and `new error` or `fixed` for one without."""
     fill: str
     outcome: str
+
+    def concerns(self, verdict: Verdict) -> bool:
+        return bool(verdict.response) and _fill(verdict) == (self.slot, self.fill, self.outcome)
 
 
 @frozen
@@ -71,10 +75,10 @@ def diff(
 
 
 def _fills(score: Score, story: str) -> Counter[tuple[str, str, str]]:
-    """A fill with credit goes by the key's wording, so that rewording it is no change."""
     verdicts = score.stories[story].verdicts() if story in score.stories else ()
-    return Counter(
-        (v.slot, v.response_content, "wrong") if v.is_false_alarm else (v.slot, v.key, v.outcome)
-        for v in verdicts
-        if v.response
-    )
+    return Counter(_fill(v) for v in verdicts if v.response)
+
+
+def _fill(v: Verdict) -> tuple[str, str, str]:
+    """A fill with credit goes by the key's wording, so that rewording it is no change."""
+    return (v.slot, v.response_content, "wrong") if v.is_false_alarm else (v.slot, v.key, v.outcome)

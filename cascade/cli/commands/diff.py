@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import cascade
-from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption
+from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption, TextsOption
 from cascade.cli.output import print_json, print_lines, warn
+from cascade.errors import InputError
+from cascade.formats import read_stories
 
 
 def diff(
@@ -17,6 +19,10 @@ def diff(
     domain: DomainOption,
     metric: MetricOption = "muc",
     json: JsonOption = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write a report for a browser.")
+    ] = None,
+    texts: TextsOption = None,
 ) -> None:
     """Compare two responses against a key.
 
@@ -24,8 +30,15 @@ def diff(
     """
     from cascade.scoring import report
 
+    if texts and html is None:
+        raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
+    stories = read_stories(*texts or ())
     result = cascade.diff(domain, key, before, after, metric)
     warn(dict.fromkeys([*report.warnings(result.before), *report.warnings(result.after)]))
+    if html is not None:
+        from cascade.report import of_diff
+
+        of_diff(result, domain, after, stories).save(html)
     if json:
         print_json(result.to_dict())
     else:

@@ -6,9 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cascade
-from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption
+from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption, TextsOption
 from cascade.cli.output import print_json, print_lines, warn
 from cascade.errors import InputError, suggestion
+from cascade.formats import read_stories
 
 
 def score(
@@ -30,6 +31,10 @@ def score(
         bool, Option("--errors", help="List the commonest misses and false alarms.")
     ] = False,
     most: Annotated[int, Option(min=0, metavar="N", help="How many, for each slot.")] = 5,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write a report for a browser.")
+    ] = None,
+    texts: TextsOption = None,
 ) -> None:
     """Score any system's response against a key.
 
@@ -37,10 +42,17 @@ def score(
     """
     from cascade.scoring import report
 
+    if texts and html is None:
+        raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
+    stories = read_stories(*texts or ())
     result = cascade.score(domain, key, response, metric, slots.split(",") if slots else None)
     if story is not None and story not in result.stories:
         raise InputError(f"There is no story '{story}'.{suggestion(story, result.stories)}")
     warn(report.warnings(result))
+    if html is not None:
+        from cascade.report import of_score
+
+        of_score(result, domain, response, stories).save(html)
     if json:
         print_json(result.to_dict())
         return

@@ -1,0 +1,38 @@
+"""Where rules are written, in terms that say nothing of the machine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+
+from cascade.domain import Domain
+from cascade.files import read_text
+from cascade.locations import GRAMMARS
+
+MOST_LINES = 12
+
+
+def described(domain: Domain, names: Iterable[str]) -> dict[str, dict[str, str]]:
+    @cache
+    def read(file: str) -> tuple[str, list[str]]:
+        return _short(Path(file), domain), read_text(file).split("\n")
+
+    found = {}
+    for name in names:
+        if place := domain.grammar.places.get(name):
+            file, lines = read(place.file)
+            first, *rest = lines[place.line - 1 :] or [""]
+            body = list(takewhile(lambda line: line.startswith((" ", "\t", "}")), rest))
+            if len(body) > MOST_LINES:
+                body[MOST_LINES:] = ["    …"]
+            found[name] = {"place": f"{file}:{place.line}", "source": "\n".join([first, *body])}
+    return found
+
+
+def _short(file: Path, domain: Domain) -> str:
+    for folder, name in ((domain.folder, domain.name), (GRAMMARS, GRAMMARS.name)):
+        if file.resolve().is_relative_to(folder.resolve()):
+            return f"{name}/{file.resolve().relative_to(folder.resolve()).as_posix()}"
+    return file.name

@@ -1,0 +1,181 @@
+"""The report, as a browser shows it."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from attrs import evolve
+from playwright.sync_api import sync_playwright
+
+import cascade
+from cascade import Story, report
+from cascade.formats import read_stories
+from cascade.locations import DOMAINS
+
+EXAMPLES = DOMAINS / "succession/examples"
+NEWS = "Acme Corp. named Ann Lee president."
+MARKUP = "</script><script>document.title='ran'</script><!--<img src=x>\"'&amp;"
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+def run(*arguments):
+    command = [sys.executable, "-m", "cascade", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    return cascade.load("succession", policy="baseline")
+
+
+@pytest.fixture(scope="module")
+def results(extractor):
+    return list(extractor.extract_all(read_stories(EXAMPLES)))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page, and fails on a script's error, a breach of its policy or a request."""
+    page, troubles = browser.new_page(), []
+    page.on("pageerror", troubles.append)
+    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
+    page.on("request", lambda sent: sent.url.endswith("/page.html") or troubles.append(sent.url))
+
+    def opened(html):
+        (tmp_path / "page.html").write_text(html, encoding="utf-8")
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    yield opened
+    page.close()
+    assert not troubles
+
+
+def listed(page):
+    return page.locator("#stories b").all_inner_texts()
+
+
+def test_a_click_shows_the_rule_and_the_merges(visit):
+    html = run("extract", "-d", "succession", "--format", "html", EXAMPLES).stdout
+    assert str(DOMAINS.parent) not in html
+    assert "default-src 'none'" in html
+    page = visit(html)
+    page.click("#stories >> text=lumen")
+    page.locator("mark", has_text="CEO").first.click()
+    why = page.inner_text("#why")
+    file, line = re.search(r"executive_dismissal (\S+):(\d+)", why).groups()
+    assert "rule executive_dismissal" in (DOMAINS / file).read_text().split("\n")[int(line) - 1]
+    assert "merged" in why
+
+
+def test_rulings(visit):
+    stories = read_stories(DOMAINS / "terrorism/examples")
+    result = next(r for r in cascade.load("terrorism").extract_all(stories) if r.rulings)
+    page = visit(report.of_results([result], "terrorism").html)
+    page.keyboard.press("n")
+    assert result.rulings[0].question in page.text_content("#why")
+
+
+def test_markup_stays_text_and_astral_characters_move_no_mark(visit, extractor):
+    story = Story(f"🎉𝒳 \ud83d {MARKUP} 👩‍👩‍👧.\n\n{NEWS} 🎉", MARKUP, MARKUP)
+    page = visit(report.of_results([extractor.extract(story)] * 2, extractor.domain).html)
+    assert {"Ann Lee", "president"} <= set(page.locator("mark").all_inner_texts())
+    assert MARKUP in page.text_content("#text")
+    assert page.text_content("#story h2") == listed(page)[0] == MARKUP
+    assert (page.title(), page.locator("script, img").count()) == ("Cascade: succession", 2)
+
+
+def test_filters_and_keys(visit, results):
+    page = visit(report.of_results(results).html)
+    page.keyboard.press("j")
+    assert page.inner_text("#story h2") == "lumen"
+    page.keyboard.press("n")
+    page.keyboard.press("ArrowDown")
+    assert "Lumenfield" in page.inner_text("#why h2")
+    page.keyboard.press("Escape")
+    assert page.is_hidden("#why")
+    page.keyboard.press("/")
+    page.keyboard.type("pellam  glass")
+    assert listed(page) == ["quiet"]
+    page.check("#eventful")
+    assert page.inner_text("#story") == "No story matches."
+    page.fill("#query", "")
+    page.select_option("#rule", "executive_dismissal")
+    assert listed(page) == ["lumen"]
+    page.select_option("#slot", "post")
+    assert set(page.locator("mark").all_inner_texts()) == {"CEO"}
+
+
+def test_many_stories_are_drawn_on_demand(visit, results):
+    many = (evolve(results[0], story=evolve(results[0].story, id=f"s{n}")) for n in range(300))
+    page = visit(report.of_results(many).html)
+    assert len(listed(page)) < 100
+    page.press("#stories button", "End")
+    assert page.inner_text("#story h2") == "s299"
+
+
+def test_no_stories(visit):
+    assert visit(report.of_results([]).html).inner_text("#count") == "0 of 0"
+
+
+@pytest.mark.parametrize("form", ["jsonl", "muc"])
+def test_score(visit, tmp_path, form):
+    response, html = tmp_path / "response", tmp_path / "score.html"
+    run("extract", "-d", "succession", "--format", form, "-o", response, EXAMPLES)
+    response.write_text(response.read_text().replace("Walter Brandt", "Nobody"))
+    given = ["score", "-d", "succession", EXAMPLES, response, "--json", "--html", html]
+    total = json.loads(run(*given, "--texts", EXAMPLES).stdout)["total"]
+    page = visit(html.read_text("utf-8"))
+    assert f"{total['f']:.1f} F" in page.inner_text("#figures")
+    page.click("#stories >> text=lumen")
+    page.locator("mark", has_text="Daniel Ferreira").click()
+    assert ("merged" in page.inner_text("#why")) == (form == "jsonl")
+    page.fill("#query", "nobody")
+    assert listed(page) == ["harbour"]
+    assert "Walter Brandt" in page.inner_text("#cards")
+    assert run(*given).returncode == 0
+    assert "no text" in visit(html.read_text("utf-8")).inner_text("#story")
+    assert "do not match" in run(*given, "--texts", DOMAINS / "terrorism/examples").stderr
+    assert "needs --html" in run(*given[:-2], "--texts", EXAMPLES).stderr
+
+
+def test_diff(visit, tmp_path, results):
+    files = [tmp_path / name for name in ("before", "after", "diff.html")]
+    for file, some in zip(files, (results[1:], results[:-1]), strict=False):
+        file.write_text("".join(json.dumps(result.to_dict()) + "\n" for result in some))
+    run("diff", "-d", "succession", EXAMPLES, *files[:2], "--html", files[2], "--texts", EXAMPLES)
+    page = visit(files[2].read_text("utf-8"))
+    for verdict, result, card in (("gained", results[0], "Better"), ("lost", results[-1], "Worse")):
+        page.select_option("#verdict", verdict)
+        assert listed(page) == [result.story.id]
+        assert card in page.locator(".card h3").all_inner_texts()
+        assert page.locator("mark").count()
+
+
+def test_several_results_in_a_notebook(visit, extractor):
+    cells = [extractor.extract(text)._repr_html_() for text in (NEWS, f"{MARKUP}\n\n{NEWS}")]
+    page = visit("<meta charset=utf-8>" + "".join(cells))
+    first, second = page.frames[1:]
+    first.click("mark >> text=Ann Lee")
+    assert first.is_visible("#why")
+    assert second.is_hidden("#why")
+    assert second.text_content("#text").startswith(MARKUP)
+    assert page.locator("script, img").count() == 0
+
+
+def test_wrapped_lines_are_joined_and_paragraphs_are_not(visit, extractor):
+    text = f"The weather in the valley was fine for\tthe time\r\nof year.\n\n{NEWS}"
+    page = visit(report.of_results([extractor.extract(text)]).html)
+    assert page.text_content("#text") == text.replace("\r\n", "  ")
+    assert "Ann Lee" in page.locator("mark").all_inner_texts()
