@@ -66,11 +66,13 @@ class Shared:
     bindings: tuple[tuple[int, Expression], ...] = ()
     whole: bool = False
     """All its values are worked out even for a reader of the first, since others will follow."""
+    passed: tuple[tuple[int, Expression], ...] = ()
+    """The only variables that the body reads. They are bound last."""
 
     def write(self, code: Code, first: bool) -> str:
-        for number, value in self.bindings:
+        for number, value in (*self.bindings, *self.passed):
             code.variables[number] = code.values(value)
-        function = code.function(self.body, first and not self.whole)
+        function = code.shared(self.body, first and not self.whole, [n for n, _ in self.passed])
         if function.arguments:
             return code.let(function.call())
         return code.kept("scope.kept", function.name, function.call())

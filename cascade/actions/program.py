@@ -46,6 +46,8 @@ class Program:
         self._names: dict[Hashable, str] = {}
         self._constants: dict[str, object] = {}
         self._closed: dict[int, tuple[Expression, str]] = {}
+        self.written: dict[Hashable, tuple[Expression, str, list[int]]] = {}
+        """The bodies that many calls share, each with its function and the variables it takes."""
 
     def closed_function(self, expression: Expression) -> str:
         """The function for an expression that reads no variable, which is written only once."""
@@ -96,6 +98,8 @@ class Function(NamedTuple):
     name: str
     arguments: list[str]
     """What it needs from its caller, besides the scope."""
+    variables: list[int]
+    """Their numbers."""
 
     def call(self) -> str:
         return f"{self.name}({', '.join(['scope', *self.arguments])})"
@@ -111,6 +115,7 @@ class Code:
         self._program = program
         self._caller = caller
         self._parameters: dict[str, str] = {}
+        self._taken: list[int] = []
         self._lines: list[str] = []
         self._depth = 1
         self._numbers = count()
@@ -125,13 +130,24 @@ class Code:
         inner.line(f"return {expression.write(inner, first)}")
         parameters = ", ".join(["scope", *inner._parameters])
         name = self._program.function("\n".join([f"({parameters}):", *inner._lines]))
-        return Function(name, list(inner._parameters.values()))
+        return Function(name, list(inner._parameters.values()), inner._taken)
+
+    def shared(self, body: Expression, first: bool, variables: list[int]) -> Function:
+        """The function for a body that reads only these variables, which is written only once."""
+        key = (id(body), first, *[not _only(self.variables[number]) for number in variables])
+        if key not in self._program.written:
+            function = self.function(body, first)
+            self._program.written[key] = body, function.name, function.variables
+        _, name, taken = self._program.written[key]
+        values = [self.variables[number] for number in taken]
+        return Function(name, [_only(each) or each for each in values], taken)
 
     def variable(self, number: int) -> str:
         """A variable's values. One that was bound outside this function becomes a parameter."""
         if number not in self.variables:
             assert self._caller is not None
             name, outer = self.name(), self._caller.variable(number)
+            self._taken.append(number)
             self._parameters[name] = _only(outer) or outer
             self.variables[number] = single(name) if _only(outer) else name
         return self.variables[number]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
@@ -40,6 +41,15 @@ class Names:
     defining: tuple[str, ...] = ()
 
 
+class _Body(NamedTuple):
+    typed: Typed
+    variables: Mapping[str, int]
+    """For each parameter that is no constant."""
+    reads_captures: bool
+    size: int
+    reused: int
+
+
 class Expressions:
     def __init__(
         self,
@@ -65,6 +75,8 @@ class Expressions:
         self._defined: dict[str, Node] = {}
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
         self._facts: dict[tuple[str, str | None], tuple[Typed, int]] = {}
+        self._bodies: dict[Hashable, _Body] = {}
+        self._mentioned = Memo[str, frozenset[str]](self._mentions)
         for node in sources.nodes("define", "table"):
             with problems.noted(node):
                 name = node.parts[0]
@@ -125,11 +137,14 @@ class Expressions:
         common = wanted or self._types.common([typed.type for typed, _ in found])
         return tuple(self._types.convert(typed, common, node) for typed, node in found), common
 
-    def _resolve(self, node: Node, names: Names, wanted: str | None = None) -> Typed:
-        """`wanted` is the type that the result will be converted to, where that is known."""
-        self._size += 1
+    def _grow(self, node: Node, terms: int) -> None:
+        self._size += terms
         if self._size + self._reused // REUSE_DISCOUNT > MOST_TERMS:
             raise node.mistake(f"This expands to more than {MOST_TERMS:,} terms.")
+
+    def _resolve(self, node: Node, names: Names, wanted: str | None = None) -> Typed:
+        """`wanted` is the type that the result will be converted to, where that is known."""
+        self._grow(node, 1)
         parts = node.parts
         match node.kind:
             case "NAME":
@@ -281,15 +296,53 @@ class Expressions:
                 bindings.append((number, value.expression))
                 value = Typed(x.Variable(number), value.type)
             local[parameter] = value
-        read = self._captures_read
-        body = self._resolve(definition.parts[-1], inner, wanted)
+        body, variables, reads_captures, _, _ = self._body(name, local, inner, wanted)
         if isinstance(body.expression, x.Constant) and not bindings:
             return body
-        if not defaults and self._captures_read == read:
+        if not defaults and not reads_captures:
             fact = Typed(x.OncePerStory(name.text, body.expression), body.type)
             self._facts[name.text, wanted] = fact, self._size + self._reused - size
             return fact
-        return Typed(x.Shared(body.expression, tuple(bindings), whole=not defaults), body.type)
+        passed = tuple((number, local[each].expression) for each, number in variables.items())
+        return Typed(x.Shared(body.expression, tuple(bindings), not defaults, passed), body.type)
+
+    def _body(
+        self, name: Node, arguments: Mapping[str, Typed], names: Names, wanted: str | None
+    ) -> _Body:
+        """Resolved once for all the calls whose arguments have the same types and constants."""
+        shapes = [
+            (kind, None if isinstance(value, x.Variable) else repr(value))
+            for value, kind in arguments.values()
+        ]
+        captures = names.captures and names.captures & self._mentioned[name.text]
+        key = (name.text, wanted, captures, *shapes)
+        if body := self._bodies.get(key):
+            self._captures_read += body.reads_captures
+            self._reused += body.reused
+            self._grow(name, body.size)
+            return body
+        local, variables = dict(arguments), {}
+        for parameter, (value, kind) in arguments.items():
+            if isinstance(value, x.Variable):
+                variables[parameter] = next(self._numbers)
+                local[parameter] = Typed(x.Variable(variables[parameter]), kind)
+        read, size, reused = self._captures_read, self._size, self._reused
+        node = self._defined[name.text].parts[-1]
+        typed = self._resolve(node, evolve(names, local=local), wanted)
+        self._bodies[key] = _Body(
+            typed, variables, self._captures_read > read, self._size - size, self._reused - reused
+        )
+        return self._bodies[key]
+
+    def _mentions(self, definition: str) -> frozenset[str]:
+        """The names in a definition and in those that it uses: all the captures it could read."""
+        found: set[str] = set()
+        pending = [definition]
+        for name in pending:
+            fresh = {node.text for node in self._defined[name].walk()} - found
+            found |= fresh
+            pending += fresh & self._defined.keys()
+        return frozenset(found)
 
     def _function(self, name: Node, given: tuple[Node, ...], names: Names) -> Typed:
         function = FUNCTIONS[name.text]

@@ -94,3 +94,10 @@ def test_several_paths_may_follow_an_equals_sign(domain):
     rest = ["--keys", domain / "examples", "--baseline", domain / "examples.baseline"]
     status, out = run(domain, *texts, *rest)
     assert (status, "left out: b" in out) == (0, True)
+
+
+def test_another_right_fill_is_changed_and_not_worse(domain):
+    (domain / "examples/a.txt").write_text("Storm ADA and gale Bo came.")
+    status, out = run(domain)
+    assert (status, "CHANGED" in out, "WORSE" in out) == (1, True, False)
+    assert "0 got worse, 1 changed" in out
