@@ -34,9 +34,11 @@ def contexts(document: Document, items: Sequence[Item], at: int) -> Iterator[Con
     ]
     earlier, later = [n for n in verbs if n < at], [n for n in verbs if n > at]
     phrase = f"{CAPTURE}:{{}}"
-    for n in later[:3]:
-        verb = f"verb({quoted(lemmas[n])})"
-        yield Context(f"subject_of_{lemmas[n]}", f"clause(subject = {phrase}, verb = {verb})")
+    for n in [*later[:3], *(earlier[-1:] if lemmas[at - 1] == "by" else ())]:
+        clause = f"clause(subject = {phrase}, verb = verb({quoted(lemmas[n])})"
+        # Only a clause with an object has a passive form.
+        yield Context(f"subject_of_{lemmas[n]}", f"{clause}, object = NG)")
+        yield Context(f"subject_with_{lemmas[n]}", f"{clause})")
     for n in [*earlier[-1:], *later[:1]]:
         verb = f"verb({quoted(lemmas[n])})"
         yield Context(f"object_of_{lemmas[n]}", f"clause(verb = {verb}, object = {phrase})")
