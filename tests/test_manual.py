@@ -1,4 +1,7 @@
-"""The manual's commands and programs run, in a copy of the folders that they name."""
+"""The manual's commands and programs run, in a copy of the folders that they name.
+
+A block that names a file is saved there, and an `output` block is part of what was last printed.
+"""
 
 import re
 import shlex
@@ -16,7 +19,6 @@ PAGES = [
     page.stem
     for page in sorted(ROOT.glob("docs/*.md"))
     if re.search(r"(?m)^```(sh|python)$", page.read_text(encoding="utf-8"))
-    and page.stem != "tutorial"
 ]
 
 
@@ -29,14 +31,22 @@ def test_a_page(tmp_path, request, page):
             request.getfixturevalue("corpora") / "muc4/tst1", tmp_path, dirs_exist_ok=True
         )
     text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", text)
-    assert blocks
-    for kind, block in blocks:
-        lines = block.replace("\\\n", " ").splitlines()
-        commands = (
-            [["-m", *shlex.split(line)] for line in lines] if kind == "sh" else [["example.py"]]
-        )
-        (tmp_path / "example.py").write_text(block, encoding="utf-8")
-        for command in commands:
-            done = subprocess.run([sys.executable, *command], cwd=tmp_path, capture_output=True)
-            assert done.returncode == 0, done.stderr.decode()
+    printed = ""
+    for kind, file, block in re.findall(r"(?ms)^```(\w*) ?(\S*)\n(.*?)^```", text):
+        if file:
+            (tmp_path / file).write_text(block, encoding="utf-8")
+        elif kind == "sh":
+            lines = block.replace("\\\n", " ").splitlines()
+            printed = "".join(run(tmp_path, "-m", *shlex.split(line)) for line in lines)
+        elif kind == "python":
+            (tmp_path / "example.py").write_text(block, encoding="utf-8")
+            printed = run(tmp_path, "example.py")
+        elif kind == "output":
+            assert block.strip() in printed
+
+
+def run(folder, *arguments):
+    command = [sys.executable, *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
