@@ -87,6 +87,7 @@ def test_an_empty_story(extractor):
         ("recall", "Zorblat recalled toasters.", ["captured no `firm`", 'fails on "Zorblat"']),
         ("recall", "Acme Corp. recalled, sadly, the toasters.", ['not allow ", sadly,"']),
         ("recall", "It rained. Acme Corp. recalled cars.", ["Nearest miss, in sentence 2"]),
+        ("recall", "Acme Corp. recalled.", ["`object = what:Product`", "finds nothing"]),
         ("recall", "It rained all day.", ["nothing comes near"]),
         ("recall", "Acme Corp. did not recall toasters.", ["Outranked", "denial", ":16"]),
         ("recall", TWO, ["made T1", "made T2"]),

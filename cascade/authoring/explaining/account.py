@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from cascade.authoring.explaining.passes import located, passes
-from cascade.authoring.explaining.trace import Trace, summary
+from cascade.authoring.explaining.trace import Trace, brief, summary
 from cascade.extractor import Extractor
 from cascade.story import Story
 from merger import Decision, Fill, Ruling, Template
@@ -116,7 +116,7 @@ def _decision(trace: Trace, decision: Decision, everything: bool) -> str:
 
 
 def ruling_line(trace: Trace, ruling: Ruling, everything: bool = False) -> str:
-    about = "".join(f" {summary(each)}" for each in ruling.about if not _is_said(each, ruling))
+    about = "".join(f" {brief(each)}" for each in ruling.about if not _is_said(each, ruling))
     verdict = "" if ruling.accepted else "declined to "
     grounds = _grounds(ruling.probability, ruling.reasons, everything)
     change = f"{verdict}{ruling.question}{about}"

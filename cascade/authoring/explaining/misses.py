@@ -22,6 +22,8 @@ AT_THE_HEAD = 3
 CREDIT, MOST_CREDITS = 6, 3
 """A miss that accounts for more of the rule is nearer, even if it costs a little more."""
 MOST_IN_THE_WAY = 4
+MISCAST = 8
+"""Added for a phrase that suits another argument, as when a subject is tried as the object."""
 
 
 class Fault(NamedTuple):
@@ -42,6 +44,10 @@ class Attempt(NamedTuple):
     @property
     def distance(self) -> int:
         return self.cost + CREDIT * max(self.merit, -MOST_CREDITS)
+
+    @property
+    def rank(self) -> tuple[bool, int, int, int]:
+        return self.cost > 0, self.distance, self.merit, self.start
 
 
 _Frontier: TypeAlias = dict[tuple[int, bool], Attempt]
@@ -72,7 +78,7 @@ class Aligner:
         starts = {(at, not self._capture): Attempt(0, 0, at) for at in range(len(self._items))}
         ends = self._advance(self._rule.pattern, starts, False)
         found = [(each, end) for (end, made), each in ends.items() if made and end > each.start]
-        return sorted(found, key=lambda each: (each[0].distance, each[0][:3], -each[1]))
+        return sorted(found, key=lambda each: (each[0].rank, -each[1]))
 
     def _advance(self, pattern: p.Pattern, frontier: _Frontier, head: bool) -> _Frontier:
         result: _Frontier = {}
@@ -109,7 +115,7 @@ class Aligner:
 
     def _keep(self, frontier: _Frontier, key: tuple[int, bool], attempt: Attempt) -> bool:
         known = frontier.get(key)
-        better = attempt.cost <= self._budget and (known is None or attempt[:3] < known[:3])
+        better = attempt.cost <= self._budget and (known is None or attempt.rank < known.rank)
         if better:
             frontier[key] = attempt
         return better
@@ -165,6 +171,8 @@ class Aligner:
         blamed = tuple(dict.fromkeys(failed))
         partly = any(_is_telling(part) and part.passes(tags) for part, _ in conjuncts)
         cost = sum(WRONG_CLASS if partly and self._closeness(n) else WRONG_SORT for n in blamed)
+        if cost == WRONG_CLASS and any(each.passes(tags) for each in self._rule.arguments):
+            cost += MISCAST
         return _Verdict(cost + len(failed) - len(blamed), -len(own - set(blamed)), blamed)
 
     def _look(self, key: tuple[p.Look, int]) -> Attempt | None:

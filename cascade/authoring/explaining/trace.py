@@ -45,11 +45,20 @@ class Trace:
             within = [n for n, each in made.items() if _words(each) <= _words(template)]
             typed = [n for n, each in made.items() if each.type == template.type]
             numbers.update(same[:1] or [n for n in typed if n in within] or typed or made)
-        return "+".join(f"T{number}" for number in sorted(numbers)) or summary(template)
+        return "+".join(f"T{number}" for number in sorted(numbers)) or brief(template)
 
 
 def _words(template: Template) -> set[tuple[str, str]]:
     return {(p, str(f.value)) for p, f in template.walk() if not isinstance(f.value, Template)}
+
+
+def brief(value: object) -> str:
+    """As `summary`, but a template goes by the first fill of its first slots."""
+    inner = value.value if isinstance(value, Fill) else value
+    if not isinstance(inner, Template):
+        return summary(value)
+    shown = [brief(fills[0]) for fills in inner.slots.values() if fills]
+    return f"{inner.type}({', '.join(shown[:2] + ['...'] * (len(shown) > 2))})"
 
 
 def summary(value: object) -> str:

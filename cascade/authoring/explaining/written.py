@@ -30,12 +30,14 @@ class Written(p.Or):
 class _Remembering(Patterns):
     def __init__(self, sources: Sources, problems: Problems) -> None:
         self.looks: dict[p.Look, Node] = {}
+        self.tests: dict[Node, p.Test] = {}
         classes = Classes(sources, problems)
         super().__init__(sources, classes, Vocabulary(sources, classes, problems), problems)
 
     def _resolve(self, node: Node, arguments: Arguments) -> p.Pattern:
         pattern = super()._resolve(node, arguments)
         if isinstance(pattern, p.One):
+            self.tests[node] = pattern.test
             return evolve(pattern, test=Written((pattern.test,), node))
         if isinstance(pattern, p.Look):
             pattern = evolve(pattern)
@@ -69,6 +71,10 @@ class WrittenRule:
             dict.fromkeys(node.parts[0].text for node in self._nodes if node.kind == "capture")
         )
         """Those that the rule itself spells out."""
+        self.arguments = [
+            test for node, test in patterns.tests.items() if self._argument(node) is not None
+        ]
+        """The tests that the rule gives to a schema."""
 
     def closeness(self, node: Node) -> int:
         """2 for a part of the rule, 1 for one of the author's macros, 0 for general English."""
@@ -87,13 +93,15 @@ class WrittenRule:
 
     def quoted(self, node: Node) -> str:
         """An element, with the name of the argument that it is."""
-        argument = self._nodes.get(node)
-        if argument is not None:
-            value = argument.parts[1]
-            if node is value or (value.kind == "capture" and node is value.parts[1]):
-                node = argument
-        text = source(node)
+        text = source(self._argument(node) or node)
         return f"`{text if len(text) <= 100 else text[:97] + '...'}`"
+
+    def _argument(self, node: Node) -> Node | None:
+        if (argument := self._nodes.get(node)) is None:
+            return None
+        value = argument.parts[1]
+        is_whole = node is value or (value.kind == "capture" and node is value.parts[1])
+        return argument if is_whole else None
 
 
 def _with_arguments(node: Node, argument: Node | None) -> Iterator[tuple[Node, Node | None]]:
