@@ -19,7 +19,7 @@ from cascade.errors import GrammarError, InputError, Place, suggestion
 from cascade.language.compiler import Compiler
 from cascade.language.nodes import Node, Problems
 from cascade.language.parser import parse
-from cascade.language.sources import DOMAIN, PHASES
+from cascade.language.sources import DOMAIN, PHASES, Statement
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
 from cascade.story import Story
 from cascade.text.spelling import single_spaced
@@ -57,6 +57,21 @@ class _Anchored:
     priority: int = 0
 
 
+class _WithoutActions(Compiler):
+    """Actions take most of the time to compile, and a search runs none."""
+
+    def domain_rule(self, statement: Statement) -> None:
+        # Its words still go into the lexicon, where they can change how a text is tokenized.
+        _, _, name, _, body, *_ = statement.node.parts
+        self.rule_pattern(name, body)
+
+    def view(self, statement: Statement) -> None:
+        pass
+
+    def description(self, statement: Statement) -> None:
+        pass
+
+
 class Search:
     def __init__(
         self, pattern: str, domain: str | os.PathLike[str] | None = None, phase: str = DOMAIN
@@ -69,7 +84,7 @@ class Search:
         files = english if domain is None else grammar_files(load_domain(domain).folder)
         try:
             node = _parsed(pattern)
-            compiler = Compiler(files)
+            compiler = _WithoutActions(files)
             with compiler.problems.noted(node):
                 resolved, _ = compiler.rule_pattern(Node("NAME", node.place, PATTERN), node)
                 if not (anchors := compiler.anchors(resolved)):
