@@ -119,6 +119,13 @@ def digits(scope: Scope, fills: Values) -> Values:
     return [_with_text(fill, Text(figure[0])) for fill, figure in found if figure]
 
 
+@function(TEXT, TEXT, TEXT)
+def without(scope: Scope, fills: Values, endings: Values) -> Values:
+    ending = str(endings[0].value) if endings else ""
+    cut = ((fill, str(fill.value).removesuffix(ending)) for fill in fills)
+    return [_with_text(fill, Text(rest)) for fill, rest in cut if rest]
+
+
 @function(PHRASE, PHRASE, maps=True)
 def core(scope: Scope, items: Values) -> Values:
     return [item.core for item in items]

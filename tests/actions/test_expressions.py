@@ -99,6 +99,7 @@ def fills(folder, action, text, date=WEDNESDAY):
         ("after(x, 1)[Animal]", "dog { a } cat. A dogs. A cats.", ["cat", "dogs"]),
         ("opening(1)[Animal]", "A cat. A dog { a }", ["cat"]),
         ("upper(join(x))", "a b", ["A B"]),
+        ('without(["Ohio-based", "Utah", "-based"], "-based")', "a", ["Ohio", "Utah"]),
         ('digits(["a 2.50-inch pipe", "none"])', "a", ["2.50"]),
         ("[before(absent), after(absent), span(absent), join(absent)]", "a", []),
         ("[today(), today(-31)]", "a", ["1990-01-31", "1989-12-31"]),
