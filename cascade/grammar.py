@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
@@ -33,6 +34,8 @@ class DomainRule:
     supporting: bool = False
     """It acts only in a story in which some main rule makes a template."""
     candidate: bool = False
+    reach: float = math.inf
+    """It acts only in this many of a story's first sentences."""
 
 
 @frozen
@@ -51,6 +54,8 @@ class Rules:
     triggers: Triggers
     """Those of the main rules."""
     all_triggers: Triggers
+    reach: float
+    """The furthest of the main rules."""
 
 
 @frozen
@@ -98,9 +103,11 @@ class Grammar:
         """The templates that a match makes."""
         phrase, rule, document = match.phrase, match.rule, setting.document
         origin = Evidence(phrase.start, phrase.end, rule.name)
+        sentence = document.sentence_of(phrase)
+        if sentence >= rule.reach:
+            return []
         templates = []
         for fill in rule.action.evaluate(Scope(setting, origin, phrase)):
-            sentence = document.sentence_of(phrase)
             place = phrase.start, phrase.end, rule.name, sentence, document.sentences[sentence][2]
             source = Source(*place, document.lemma(phrase), rule.candidate or fill.tag is CANDIDATE)
             made = fill.value
@@ -122,12 +129,12 @@ class Grammar:
             return made[id(match)]
 
         # Most stories end with the first round, which needs few of their sentences.
-        for triggers in (rules.triggers, rules.all_triggers):
+        for triggers, reach in ((rules.triggers, rules.reach), (rules.all_triggers, math.inf)):
             numbers = [
                 number
                 for number, (start, end, _) in enumerate(document.sentences)
                 if number not in matched
-                and (not skip or triggers.possible(document.text[start:end]))
+                and (not skip or (number < reach and triggers.possible(document.text[start:end])))
             ]
             document.analyse(numbers)
             matched |= {n: list(rules.phase.matches(document.items(n))) for n in numbers}

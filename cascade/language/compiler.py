@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
@@ -141,7 +142,9 @@ class Compiler:
 
         def compiled(rules: list[DomainRule]) -> Rules:
             main = Triggers(needs[rule] for rule in rules if rule in needs and not rule.supporting)
-            return Rules(ClausePhase(rules), main, Triggers(needs[r] for r in rules if r in needs))
+            every = Triggers(needs[rule] for rule in rules if rule in needs)
+            reach = max((r.reach for r in rules if r in needs and not r.supporting), default=0)
+            return Rules(ClausePhase(rules), main, every, reach)
 
         sure = compiled([rule for rule in self.domain_rules if not rule.candidate])
         is_all = len(sure.phase.rules) == len(self.domain_rules)
@@ -181,7 +184,7 @@ class Compiler:
         self.add_examples(name, examples, None, captures)
 
     def domain_rule(self, statement: Statement) -> None:
-        supporting, candidate, name, priority, body, action, examples = statement.node.parts
+        supporting, candidate, name, priority, within, body, action, examples = statement.node.parts
         if statement.phase not in ((DOMAIN, 1), UNSURE):
             self.problems.note(name.mistake("A rule with '=>' goes after 'phase domain'."))
         pattern, captures = self.rule_pattern(name, body)
@@ -198,6 +201,7 @@ class Compiler:
             blocks,
             bool(supporting),
             bool(candidate),
+            _reach(within),
         )
         self.domain_rules.append(rule)
         if not blocks:
@@ -279,6 +283,10 @@ def _captures(nodes: Iterable[Node]) -> set[str]:
 
 def _priority(node: Node | None) -> int:
     return int(node.parts[0].text) if node else 0
+
+
+def _reach(node: Node | None) -> float:
+    return int(node.parts[0].text) if node else math.inf
 
 
 def _date(node: Node) -> datetime.date:

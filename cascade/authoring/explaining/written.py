@@ -15,7 +15,7 @@ from cascade.language.sources import Sources
 from cascade.language.vocabulary import Vocabulary
 from cascade.locations import GRAMMARS
 
-_BODIES = {"phrase_rule": (0, 3), "domain_rule": (2, 4)}
+_BODIES = {"phrase_rule": (0, 3), "domain_rule": (2, 5)}
 """Where the name and the pattern are among a statement's parts."""
 _JOINTS = {"sequence": " ", "choice": " | ", "fallback": " or "}
 
