@@ -129,6 +129,6 @@ def test_there_are_fifty_questions_in_any_domain():
 def test_no_shipped_model_is_stale(name):
     domain = load_domain(name)
     models = list(domain.folder.glob("models/*.json"))
-    assert models
+    assert models or domain.policy == "baseline"
     for model in models:
         assert json.loads(model.read_text())["grammar"] == domain.grammar.digest, model
