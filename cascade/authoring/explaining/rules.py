@@ -78,6 +78,9 @@ class RuleExplainer:
                     f"to this rule's {rule.priority}."
                 )
                 return
+        if trace.document.sentence_of(match.phrase) >= rule.reach:
+            yield f"Not used: it acts only within {rule.reach} of the story's first sentences."
+            return
         made = self._grammar.act(trace.setting, match)
         if rule.blocks:
             yield "It fired. Its action is `nothing`, so it only blocks rules of lower priority."
