@@ -62,7 +62,7 @@ class _WithoutActions(Compiler):
 
     def domain_rule(self, statement: Statement) -> None:
         # Its words still go into the lexicon, where they can change how a text is tokenized.
-        _, _, name, _, body, *_ = statement.node.parts
+        _, _, name, _, _, body, *_ = statement.node.parts
         self.rule_pattern(name, body)
 
     def view(self, statement: Statement) -> None:
