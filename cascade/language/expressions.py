@@ -226,7 +226,8 @@ class Expressions:
         if name.text in self._parts:
             return Typed(x.Part(source.expression, name.text), PHRASE)
         if name.text not in self._classes.features:
-            raise name.unknown("part or feature", [*self._parts, *self._classes.features])
+            advice = f" For the function, write {name.text}(...)." if name.text in FUNCTIONS else ""
+            raise name.unknown("part or feature", [*self._parts, *self._classes.features], advice)
         return Typed(self._types.convert(source, name.text, name), name.text)
 
     def _call(self, name: Node, given: tuple[Node, ...], names: Names, wanted: str | None) -> Typed:

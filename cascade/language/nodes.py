@@ -25,8 +25,8 @@ class Node:
     def mistake(self, message: str) -> GrammarError:
         return GrammarError([Problem(message, self.place)])
 
-    def unknown(self, what: str, known: Iterable[str]) -> GrammarError:
-        message = f"Unknown {what} '{self.text}'.{suggestion(self.text, known)}"
+    def unknown(self, what: str, known: Iterable[str], advice: str = "") -> GrammarError:
+        message = f"Unknown {what} '{self.text}'.{suggestion(self.text, known)}{advice}"
         return UnknownName([Problem(message, self.place)], None if what in _FIXED else self.text)
 
     def walk(self) -> Iterator[Node]:

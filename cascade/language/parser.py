@@ -104,6 +104,9 @@ class _Statement:
                 f"The statement stops short; its other lines must be indented. Expected {expected}."
             )
             return Problem(message, self.place(token.end_line, token.end_column))
+        if "=>" in (spelt.get(n) for n in names) and token.startswith("-"):
+            message = "A domain rule's action follows '=>'. Only a phrase rule's tags follow '->'."
+            return Problem(message, self.place(token.line, token.column))
         hint = suggestion(token, [spelt[n] for n in names if n in spelt and spelt[n].isalpha()])
         message = f"Unexpected '{token}'.{hint or f' Expected {expected}.'}"
         return Problem(message, self.place(token.line, token.column))

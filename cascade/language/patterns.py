@@ -142,9 +142,13 @@ class Patterns:
         if name.text in self._macros:
             return self._expand(name, {})
         if name.text not in self._classes.parents:
+            if name.text in self._classes.sets:
+                return p.One(p.OneOf(frozenset(self._classes.features[name.text])))
             known = [*arguments, *CONSTANTS, *self._macros, *self._classes.parents]
+            known += self._classes.sets
             # Going on finds the other mistakes of the rule, and its captures.
-            self._problems.note(name.unknown("class, feature value or macro", known))
+            advice = f' For the word itself, write "{name.text}".' if name.text.islower() else ""
+            self._problems.note(name.unknown("class, feature value or macro", known, advice))
         return self._tagged(name.text)
 
     def _literal(self, node: Node) -> p.Pattern:

@@ -35,6 +35,9 @@ def problems(folder, text, files=None):
     ("text", "said"),
     [
         ("rule r ^Persen => nothing", "Did you mean 'Person'?"),
+        ("rule r ^resigned => nothing", 'For the word itself, write "resigned".'),
+        ("rule r Person ^-> Event()", "follows '=>'"),
+        (RULE + "Event(note = who.^number)", "For the function, write number(...)."),
         ("rule r Person[^pasive] => nothing", "Did you mean 'passive'?"),
         ("rule r ^pear(Person) => nothing", "Did you mean 'pair'?"),
         ("rule r pair(Person, ^othre = any) => nothing", "Did you mean 'other'?"),

@@ -7,6 +7,9 @@ BASE = """
     feature size = big | small
     words Cat < Thing = noun(cat)
     words Dog big = noun(dog)
+    set Sound = BARK | PURR
+    words BARK = woof
+    words PURR = prr
     let pair(one, other = one) = one other
     let maybe(part = never) = "a" (part "z" or empty)
     let pets = Cat | Dog
@@ -19,6 +22,7 @@ BASE = """
     ("pattern", "text", "wanted"),
     [
         ("Thing", "a cat and dogs", ["cat"]),
+        ("Sound", "woof cat prr", ["woof", "prr"]),
         ('"Of"', "of OF off", ["of", "OF"]),
         ('"a b"', "a b c b a", ["a b"]),
         ('"a b"', "a a b", ["a b"]),
