@@ -56,7 +56,7 @@ def why(extractor, rule, text):
 def test_the_account_runs_from_phrases_to_events(extractor):
     account = "\n".join(explain(extractor, TWO))
     expected = [
-        "[recalled]VG [toasters]NG",
+        "[Acme Corp.]Organization-NG [recalled]VG [toasters]NG",
         "[Acme Corp. recalled toasters]recall",
         "rules.grammar:13",
         "T1 with T2: refused, firm:",
@@ -91,6 +91,7 @@ def test_an_empty_story(extractor):
         ("recall", "It rained all day.", ["nothing comes near"]),
         ("recall", "Acme Corp. did not recall toasters.", ["Outranked", "denial", ":16"]),
         ("recall", TWO, ["made T1", "made T2"]),
+        ("recall", "Acme Corp. recalled a toaster tray.", ['"toaster" is inside "a toaster tray"']),
         ("denial", "They did not recall it.", ["only blocks"]),
         ("ban", "They banned cars.", ["action made nothing", 'what = "cars"']),
         ("fault", "The toasters failed.", ["supporting rule"]),

@@ -13,6 +13,8 @@ from cascade.errors import Place
 from cascade.text import tags
 
 _DULL = frozenset([*tags.CASES, tags.COMMON, tags.OPENER, tags.NAME_FILLER])
+_PROVENANCE = frozenset(["Designated", "Presumed", "Settled", "Unlisted"])
+"""General English's notes on how it knew a name, which say nothing of what the name is."""
 
 
 class Pass(NamedTuple):
@@ -54,8 +56,9 @@ class Wording:
         given = [tag for layer in layers for tag in sorted(self._given.get(layer.rule, ()))]
         if tags.ALIAS in item.symbol.tags:
             given = [*sorted(layers[0].symbol.tags), *given]
-        kept = (tag for tag in given if tag[0].isupper() and tag in item.symbol.tags)
-        return "-".join(dict.fromkeys(kept)) or item.rule
+        shown = item.symbol.tags - _PROVENANCE - _DULL
+        kept = list(dict.fromkeys(tag for tag in given if tag[0].isupper() and tag in shown))
+        return "-".join([tag for tag in kept if tag != "Name"] or kept) or item.rule
 
     def described(self, item: Item) -> str:
         """What a rule can see of an item."""

@@ -200,8 +200,24 @@ class RuleExplainer:
                 yield f"  {trace.wording.bracketed(sentences[number])}"
                 for fault in attempt.faults:
                     yield from (f"  {t}" for t in self._fault(trace, fault, sentences[number]))
+                    yield from self._buried(trace, fault, sentences[number])
                 if not attempt.faults:
                     yield "  The match would reach too far from its anchor."
+
+    def _buried(self, trace: Trace, fault: Fault, items: list[Item]) -> Iterator[str]:
+        """Words that the failed test would accept, were they the heads of their phrases."""
+        if fault.element is None or (test := self._written.words_in(fault.element)) is None:
+            return
+        spelling = trace.document.spelling
+        for item in items:
+            inside: list[Item] = []
+            item.add_tokens(inside)
+            words = [word for word in inside if test.tags & word.symbol.tags]
+            if words and not test.tags & item.symbol.tags:
+                yield (
+                    f'  "{spelling(words[0])}" is inside "{spelling(item)}", '
+                    "and a test sees only a phrase's head."
+                )
 
     def _fault(self, trace: Trace, fault: Fault, items: list[Item]) -> Iterator[str]:
         node = fault.element

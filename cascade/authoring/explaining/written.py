@@ -65,6 +65,7 @@ class WrittenRule:
         )
         self.pattern, _ = patterns.resolve(body)
         self.looks = patterns.looks
+        self._tests = patterns.tests
         self._file = body.place.file
         self._nodes = dict(_with_arguments(body, None))
         self.captures = list(
@@ -90,6 +91,16 @@ class WrittenRule:
             for each in self._nodes
             if each.kind == "capture" and each.parts[0].text == capture
         )
+
+    def words_in(self, node: Node) -> p.OneOf | None:
+        """The tags that an element of the rule accepts, if it only lists some."""
+        tests = [
+            self._tests.get(each) for each in (node.parts if node.kind == "choice" else [node])
+        ]
+        plain = [test.tags for test in tests if isinstance(test, p.OneOf)]
+        if node not in self._nodes or len(plain) < len(tests):
+            return None
+        return p.OneOf(frozenset().union(*plain))
 
     def quoted(self, node: Node) -> str:
         """An element, with the name of the argument that it is."""
