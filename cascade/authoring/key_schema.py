@@ -16,12 +16,14 @@ from cascade.files import read_text
 from cascade.formats import objects
 from cascade.formats.objects import ROOT, LinkedObject
 from cascade.scoring.metrics import key_files
-from merger import TEXT
+from merger import DATE, TEXT
 
 MOST_MEMBERS = 60
 """Bare fills of more kinds than this are text, and no closed set."""
 _NAME = re.compile(r"[^\W\d]\w*")
 _NUMBERED_SLOT = re.compile(r"(?m)^0\.\s+\S")
+_DAY = r"\d{4}-\d\d-\d\d"
+_DATE = re.compile(rf"{_DAY}|(?:{_DAY}|\.\.)/(?:{_DAY}|\.\.)")
 _KEYWORDS = frozenset(["key", "many", "differ", "agree", "overlap", "share", "within"])
 _ENGLISH_TAGS = frozenset(["NG", "VG"])
 
@@ -32,6 +34,7 @@ class _Use:
 
     many: bool = False
     strings: int = 0
+    dates: int = 0
     members: Counter[str] = field(factory=Counter)
     targets: Counter[str] = field(factory=Counter)
 
@@ -89,6 +92,7 @@ def _count(story: Sequence[LinkedObject], types: _Types) -> None:
             for entry in (entry for alternative in entries.lists for entry in alternative):
                 if entry.kind == "string":
                     use.strings += 1
+                    use.dates += bool(_DATE.fullmatch(entry.value))
                 elif entry.kind == "member":
                     use.members[" ".join(entry.value.upper().split())] += 1
                 elif entry.value in kinds:
@@ -132,7 +136,7 @@ class _Writer:
 
     def _slot(self, kind: str, slot: str) -> str:
         use = self._types[kind][slot]
-        holds = self._set_of.get((kind, slot), TEXT)
+        holds = self._set_of.get((kind, slot), DATE if 2 * use.dates > use.strings else TEXT)
         if use.points:
             first, *others = use.targets
             holds = self._parents[first] if others else first

@@ -77,3 +77,10 @@ def test_keys_that_give_no_schema(tmp_path, text, said):
     with pytest.raises(cascade.InputError, match=said):
         new_domain(tmp_path / "new", keys=[tmp_path / "a.key"])
     assert not (tmp_path / "new").exists()
+
+
+def test_a_slot_of_iso_days_is_a_date(tmp_path):
+    key = tmp_path / "a.key"
+    key.write_text('<STORM-a-1> :=\n WHEN: "2024-03-05"\n NAME: "Ada"\n')
+    new_domain(tmp_path / "storms", keys=[key])
+    assert "when: date\n    name: text" in (tmp_path / "storms/schema.grammar").read_text()

@@ -13,6 +13,7 @@ FORMS = {
     "words_after_of": "first([{0}.of, {0}.description.of][!Name])",
     "modifiers_alone": "span({0}.modifier[!Name, !Nationality, !participle])",
     "place_within": "first([tokens({0})[Nationality], phrases({0})[Name, Location]])",
+    "count_before_head": "{0}.count",
 }
 """Each is an expression, with a place for the phrase. The earlier wins a tie."""
 CLASSES = ("NG", "Name", "Person", "Organization", "Location", "Date", "Money", "Percentage")
