@@ -132,3 +132,10 @@ def test_no_shipped_model_is_stale(name):
     assert models or domain.policy == "baseline"
     for model in models:
         assert json.loads(model.read_text())["grammar"] == domain.grammar.digest, model
+
+
+def test_the_model_is_shown_only_on_request(storms):
+    training = trained(storms, "maxent")
+    scores, everything = list(training.lines()), list(training.lines(model=True))
+    assert scores[0].startswith("Cross-validated")
+    assert everything == [*training.trained.policy.lines(), "", *scores]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from cascade.errors import InputError, Place, Problem
 from cascade.examples import check_example
@@ -24,6 +24,8 @@ class Report:
     failures: Sequence[Problem]
     stories: Mapping[str, Sequence[Difference]]
     saved_to: Path | None = None
+    is_first: bool = False
+    """There was no baseline to compare with."""
 
     @property
     def worse(self) -> list[str]:
@@ -47,9 +49,16 @@ class Report:
                 yield story
                 yield from (f"  {d.kind:7}  {d.text}" for d in found)
         changed = sum(map(bool, self.stories.values()))
+        passes = f"{self.examples - len(self.failures)} of {self.examples} examples pass."
+        if not self.stories:
+            yield f"{passes} There are no keyed stories in the domain's '{EXAMPLES}' folder."
+            return
+        if self.is_first:
+            stories = "1 story" if len(self.stories) == 1 else f"{len(self.stories)} stories"
+            yield f"{passes} Saved a first baseline, of {stories}, to {self.saved_to}."
+            return
         yield (
-            f"{self.examples - len(self.failures)} of {self.examples} examples pass. "
-            f"Of {len(self.stories)} stories, {len(self.worse)} got worse, "
+            f"{passes} Of {len(self.stories)} stories, {len(self.worse)} got worse, "
             f"{len(self.changed)} changed, "
             f"and {changed - len(self.worse) - len(self.changed)} only got better."
         )
@@ -104,9 +113,10 @@ class Suite:
         if is_installed(self.baseline):
             raise InputError("That baseline is part of the installed package. Give --baseline.")
         present = {story: self._present(story) for story in self.stories}
-        found = {story: self._compare(story, fills) for story, fills in present.items()}
+        is_first = not self.baseline.exists()
+        found = {id: [] if is_first else self._compare(id, fills) for id, fills in present.items()}
         baselines.write(self.baseline, {k: v for k, v in present.items() if v is not None})
-        return self._report(found, self.baseline)
+        return evolve(self._report(found), saved_to=self.baseline, is_first=is_first)
 
     def _present(self, id: str) -> list[Line] | None:
         if self._keyed is None or id not in self._stories:
@@ -122,6 +132,6 @@ class Suite:
             return [Difference("CHANGED", "it is not in the baseline")]
         return list(differences(self._saved[story], present))
 
-    def _report(self, stories: dict[str, list[Difference]], saved: Path | None = None) -> Report:
+    def _report(self, stories: dict[str, list[Difference]]) -> Report:
         checked = (check_example(self.extractor.domain.grammar, e) for e in self.examples)
-        return Report(len(self.examples), list(filter(None, checked)), stories, saved)
+        return Report(len(self.examples), list(filter(None, checked)), stories)

@@ -43,6 +43,9 @@ def read_keys(metric: Metric[Any], paths: PathLike | Iterable[PathLike]) -> Answ
     warnings: list[Problem] = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         for file in key_files(Path(path)):
+            if file.is_file() and holds_results(file):
+                message = "These are results, where a key should be. The key comes first."
+                raise InputError(message, Place(str(file)))
             answers = metric.read(file, is_key=True)
             if not answers.stories:
                 raise InputError("This key has no stories.", Place(str(file), 1))

@@ -77,13 +77,20 @@ def side_by_side(story: StoryScore) -> Iterator[str]:
 
 def errors(score: Score, most: int) -> Iterator[str]:
     for title, found in (("Misses", score.misses()), ("False alarms", score.false_alarms())):
+        if not found:
+            yield from (f"No {title.lower()}.", "")
+            continue
         yield f"{title} by slot"
         by_slot = Counter(slot for slot, _ in found.elements())
         for slot, total in by_slot.most_common():
             yield f"{total:7}  {slot}"
             fills = Counter({fill: n for (its, fill), n in found.items() if its == slot})
             yield from (f"    {count:7}  {fill}" for fill, count in fills.most_common(most))
+            if rest := total - sum(count for _, count in fills.most_common(most)):
+                yield f"    {rest:7}  more (see --most)"
         yield ""
+    if not score.false_alarms():
+        return
     rules = score.by_rule()
     yield "False alarms by rule" if rules else "To see errors by rule, score a JSON Lines response."
     for rule, (wrong, made) in rules.items():

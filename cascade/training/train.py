@@ -36,10 +36,11 @@ class Training:
     def save(self, path: PathLike) -> None:
         write_model(Path(path), self.domain, self.name, self.trained.policy)
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, *, model: bool = False) -> Iterator[str]:
+        """The scores. `model` puts the trees or weights before them."""
         trained = self.trained
-        yield from trained.policy.lines()
-        yield ""
+        if model:
+            yield from (*trained.policy.lines(), "")
         if trained.merge_errors is not None:
             yield (
                 f"Cross-validated merge errors: {trained.merge_errors:,} of {trained.merges:,}. "

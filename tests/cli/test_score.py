@@ -111,3 +111,15 @@ def test_line_ends_change_nothing_and_an_empty_key_is_refused(tmp_path, domain):
     path.write_text("")
     with pytest.raises(cascade.InputError, match="key:1"):
         cascade.score(domain, path, key)
+
+
+def test_results_in_place_of_the_key(tmp_path):
+    results = tmp_path / "results.jsonl"
+    run("extract", "-d", "terrorism", "-o", results, KEY.parent)
+    assert "The key comes first" in run("score", "-d", "terrorism", results, KEY).stderr
+
+
+def test_errors_has_no_empty_headings():
+    out = run("score", "-d", "terrorism", KEY, KEY, "--errors").stdout
+    assert "No false alarms." in out
+    assert "by rule" not in out

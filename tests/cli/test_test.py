@@ -26,7 +26,8 @@ def run(*arguments, program=("cascade", "test", "-d")):
 def domain(tmp_path):
     small_domain.write(tmp_path, GRAMMAR, FILES)
     assert "--accept" in run(tmp_path)[1]
-    assert run(tmp_path, "--accept")[0] == 0
+    status, out = run(tmp_path, "--accept")
+    assert (status, "CHANGED" in out, "first baseline, of 1 story" in out) == (0, False, True)
     return tmp_path
 
 

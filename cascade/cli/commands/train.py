@@ -40,6 +40,9 @@ def train(
         str, Option(metavar="boosted|id3", help="wrapup: its classifiers.")
     ] = "boosted",
     trials: Annotated[int | None, Option(min=1, help="cluster: how long to search.")] = None,
+    show_model: Annotated[
+        bool, Option("--show-model", help="Also print the trees or the weights.")
+    ] = False,
 ) -> None:
     """Train a merge policy, and report its cross-validated score.
 
@@ -77,4 +80,4 @@ def train(
     )
     warn(training.warnings)
     training.save(path)
-    print_lines([*training.lines(), f"Saved the model to {path}."])
+    print_lines([*training.lines(model=show_model), f"Saved the model to {path}."])
