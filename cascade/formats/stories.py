@@ -52,6 +52,8 @@ def _files(given: str) -> list[tuple[str, str]]:
     """Each file of an input, with the name that its stories go by."""
     if given == STANDARD_INPUT:
         return [(given, "stdin")]
+    if " " in given and given.endswith((".", "!", "?")) and not os.path.exists(given):
+        raise InputError(f"There is no file '{given}'. To read a text, pipe it in and give '-'.")
     with reading(given):
         os.stat(given)
     path = Path(given)

@@ -74,3 +74,8 @@ def test_the_command_keeps_an_edited_file(tmp_path):
     assert (tmp_path / "learned.grammar").read_text() == "# Mine.\n"
     subprocess.run([*command, "--force"], check=True)
     assert "rule seller_subject_of_sell" in (tmp_path / "learned.grammar").read_text()
+
+
+def test_slots_that_cannot_be_learned_are_named(tmp_path):
+    small_domain.write(tmp_path, FLAT + "        when: date\n")
+    assert cascade.learn(tmp_path, TEXTS, KEYS).warnings[-1].endswith("Write rules for: when.")

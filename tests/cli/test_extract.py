@@ -61,6 +61,7 @@ def test_bad_input_is_named_and_spares_the_previous_output(news, tmp_path):
     ("arguments", "message"),
     [
         (["absent.txt"], "absent.txt: Cannot read"),
+        ([TEXT], "pipe it in"),
         (["--format", "json", "-"], "Did you mean 'jsonl'?"),
         (["--policy", "nonesuch", "-"], "nonesuch"),
         (["-d", "nonesuch", "-"], "nonesuch"),

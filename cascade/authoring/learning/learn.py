@@ -17,6 +17,7 @@ from cascade.examples import check_example
 from cascade.files import write_atomically
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
+from merger import TEXT, Schema
 
 LEARNED = "learned.grammar"
 PRECISION = 0.2
@@ -102,4 +103,12 @@ def learn(
         passing[name] = next(([text] for text, e in tried if not check_example(draft, e)), [])
     proposals = [each for its in chosen.values() for each in its]
     barren = [f"warning: no rule was found for '{slot}'." for slot in ways if not chosen[slot]]
+    if others := _not_learned(loaded.schema):
+        barren.append(f"Dates and closed sets are not learned. Write rules for: {others}.")
     return Learned(grammar_text(written, passing, preamble), proposals, [*keyed.warnings, *barren])
+
+
+def _not_learned(schema: Schema) -> str:
+    slots = (slot for kind in schema.types.values() for slot in kind.slots.values())
+    names = (slot.name for slot in slots if slot.type != TEXT and slot.type not in schema.types)
+    return ", ".join(dict.fromkeys(names))
