@@ -4,7 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cascade.authoring.checking.check import check
+    from cascade.authoring.explaining import explain
     from cascade.authoring.learning.learn import learn
+    from cascade.authoring.scaffold import new_domain
     from cascade.errors import CascadeError, GrammarError, InputError
     from cascade.extractor import Extractor, load
     from cascade.result import Result
@@ -20,16 +23,22 @@ __all__ = [
     "InputError",
     "Result",
     "Story",
+    "check",
     "diff",
+    "explain",
     "learn",
     "load",
+    "new_domain",
     "score",
     "train",
 ]
 
 # Imported on first use, so that no command, and no run of pytest, pays for what it does not need.
 _HOMES = {
+    "authoring.checking.check": ("check",),
+    "authoring.explaining": ("explain",),
     "authoring.learning.learn": ("learn",),
+    "authoring.scaffold": ("new_domain",),
     "errors": ("CascadeError", "GrammarError", "InputError"),
     "extractor": ("Extractor", "load"),
     "result": ("Result",),

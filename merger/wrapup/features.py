@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from merger.profiles import words_of
@@ -21,34 +20,37 @@ STORY = 6000
 """The characters that are read: at the start, around a match, and of the whole story."""
 MOST_SOURCES = 6
 MOST_SIBLINGS = 12
+REMEMBERED = 1 << 14
 
 
-def at_least(name: str, number: float, steps: Sequence[int] = (2, 3, 5, 8)) -> Iterator[str]:
-    return (f"{name}>={step}" for step in steps if number >= step)
+@lru_cache(maxsize=REMEMBERED)
+def at_least(name: str, number: int, steps: tuple[int, ...] = (2, 3, 5, 8)) -> Sequence[str]:
+    return [f"{name}>={step}" for step in steps if number >= step]
 
 
-def contents(template: Template, prefix: str = "") -> set[str]:
-    """Which paths are filled, with what values and words, and how many times."""
-    found: set[str] = set()
+def contents(template: Template, prefix: str = "", *, words: bool = False) -> list[str]:
+    """Which paths are filled, with what values, and how many times; and perhaps with what words."""
+    found: list[str] = []
     for name, fills in template.slots.items():
-        found.update(at_least(prefix + name, len(fills), (1, 2, 3, 5)))
+        path = prefix + name
+        found += at_least(path, len(fills), (1, 2, 3, 5))
         for fill in fills:
-            found |= fill_contents(fill, prefix + name)
+            found += fill_contents(fill, path, words=words)
     return found
 
 
-def fill_contents(fill: Fill, path: str) -> set[str]:
+def fill_contents(fill: Fill, path: str, *, words: bool = False) -> Sequence[str]:
     value = fill.value
-    if isinstance(value, Template):
-        return contents(value, path + ".") | {f"{path}:{value.type}"}
     if isinstance(value, Text):
-        return {f"{path}={value.key}", *(f"{path}~{word}" for word in value.key.split())}
-    return {f"{path}={value}"} if isinstance(value, str) else set()
+        return _of_text(path, value.key, words)
+    if isinstance(value, Template):
+        return [f"{path}:{value.type}", *contents(value, path + ".", words=words)]
+    return _of_text(path, value, False) if isinstance(value, str) else ()
 
 
-def whole_values(features: set[str]) -> set[str]:
-    """The features of some contents, less those for the single words of a text."""
-    return {name for name in features if "~" not in name}
+@lru_cache(maxsize=REMEMBERED)
+def _of_text(path: str, text: str, words: bool) -> Sequence[str]:
+    return [f"{path}={text}", *[f"{path}~{word}" for word in text.split() if words]]
 
 
 def all_sources(template: Template) -> list[Source]:
@@ -103,7 +105,8 @@ class Discourse:
 
     def of_template(self, templates: Sequence[Template], at: int) -> set[str]:
         template = templates[at]
-        found = self.outline(templates, at) | contents(template)
+        found = self.outline(templates, at)
+        found.update(contents(template, words=True))
         if self.reads_words:
             found |= self._story
             for source in template.sources[:MOST_SOURCES]:
@@ -121,7 +124,7 @@ class Discourse:
         """All the mentions of a fill count, since merging has pooled them."""
         fills = template.slots[slot]
         fill = fills[at]
-        own = fill_contents(fill, "fill")
+        own = set(fill_contents(fill, "fill", words=True))
         found = own | {*at_least("fill-rank", at, (1, 2, 4)), *at_least("fills", len(fills))}
         found.update(at_least("mentions", len({each.start for each in fill.evidence})))
         starts = [source.start for source in template.sources]
@@ -138,20 +141,17 @@ class Discourse:
         ]
         found.update(self.ratings.of_sources("fill", behind or template.sources))
         found.update(self.ratings.of_fills("fill", [fill]))
-        shared: Counter[str] = Counter()
+        shared: set[str] = set()
         for other in (*_before(fills, at), *_after(fills, at)):
-            theirs = fill_contents(other, "fill")
-            shared.update(own & theirs)
-            found.update([f"other-{name}" for name in whole_values(theirs)])
+            shared |= own.intersection(fill_contents(other, "fill", words=True))
+            found.update(fill_contents(other, "other-fill"))
         found.update(
             f"both:{name.partition('~')[0].partition('=')[0]}" for name in shared if ">" not in name
         )
         return found
 
     def of_link(self, parent: Template, child: Template) -> set[str]:
-        found = whole_values(contents(parent, "from.") | contents(child, "to.")) | {
-            f"from:{parent.type}"
-        }
+        found = {f"from:{parent.type}", *contents(parent, "from."), *contents(child, "to.")}
         # Which kinds go together, which a linear model could not otherwise learn.
         found.update(f"{a}&{b}" for a in kinds(parent) for b in kinds(child))
         found.update(at_least("to-trigger-count", len(child.sources)))
@@ -193,7 +193,7 @@ class Discourse:
                     for e in fill.evidence
                     for s in together or [other]
                 ):
-                    yield from fill_contents(fill, f"beside.{slot}")
+                    yield from fill_contents(fill, f"beside.{slot}", words=True)
 
 
 def kinds(template: Template) -> list[str]:

@@ -144,7 +144,8 @@ class LinksMerge:
                     if len(children) > 1 and wanted(name := f"split {slot}"):
                         for pair in combinations(range(len(children))[:MOST_SIBLINGS], 2):
                             one, other = (children[number] for number in pair)
-                            features = story.of_link(one, other) | contents(parent, "above.")
+                            features = story.of_link(one, other)
+                            features.update(contents(parent, "above.", words=True))
                             yield Change(name, features, at, slot, others=pair)
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
@@ -221,7 +222,8 @@ def _orphan_features(
     orphan = templates[at]
     near = templates[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
     has_parent = any(other.type == parent for other in near)
-    found = contents(orphan) | {f"{kind}&parent-exists={has_parent}" for kind in kinds(orphan)}
+    found = {f"{kind}&parent-exists={has_parent}" for kind in kinds(orphan)}
+    found.update(contents(orphan, words=True))
     found.update(at_least("trigger-count", len(orphan.sources)))
     found.update(f"rule:{source.rule}" for source in orphan.sources)
     if any(other.identity in linked and kinds(other) == kinds(orphan) for other in near):

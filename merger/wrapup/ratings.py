@@ -42,7 +42,8 @@ class Ratings:
         return _summary(name, [self._sources[s] for s in sources if s in self._sources])
 
     def of_fills(self, name: str, fills: Iterable[Fill]) -> Iterator[str]:
-        return _best_by_role(name, self.held_by(fills))
+        held = self.held_by(fills)
+        return _best_by_role(name, held) if held else iter(())
 
     def held_by(self, fills: Iterable[Fill]) -> list[Rated]:
         """The contenders whose heads are in some fills."""

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from merger.classifiers import Features
 from merger.template import Evidence, Fill, Template
-from merger.wrapup.features import Discourse, all_sources, contents, whole_values
+from merger.wrapup.features import Discourse, all_sources, contents
 
 Wanted: TypeAlias = Callable[[str], bool]
 """Whether there is a classifier of that name. Features are worked out only if there is."""
@@ -83,7 +83,7 @@ class SlotFilter:
             whole: set[str] = set()
             for slot, fills in template.slots.items():
                 if wanted(name := f"discard {template.type}.{slot}"):
-                    whole = whole or story.outline(templates, at) | whole_values(contents(template))
+                    whole = whole or story.outline(templates, at).union(contents(template))
                     for number in range(len(fills)):
                         features = whole | story.of_fill(template, slot, number)
                         yield Change(name, features, at, slot, others=(number,))
@@ -123,7 +123,7 @@ class SlotDefaults:
                             if not features:
                                 features = story.of_template(templates, at)
                                 for parent in linking.get(template.identity, ())[-4:]:
-                                    features |= whole_values(contents(parent, "above."))
+                                    features.update(contents(parent, "above."))
                             yield Change(name, features, at, slot.name, member)
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
