@@ -18,6 +18,8 @@ from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
 
 PHASES = ("preprocess", "parse", "combine", "domain")
 DOMAIN = PHASES[-1]
+_WITHIN = 4
+"""The place of that part in a domain rule."""
 UNSURE = ("", 0)
 """The phase after a faulty `phase` statement."""
 _NAMING = ("let", "define", "table", "words", "shape", "template", "entity")
@@ -131,7 +133,11 @@ def _resembles(word: str, keyword: str) -> bool:
 def _content(node: Node | None) -> object:
     if node is None or node.kind == "examples":
         return None
-    return node.kind, node.text, [_content(part) for part in node.parts]
+    parts = list(node.parts)
+    if node.kind == "domain_rule" and parts[_WITHIN] is None:
+        # Stored models hold digests, which an optional part that is not used must not change.
+        del parts[_WITHIN]
+    return node.kind, node.text, list(map(_content, parts))
 
 
 def _phase(name: Node, number: Node | None) -> tuple[str, int]:
