@@ -55,8 +55,9 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def _digest(files: Sequence[Path], stored: bytes) -> str:
-    return store.digest(files, [store.code_digest(), hashlib.sha256(stored).hexdigest()])
+def _digest(entry: Path, files: Sequence[Path], stored: bytes) -> str:
+    notes = [entry.name, store.code_digest(), hashlib.sha256(stored).hexdigest()]
+    return store.digest(files, notes)
 
 
 def _read(entry: Path) -> Grammar | None:
@@ -64,7 +65,7 @@ def _read(entry: Path) -> Grammar | None:
     with suppress(Exception):
         content, listed, stored = entry.read_bytes().split(b"\n", 2)
         files = list(map(Path, os.fsdecode(listed).split("\0")))
-        if content.decode() == _digest(files, stored):
+        if content.decode() == _digest(entry, files, stored):
             grammar: Grammar = pickle.loads(stored)
             return grammar
     return None
@@ -76,12 +77,17 @@ def _compile(files: Sequence[Path], entry: Path) -> Grammar:
     started = time.time()
     grammar, read = compile_grammar(files)
     with suppress(OSError, RecursionError):
-        # A file that was saved while we compiled may not be the one that we read.
-        if read and all(file.stat().st_mtime < started for file in read if file.is_file()):
-            _write(entry, sorted(read), pickle.dumps(grammar, pickle.HIGHEST_PROTOCOL))
+        stored = pickle.dumps(grammar, pickle.HIGHEST_PROTOCOL)
+        read_files = sorted(read)
+        content = _digest(entry, read_files, stored).encode()
+        # Asked last: a file that has changed since we started may not be the one that we read.
+        if read and all(_last_change(file) < started for file in read):
+            listed = os.fsencode("\0".join(map(str, read_files)))
+            store.save(entry, b"\n".join([content, listed, stored]), MOST_ENTRIES)
     return grammar
 
 
-def _write(entry: Path, files: list[Path], stored: bytes) -> None:
-    listed = os.fsencode("\0".join(map(str, files)))
-    store.save(entry, b"\n".join([_digest(files, stored).encode(), listed, stored]), MOST_ENTRIES)
+def _last_change(file: Path) -> float:
+    """A copy can keep its old time of modification, and a deletion shows only in the folder."""
+    status = next(filter(Path.exists, [file, *file.absolute().parents])).stat()
+    return max(status.st_mtime, status.st_ctime)
