@@ -66,7 +66,7 @@ def main() -> None:
         print(machine())
         if chosen := [run for name, run in COMPARISONS.items() if name in options.only]:
             heads = ("Work", "Cascade", "Compared with", "Result", "Floor", "Goal")
-            print_table(heads, (run(bench) for run in chosen))
+            print_table(heads, (row for run in chosen for row in run(bench)))
         if groups := [g for n, g in features.GROUPS.items() if {n, "features"} & {*options.only}]:
             print_table(features.HEADS, features.rows(bench, groups))
 

@@ -1,5 +1,6 @@
 """What every benchmark is given: the corpora, the clocks and the peers."""
 
+import gc
 import json
 import os
 import platform
@@ -95,6 +96,9 @@ def command_time(*arguments: str | Path, given: str = "") -> float:
 
 
 def call_time(call: Callable[[], object]) -> float:
+    # As on the peers' side, the collector is spared the benchmark's own data.
+    gc.collect()
+    gc.freeze()
     started = time.process_time()
     call()
     return time.process_time() - started

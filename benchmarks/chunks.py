@@ -23,7 +23,7 @@ STAGES = {
 }
 
 
-def against_chunker(bench: Bench) -> Row:
+def against_chunker(bench: Bench) -> Iterator[Row]:
     lines = (bench.corpora / "conll2000" / "train.txt").read_text(encoding="utf-8").splitlines()
     sentences = [
         [re.sub(r"\W+", "OTHER", row.split()[1].replace("P$", "PS")) for row in rows]
@@ -43,7 +43,7 @@ def against_chunker(bench: Bench) -> Row:
     )
     work = f"Four stages of chunk rules (the same {check_same(peer, found, chunks):,} chunks)"
     words = sum(map(len, sentences))
-    return speed_row(work, words / ours, peer, words / theirs, 4, 10)
+    yield speed_row(work, words / ours, peer, words / theirs, 4, 10)
 
 
 def _translated() -> Iterator[str]:

@@ -5,6 +5,7 @@ only `nlp.pipe`, warmed up, on an evenly spread sample of the same stories. The 
 tags, parses and finds names in every sentence, and Cascade skips those that no rule could match.
 """
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -14,19 +15,19 @@ SAMPLE_WORDS = 25_000
 SENTENCE = "John Smith, 47, was named president of ABC Corp."
 
 
-def terrorism(bench: Bench) -> Row:
-    return _against_spacy(bench, "terrorism", bench.corpora / "muc4" / "dev", "MUC-4 DEV", 20, 50)
+def terrorism(bench: Bench) -> Iterator[Row]:
+    yield _against_spacy(bench, "terrorism", bench.corpora / "muc4" / "dev", "MUC-4 DEV", 20, 50)
 
 
-def succession(bench: Bench) -> Row:
-    return _against_spacy(bench, "succession", bench.newswire, "Reuters newswire", 100, 300)
+def succession(bench: Bench) -> Iterator[Row]:
+    yield _against_spacy(bench, "succession", bench.newswire, "Reuters newswire", 100, 300)
 
 
-def one_sentence(bench: Bench) -> Row:
+def one_sentence(bench: Bench) -> Iterator[Row]:
     _sentence_time("succession")
     seconds = bench.median(partial(_sentence_time, "succession"))
     work = "One sentence through the CLI, `succession`, start to exit"
-    return Row(work, f"{seconds:.2f} s", "", f"{seconds:.2f} s", "0.6 s", "0.25 s")
+    yield Row(work, f"{seconds:.2f} s", "", f"{seconds:.2f} s", "0.6 s", "0.25 s")
 
 
 def _sentence_time(domain: str) -> float:

@@ -20,7 +20,7 @@ WORD = re.compile("[A-Za-z]{4,}")
 LETTERS = str.maketrans("0123456789", "bcdfghklmn")
 
 
-def streaming(bench: Bench, domain: str = "succession") -> Row:
+def streaming(bench: Bench, domain: str = "succession") -> Iterator[Row]:
     command = [*CASCADE, "extract", "-d", domain, "--input-format", "jsonl", "-"]
     # Compiling takes memory of its own.
     subprocess.run(command, input=b'{"text": "A word."}', stdout=subprocess.DEVNULL, check=True)
@@ -38,7 +38,7 @@ def streaming(bench: Bench, domain: str = "succession") -> Row:
         raise BenchmarkError(f"The stream ended with status {process.returncode}.")
     course = ", ".join(f"{peak} at {share:.0%}" for share, peak in zip(SHARES, peaks, strict=True))
     work = f"Peak memory, `{domain}` streaming {bench.words:,} words with ever-new names"
-    return Row(work, f"MB: {course}", "", f"{peaks[-1]} MB", "400 MB, flat", "200 MB")
+    yield Row(work, f"MB: {course}", "", f"{peaks[-1]} MB", "400 MB, flat", "200 MB")
 
 
 def _stories(texts: Sequence[str]) -> Iterator[tuple[bytes, int]]:

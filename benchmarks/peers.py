@@ -27,13 +27,14 @@ def pipeline(texts):
 def matcher(patterns, texts):
     import spacy
     from spacy.matcher import Matcher
-    from spacy.tokens import Doc
+    from spacy.tokenizer import Tokenizer
 
     vocab = spacy.blank("en").vocab
     match = Matcher(vocab)
     for name, pattern in patterns.items():
         match.add(name, [pattern])
-    docs = [Doc(vocab, words=text.split()) for text in texts]
+    tokenizer = Tokenizer(vocab)
+    tokenizing, docs = timed(lambda: list(map(tokenizer, texts)))
     match(docs[0])
     seconds, found = timed(lambda: [match(doc) for doc in docs])
     matches = [
@@ -41,7 +42,7 @@ def matcher(patterns, texts):
         for number, doc in enumerate(docs)
         for rule, start, end in found[number]
     ]
-    return f"spaCy {spacy.__version__} `Matcher`", seconds, matches
+    return f"spaCy {spacy.__version__} `Matcher`", tokenizing, seconds, matches
 
 
 def chunker(grammar, sentences, runs):

@@ -4,10 +4,10 @@ The texts are reduced to words in lower case, so that both sides have the same t
 with any word but the hundred commonest, and goes on with words, choices, a wildcard or an optional
 article. It has one match at most at each place, so all matches and longest matches are the same.
 
-Cascade's time runs from the string to the matches: it splits sentences, tokenizes, looks words up,
-and builds its automata as it goes. No sentence is skipped. spaCy's covers only the calls of its
-`Matcher`, on `Doc` objects made beforehand from a sample of the same texts, and the matches in that
-sample must be the same. Neither time includes compiling the rules.
+From text, Cascade's time includes splitting sentences, tokenizing, looking words up and matching,
+with no sentence skipped. spaCy's includes a tokenizer that only splits at spaces, and its `Matcher`,
+on a sample of the same texts, in which the matches must be the same. From tokens, both times are of
+matching alone. Neither includes compiling the rules, and Cascade's include building its automata.
 """
 
 import random
@@ -43,29 +43,41 @@ class Element(NamedTuple):
 Rules = dict[str, list[Element]]
 
 
-def against_matcher(bench: Bench) -> Row:
-    texts = _texts(bench)
+def against_matcher(bench: Bench) -> Iterator[Row]:
+    texts = _texts(bench.news)
     words = count_words(texts)
     sample = texts[:: max(1, words // SAMPLE_WORDS)]
     # Drawn from the sample, so that every rule has a match to compare.
     rules = _rules(sample, 500)
     patterns = {name: [each.theirs() for each in rule] for name, rule in rules.items()}
-    peer, theirs, matches = bench.peer("matcher", patterns=patterns, texts=sample)
+    peer, tokenizing, matching, matches = bench.peer("matcher", patterns=patterns, texts=sample)
     count = check_same(peer, _matches(_grammar(bench, rules), sample), matches)
+
     ours = bench.median(lambda: call_time(partial(_count, _grammar(bench, rules), texts)))
-    work = f"500 token rules (the same {count:,} matches in spaCy's sample)"
-    return speed_row(work, words / ours, peer, count_words(sample) / theirs, 50, 200)
+    theirs = count_words(sample) / (tokenizing + matching)
+    work = f"500 token rules, from text (the same {count:,} matches in spaCy's sample)"
+    yield speed_row(work, words / ours, peer, theirs, 50, 200)
+
+    ours = bench.median(lambda: _matching_time(_grammar(bench, rules), texts[:STORIES]))
+    speeds = count_words(texts[:STORIES]) / ours, count_words(sample) / matching
+    yield speed_row("The same, from ready tokens", speeds[0], peer, speeds[1], 50, 200)
 
 
-def many_against_few(bench: Bench) -> Row:
+def _matching_time(grammar: Grammar, texts: Sequence[str]) -> float:
+    sentences = [grammar.analyser.tokenizer.tokens(text, 0, len(text)) for text in texts]
+    matches = grammar.rules().phase.matches
+    return call_time(lambda: sum(1 for items in sentences for _ in matches(items)))
+
+
+def many_against_few(bench: Bench) -> Iterator[Row]:
     """Both have read the texts once. More rules make more matches, whose cost is included."""
-    texts = _texts(bench)
+    texts = _texts(bench.news[:STORIES])
     runs = [partial(_count, _grammar(bench, _rules(texts, n)), texts) for n in (5_000, 50)]
     counts = [run() for run in runs]
     rounds = [[call_time(run) for run in runs] for _ in range(bench.runs)]
     many, few = map(statistics.median, zip(*rounds, strict=True))
     words = count_words(texts)
-    return Row(
+    yield Row(
         "Time for 5,000 token rules over time for 50, once warm",
         f"{words / many:,.0f} words/s, {counts[0]:,} matches",
         f"50 rules: {words / few:,.0f} words/s, {counts[1]:,} matches",
@@ -75,8 +87,8 @@ def many_against_few(bench: Bench) -> Row:
     )
 
 
-def _texts(bench: Bench) -> list[str]:
-    texts = (" ".join(re.findall("[a-z]+", text.lower())) for text in bench.news[:STORIES])
+def _texts(news: Sequence[str]) -> list[str]:
+    texts = (" ".join(re.findall("[a-z]+", text.lower())) for text in news)
     return [text for text in texts if text]
 
 

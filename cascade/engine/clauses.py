@@ -16,7 +16,7 @@ from cascade.engine.automaton import MOST_ENTRIES, Automaton, Member, State
 from cascade.engine.circuit import Circuit
 from cascade.engine.items import Item, Layout
 from cascade.engine.pattern import One
-from cascade.engine.steps import Step, path, run, spans
+from cascade.engine.steps import DEAD, Step, path, run, spans
 from cascade.engine.symbols import EDGE
 from cascade.engine.threads import Thread
 from cascade.memo import Memo
@@ -106,7 +106,10 @@ class ClausePhase(Generic[R]):
         kinds = [kind_of[item.symbol] for item in items]
         kinds.append(kind_of[EDGE])
         for at, kind in enumerate(kinds):
-            if kind.start is None:
+            if kind.start is None or (step := kind.start.state[kinds[at + 1]]) is DEAD:
+                continue
+            # Most runs fail at their first or second item.
+            if step.state is not None and not step.accepts and step.state[kinds[at + 2]] is DEAD:
                 continue
             right = run(kind.start.state, kinds, at + 1, 1)
             if not (after := _lengths(right)):

@@ -80,7 +80,8 @@ class Tokenizer:
 
     def _places(self, words: list[str]) -> list[_Place]:
         """The phrases among the words, leftmost and longest first."""
-        phrases = self._phrases
+        if not (phrases := self._phrases):
+            return []
         keys = list(map(self.lexicon.keys.__getitem__, words))
         keys.append("\n")  # No phrase goes on with this.
         places: list[_Place] = []
