@@ -50,6 +50,16 @@ class Bench:
         return self.corpora / "reuters" / "newswire.jsonl"
 
     @cached_property
+    def muc4_stories(self) -> Path:
+        """A folder of DEV's stories alone. NIST's has notes too."""
+        folder = self.scratch / "muc4"
+        folder.mkdir()
+        for file in (self.corpora / "muc4" / "dev").iterdir():
+            if file.name.startswith("dev-muc3-"):
+                (folder / file.name).symlink_to(file.resolve())
+        return folder
+
+    @cached_property
     def news(self) -> list[str]:
         return texts_of(self.newswire)
 

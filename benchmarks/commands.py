@@ -16,7 +16,7 @@ SENTENCE = "John Smith, 47, was named president of ABC Corp."
 
 
 def terrorism(bench: Bench) -> Iterator[Row]:
-    yield _against_spacy(bench, "terrorism", bench.corpora / "muc4" / "dev", "MUC-4 DEV", 20, 50)
+    yield _against_spacy(bench, "terrorism", bench.muc4_stories, "MUC-4 DEV", 20, 50)
 
 
 def succession(bench: Bench) -> Iterator[Row]:

@@ -20,6 +20,7 @@ from cascade.policies import BASELINE, LEARNED
 HEADS = ("Feature", "Small input", "CLI", "Python", "Large input", "CLI", "Python")
 PROGRAM = """
 import io, time, cascade
+from pathlib import Path
 from cascade import diff, explain, learn, score, train
 from cascade.formats import WRITERS, read_stories
 from cascade.regression import Suite
@@ -87,7 +88,7 @@ def _examples(domain: str) -> Input:
 def _keyed(bench: Bench, domain: str) -> Input:
     folder = bench.corpora / ("muc4" if domain == "terrorism" else domain)
     if domain == "terrorism":
-        return _input(domain, folder / "dev", folder / "dev")
+        return _input(domain, bench.muc4_stories, folder / "dev")
     return _input(domain, folder / "train.jsonl", folder / "train.key")
 
 
@@ -155,7 +156,7 @@ def _taught(given: Input, command: str, options: list[str], call: str) -> Job:
 def testing(bench: Bench) -> Iterator[Feature]:
     def job(given: Input) -> Job:
         baseline = str(bench.scratch / f"{given.name}.baseline")
-        call = f"Suite(extractor, texts, keys, {baseline!r}).run()"
+        call = f"Suite(extractor, texts, keys, Path({baseline!r})).run()"
         made = _taught(given, "test", ["--baseline", baseline], call)
         command_time(*made.arguments, "--accept")
         return made

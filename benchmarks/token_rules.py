@@ -5,7 +5,7 @@ with any word but the hundred commonest, and goes on with words, choices, a wild
 article. It has one match at most at each place, so all matches and longest matches are the same.
 
 From text, Cascade's time includes splitting sentences, tokenizing, looking words up and matching,
-with no sentence skipped. spaCy's includes a tokenizer that only splits at spaces, and its `Matcher`,
+with no sentence skipped. spaCy's includes a tokenizer that splits at spaces, and its `Matcher`,
 on a sample of the same texts, in which the matches must be the same. From tokens, both times are of
 matching alone. Neither includes compiling the rules, and Cascade's include building its automata.
 """
