@@ -67,6 +67,23 @@ class InputError(CascadeError):
         return str(Problem(self.message, self.place))
 
 
+class StoryError(InputError):
+    """One story could not be extracted from. Other stories are not affected."""
+
+    def __init__(self, id: str, reason: str) -> None:
+        super().__init__(f"Story '{id}' failed: {reason}" if id else f"A story failed: {reason}")
+        self.id = id
+        self.reason = reason
+        self.args = (id, reason)
+
+    @classmethod
+    def of(cls, id: str, cause: Exception) -> StoryError:
+        ours = isinstance(cause, CascadeError)
+        error = cls(id, str(cause) if ours else f"{type(cause).__name__}: {cause}".rstrip(": "))
+        error.__cause__ = cause
+        return error
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, naming the nearest known name if one is near."""
     from difflib import get_close_matches

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import chain
 
 from attrs import frozen
 
 from cascade.domain import Domain, load_domain
-from cascade.parallel import ordered_map
+from cascade.errors import StoryError
+from cascade.parallel import batched, ordered_map
 from cascade.policies import load_policy
 from cascade.result import Result
 from cascade.roles import contenders
 from cascade.story import Story
 from merger import Policy, WrapUp
+
+OnFailure = Callable[[StoryError], object]
+BATCH_SIZE = 64_000
+"""The text that a worker is sent at a time: enough to hide the sending, and soon done."""
 
 
 @frozen
@@ -38,9 +45,47 @@ class Extractor:
         events = grammar.events(setting, merged.templates)
         return Result(story, merged.templates, merged.decisions, events, merged.rulings)
 
-    def extract_all(self, stories: Iterable[str | Story], workers: int = 1) -> Iterator[Result]:
-        """A result for each story, in order, as the stories are read."""
-        return ordered_map(self.extract, stories, workers)
+    def extract_all(
+        self,
+        stories: Iterable[str | Story],
+        workers: int = 1,
+        on_failure: OnFailure | None = None,
+    ) -> Iterator[Result]:
+        """A result for each story, in order, as the stories are read.
+
+        A story that fails raises a `StoryError` in its turn. With `on_failure`, the error is given
+        to that function, the story has no result, and the run goes on.
+        """
+        given = (Story(story) if isinstance(story, str) else story for story in stories)
+        batches = batched(given, weight, BATCH_SIZE if workers > 1 else 0)
+        return _results(ordered_map(self._attempt, batches, workers), on_failure)
+
+    def _attempt(self, stories: Iterable[Story]) -> list[Result | StoryError]:
+        outcomes: list[Result | StoryError] = []
+        for story in stories:
+            try:
+                outcomes.append(self.extract(story))
+            except Exception as error:
+                outcomes.append(StoryError.of(story.id, error))
+        return outcomes
+
+
+def weight(story: Story) -> int:
+    """Roughly the work of a story, in characters. Even an empty one costs something."""
+    return len(story.text) + 100
+
+
+def _results(
+    batches: Generator[list[Result | StoryError], None, None], on_failure: OnFailure | None
+) -> Iterator[Result]:
+    with closing(batches):
+        for outcome in chain.from_iterable(batches):
+            if isinstance(outcome, Result):
+                yield outcome
+            elif on_failure:
+                on_failure(outcome)
+            else:
+                raise outcome
 
 
 def load(

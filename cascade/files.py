@@ -40,9 +40,20 @@ def reading(file: str) -> Iterator[None]:
 
 
 @contextmanager
+def writing(file: str) -> Iterator[None]:
+    """Report the system's refusal to write `file` as an `InputError`."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write: {error.strerror or error}.", Place(file)) from None
+
+
+@contextmanager
 def write_atomically(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """A UTF-8 stream whose content replaces `path` only if the block ends without an error."""
-    try:
+    with writing(os.fspath(path)):
         if os.path.exists(path) and not os.path.isfile(path):
             # A device or a pipe must be written to, never replaced.
             with _open(Path(path), "w") as stream:
@@ -50,11 +61,6 @@ def write_atomically(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         else:
             with _replacing(Path(os.path.realpath(path))) as stream:
                 yield stream
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        message = f"Cannot write: {error.strerror or error}."
-        raise InputError(message, Place(os.fspath(path))) from None
 
 
 @contextmanager

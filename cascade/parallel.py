@@ -1,64 +1,162 @@
-"""Mapping a function over a stream in worker processes, in order and in bounded memory."""
+"""Mapping a function over a stream in worker processes, in order and in bounded memory.
+
+Each worker has a pipe of its own, so one that dies, even halfway through a reply, is seen at once.
+The standard pools share one pipe, and then wait for ever.
+"""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import Any, TypeVar
+import gc
+import signal
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cascade.errors import CascadeError, InputError
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
 Item = TypeVar("Item")
 Output = TypeVar("Output")
+_Reply = tuple[Any, Exception | None]
 
-BATCH_SIZE = 64
-BATCHES_AHEAD_PER_WORKER = 3
-
-_function: Callable[[Any], Any]
+AHEAD_PER_WORKER = 8
 
 
 def ordered_map(
     function: Callable[[Item], Output], items: Iterable[Item], workers: int = 1
-) -> Iterator[Output]:
-    """Like `map`. With several workers, the function, the items and the outputs must pickle."""
+) -> Generator[Output, None, None]:
+    """Like `map`, errors included: each is raised after the outputs that come before it.
+
+    With several workers, the function, the items and the outputs must pickle, and an item should
+    be some milliseconds of work. Closing the generator ends the workers.
+    """
     if workers < 1:
         raise InputError(f"The number of workers must be 1 or more, not {workers}.")
     if workers == 1:
-        return map(function, items)
+        return (function(item) for item in items)
     return _map_in_processes(function, iter(items), workers)
+
+
+def batched(items: Iterable[Item], weigh: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
+    """Runs of items that weigh `full` or just over. An error waits for the items before it."""
+    batch: list[Item] = []
+    weight = 0
+    try:
+        for item in items:
+            batch.append(item)
+            weight += weigh(item)
+            if weight >= full:
+                yield batch
+                batch, weight = [], 0
+    except Exception:
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch
 
 
 def _map_in_processes(
     function: Callable[[Item], Output], items: Iterator[Item], workers: int
-) -> Iterator[Output]:
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+) -> Generator[Output, None, None]:
+    from multiprocessing.connection import wait
+
+    busy: dict[Any, int] = {}
+    replies: dict[int, _Reply] = {}
+    sent = given = 0
+    more = True
+    with _workers(function, workers) as idle:
+        while more or given < sent:
+            # Only an idle worker is written to, so neither side can block the other.
+            while more and idle and sent - given < workers * AHEAD_PER_WORKER:
+                try:
+                    item = next(items)
+                except StopIteration:
+                    more = False
+                    break
+                except Exception as unread:
+                    more, replies[sent] = False, (None, unread)
+                else:
+                    busy[pipe := idle.pop()] = sent
+                    with _alive():
+                        pipe.send(item)
+                sent += 1
+            if given in replies:
+                output, error = replies.pop(given)
+                given += 1
+                if error:
+                    raise error
+                yield output
+            elif busy:
+                ready: list[Any] = wait(list(busy))
+                for pipe in ready:
+                    with _alive():
+                        replies[busy.pop(pipe)] = pipe.recv()
+                    idle.append(pipe)
+
+
+@contextmanager
+def _alive() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise CascadeError("A worker process died before it had finished.") from None
+
+
+@contextmanager
+def _workers(function: Callable[[Any], Any], count: int) -> Iterator[list[Connection]]:
     from multiprocessing import get_context
 
-    # Forking is unsafe once a thread runs, and a progress bar has one.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (function,))
-    pending: deque[Future[list[Output]]] = deque()
+    # A fork has the loaded grammar for nothing, but is safe only on Linux and with no other thread.
+    forking = sys.platform == "linux" and threading.active_count() == 1
+    context: Any = get_context("fork" if forking else "spawn")
+    pipes: list[Connection] = []
+    processes = []
     try:
-        while batch := list(islice(items, BATCH_SIZE)):
-            pending.append(pool.submit(_map_batch, batch))
-            if len(pending) >= workers * BATCHES_AHEAD_PER_WORKER:
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    except BrokenExecutor:
-        raise CascadeError("A worker process died before it had finished.") from None
+        try:
+            for _ in range(count):
+                ours, theirs = context.Pipe()
+                pipes.append(ours)
+                arguments = (theirs, pipes if forking else [], function, gc.get_threshold())
+                with theirs:
+                    process = context.Process(target=_serve, args=arguments, daemon=True)
+                    process.start()
+                    processes.append(process)
+        except OSError as error:
+            raise CascadeError(f"Cannot start {count} workers: {error.strerror}.") from None
+        yield list(pipes)
     finally:
-        pool.shutdown(cancel_futures=True)
+        for process in processes:
+            process.kill()
+        for process in processes:
+            process.join()
+        for pipe in pipes:
+            pipe.close()
 
 
-def _start_worker(function: Callable[[Any], Any]) -> None:
-    import signal
-
-    global _function
-    _function = function
+def _serve(
+    pipe: Connection,
+    inherited: list[Connection],
+    function: Callable[[Any], Any],
+    thresholds: tuple[int, int, int],
+) -> None:
     # Ctrl-C reaches the whole process group, and the parent alone should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _map_batch(batch: list[Any]) -> list[Any]:
-    return [_function(item) for item in batch]
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # With the parent's ends closed here, its death ends the loop below.
+    for end in inherited:
+        end.close()
+    # A collection would touch, and so copy, every page that is shared with the parent.
+    gc.freeze()
+    gc.set_threshold(*thresholds)
+    with suppress(EOFError, OSError):
+        while True:
+            item = pipe.recv()
+            try:
+                pipe.send((function(item), None))
+            except Exception as error:
+                pipe.send((None, error))

@@ -47,14 +47,16 @@ def main() -> None:
     gc.set_threshold(2_000_000, 20, 100)
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     names = [module.name for module in iter_modules(commands.__path__)]
-    # Only the command that is asked for is imported.
-    for name in [name for name in names if name in sys.argv[1:2]] or names:
-        app.command()(getattr(import_module(f"{commands.__name__}.{name}"), name))
     try:
+        # Only the command that is asked for is imported.
+        for name in [name for name in names if name in sys.argv[1:2]] or names:
+            app.command()(getattr(import_module(f"{commands.__name__}.{name}"), name))
         app(spread(sys.argv[1:]), prog_name="cascade")
     except CascadeError as error:
         print(error, file=sys.stderr)
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
     finally:
         # Python's last collection would walk all the automata, only to free them.
         gc.freeze()

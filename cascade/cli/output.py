@@ -19,7 +19,16 @@ from cascade.formats.escapes import inert
 
 
 def open_output(path: Path | None) -> AbstractContextManager[TextIO]:
-    return _standard_output() if path is None or str(path) == "-" else write_atomically(path)
+    return _standard_output() if path is None or str(path) == "-" else _file(path)
+
+
+@contextmanager
+def _file(path: Path) -> Iterator[TextIO]:
+    try:
+        with write_atomically(path) as stream:
+            yield stream
+    except BrokenPipeError:
+        raise typer.Exit from None
 
 
 @contextmanager

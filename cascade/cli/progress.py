@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
 QUIET_SECONDS = 2.0
+
+
+@contextmanager
+def progress(unit: str, show: bool = True) -> Iterator[Callable[[Iterable[Any]], Iterable[Any]]]:
+    """A function that counts the items that pass through it. Its bar goes when the block ends."""
+    with ExitStack() as bars:
+        yield lambda items: bars.enter_context(closing(with_progress(items, unit, show)))
 
 
 def with_progress(

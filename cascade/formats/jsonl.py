@@ -7,9 +7,8 @@ import json
 import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, BinaryIO, TextIO
+from typing import Any
 
-from cascade.domain import Domain
 from cascade.errors import InputError, Place
 from cascade.files import decode, read_text, reading
 from cascade.formats.escapes import inert
@@ -20,13 +19,12 @@ from merger import Template
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
-def write(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
-    for result in results:
-        stream.write(inert(_encode(result.to_dict())) + "\n")
+def render(result: Result) -> str:
+    return inert(_encode(result.to_dict())) + "\n"
 
 
-def read(stream: BinaryIO, file: str, name: str) -> Iterator[Story]:
-    for number, data in enumerate(stream, 1):
+def read(stream: Iterable[bytes], file: str, name: str, first_line: int = 1) -> Iterator[Story]:
+    for number, data in enumerate(stream, first_line):
         line = decode(data, file, first_line=number)
         if not line or line.isspace():
             continue
@@ -75,7 +73,7 @@ def holds_results(path: str | os.PathLike[str]) -> bool:
 
 
 def read_events(path: str | os.PathLike[str]) -> Iterator[tuple[str, Sequence[Template]]]:
-    """Each story's id and events, from what `write` wrote."""
+    """Each story's id and events, from the lines that `render` made."""
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.strip():
             try:

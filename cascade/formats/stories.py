@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import BinaryIO, NamedTuple, Protocol
 
 from cascade.errors import InputError, suggestion
 from cascade.files import reading
@@ -22,7 +23,31 @@ class Reader(Protocol):
 
 
 READERS: Mapping[str, Reader] = {"text": text.read, "jsonl": jsonl.read}
-_SUFFIXES: Mapping[str, Reader] = {".jsonl": jsonl.read, ".ndjson": jsonl.read}
+_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl"}
+
+
+class InputFile(NamedTuple):
+    path: str
+    name: str
+    """What its stories go by, if they have no id of their own."""
+    format: str
+
+    @property
+    def label(self) -> str:
+        return "<stdin>" if self.path == STANDARD_INPUT else self.path
+
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
+        with reading(self.path):
+            if self.path == STANDARD_INPUT:
+                yield sys.stdin.buffer
+            else:
+                with open(self.path, "rb") as stream:
+                    yield stream
+
+    def stories(self) -> Iterator[Story]:
+        with self.opened() as stream:
+            yield from READERS[self.format](stream, self.label, self.name)
 
 
 def read_stories(*inputs: str | os.PathLike[str], format: str | None = None) -> Iterator[Story]:
@@ -30,22 +55,20 @@ def read_stories(*inputs: str | os.PathLike[str], format: str | None = None) -> 
 
     Without a `format`, `.jsonl` and `.ndjson` files are JSON Lines, and all else is plain text.
     """
+    # Listing first reports a mistyped name before a long run, and keeps our output out of it.
+    files = input_files(*inputs, format=format)
+    return (story for file in files for story in file.stories())
+
+
+def input_files(*inputs: str | os.PathLike[str], format: str | None = None) -> list[InputFile]:
+    """The files that `read_stories` reads, in its order."""
     if format is not None and format not in READERS:
         raise InputError(f"There is no input format '{format}'.{suggestion(format, READERS)}")
-    # Listing first reports a mistyped name before a long run, and keeps our output out of it.
-    files = [file for given in inputs for file in _files(os.fspath(given))]
-    return _read(files, READERS[format] if format else None)
-
-
-def _read(files: Iterable[tuple[str, str]], chosen: Reader | None) -> Iterator[Story]:
-    for file, name in files:
-        reader = chosen or _SUFFIXES.get(os.path.splitext(file)[1].lower(), text.read)
-        with reading(file):
-            if file == STANDARD_INPUT:
-                yield from reader(sys.stdin.buffer, "<stdin>", name)
-            else:
-                with open(file, "rb") as stream:
-                    yield from reader(stream, file, name)
+    return [
+        InputFile(path, name, format or _SUFFIXES.get(os.path.splitext(path)[1].lower(), "text"))
+        for given in inputs
+        for path, name in _files(os.fspath(given))
+    ]
 
 
 def _files(given: str) -> list[tuple[str, str]]:

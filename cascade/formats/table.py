@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from cascade.domain import Domain
 from cascade.formats.escapes import inert
 from cascade.result import Result
 from merger import Fill, Template
 
 
-def write(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
+def render(result: Result) -> tuple[int, str]:
+    return len(result.events), _story(result) if result.events else ""
+
+
+def join(pieces: Iterable[tuple[int, str]], stream: TextIO) -> None:
     stories = events = 0
-    for result in results:
+    for count, text in pieces:
         stories += 1
-        events += len(result.events)
-        if result.events:
-            stream.write(_story(result))
+        events += count
+        stream.write(text)
     stream.write(
         f"{events:,} {'event' if events == 1 else 'events'} in "
         f"{stories:,} {'story' if stories == 1 else 'stories'}\n"

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Protocol, TextIO
+import io
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, Protocol, TextIO
+
+from attrs import evolve
 
 from cascade.domain import Domain
+from cascade.errors import InputError, suggestion
 from cascade.formats import jsonl, muc, slots, table
 from cascade.result import Result
 
@@ -15,22 +20,77 @@ class Writer(Protocol):
         """Write each result as it arrives."""
 
 
-def _muc(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
+class Format(NamedTuple):
+    """A format in two steps, so that workers can take the costly one. Both pickle."""
+
+    render: Callable[[Result], Any]
+    """One story's piece of the output, as plain data."""
+    join: Callable[[Iterable[Any], TextIO], None]
+    suffix: str
+    notes: Any = None
+    """Plain data that the output shows, beyond the results and the domain's manifest."""
+
+
+def _concatenate(pieces: Iterable[str], stream: TextIO) -> None:
+    for piece in pieces:
+        stream.write(piece)
+
+
+def _written(write: Callable[[list[Result], Any, TextIO], None], form: Any, result: Result) -> str:
+    stream = io.StringIO()
+    write([result], form, stream)
+    return stream.getvalue()
+
+
+def _muc(domain: Domain) -> Format:
     if slots.is_slot_form(domain):
-        slots.write(results, slots.layout_of(domain), stream)
-    else:
-        muc.write(results, domain.schema, stream)
+        return Format(partial(_written, slots.write, slots.layout_of(domain)), _concatenate, ".muc")
+    return Format(partial(_written, muc.write, domain.schema), _concatenate, ".muc")
 
 
-def _html(results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
-    from cascade import report
+def _html(domain: Domain) -> Format:
+    from cascade.report.reports import sheet_of
+    from cascade.report.rules import described
 
-    stream.write(report.of_results(results, domain).html)
+    # Read now, since a cluster's workers do not have the domain's files.
+    rules = described(domain, sorted(domain.grammar.places))
+    return Format(sheet_of, partial(_page, domain, rules), ".html", rules)
 
 
-WRITERS: Mapping[str, Writer] = {
-    "table": table.write,
-    "jsonl": jsonl.write,
+def _page(domain: Domain, rules: dict[str, Any], sheets: Iterable[Any], stream: TextIO) -> None:
+    from cascade.report.reports import of_sheets
+
+    stream.write(of_sheets(list(sheets), domain, rules).html)
+
+
+_FORMATS: Mapping[str, Callable[[Domain], Format]] = {
+    "table": lambda _: Format(table.render, table.join, ".txt"),
+    "jsonl": lambda _: Format(jsonl.render, _concatenate, ".jsonl"),
     "muc": _muc,
     "html": _html,
 }
+
+
+def known_format(name: str) -> str:
+    if name not in _FORMATS:
+        advice = suggestion(name, _FORMATS) or f" The formats are {', '.join(_FORMATS)}."
+        raise InputError(f"There is no format '{name}'.{advice}")
+    return name
+
+
+def format_for(name: str, domain: Domain) -> Format:
+    return _FORMATS[known_format(name)](domain)
+
+
+def _write(name: str, results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
+    format = format_for(name, domain)
+    if name == "muc":
+        # Its forms cannot do without an id.
+        results = (
+            result if result.story.id else evolve(result, story=evolve(result.story, id=str(n)))
+            for n, result in enumerate(results, 1)
+        )
+    format.join(map(format.render, results), stream)
+
+
+WRITERS: Mapping[str, Writer] = {name: partial(_write, name) for name in _FORMATS}

@@ -28,14 +28,21 @@ from cascade.story import Story
 
 def of_results(results: Iterable[Result], domain: PathLike | Domain | None = None) -> Report:
     """Without the domain, rules have their names but not their files and lines."""
-    stories = []
-    for result in results:
-        sheet = Sheet(result)
-        sheet.add_templates()
-        stories.append(sheet.data())
+    stories = [sheet_of(result) for result in results]
+    return of_sheets(stories, None if domain is None else _loaded(domain))
+
+
+def sheet_of(result: Result) -> Data:
+    sheet = Sheet(result)
+    sheet.add_templates()
+    return sheet.data()
+
+
+def of_sheets(stories: Sequence[Data], domain: Domain | None, rules: Data | None = None) -> Report:
+    """With `rules`, which `described` gives, the domain's files are not read."""
     events = sum(story["events"] for story in stories)
     figures = {"event" if events == 1 else "events": f"{events:,}"}
-    return _page(None if domain is None else _loaded(domain), stories, figures)
+    return _page(domain, stories, figures, rules=rules)
 
 
 def of_score(
@@ -130,14 +137,17 @@ def _page(
     stories: Sequence[Data],
     figures: dict[str, str],
     scores: dict[str, Score] | None = None,
+    rules: Data | None = None,
 ) -> Report:
     names = sorted({rule for story in stories for _, _, rule in story["spans"]})
+    if rules is None:
+        rules = described(domain, names) if domain else {}
     tables: dict[str, Any] = {
         title: {"score": score, "headline": headline(score)}
         for title, score in (scores or {}).items()
     }
     return render(
-        {"stories": stories, "rules": described(domain, names) if domain else {}},
+        {"stories": stories, "rules": {name: rules[name] for name in names if name in rules}},
         name=domain.name if domain else "",
         figures={"story" if len(stories) == 1 else "stories": f"{len(stories):,}"} | figures,
         tables=tables,

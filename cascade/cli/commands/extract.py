@@ -1,17 +1,23 @@
 """`cascade extract`."""
 
-from contextlib import closing
+import signal
+import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Exit, Option
 
 import cascade
 from cascade.cli.options import DomainOption, ModelOption, PolicyOption
-from cascade.cli.output import open_output
-from cascade.cli.progress import with_progress
-from cascade.errors import InputError, suggestion
-from cascade.formats import READERS, WRITERS, read_stories
+from cascade.cli.output import open_output, warn
+from cascade.cli.progress import progress
+from cascade.errors import StoryError
+from cascade.formats import READERS, WRITERS, input_files
+from cascade.formats.escapes import inert
+from cascade.formats.writers import known_format
+from cascade.pipeline import extract_files
+
+STORIES_FAILED = 3
 
 
 def extract(
@@ -30,24 +36,60 @@ def extract(
         Option(metavar="|".join(READERS), help="Default: jsonl for .jsonl files, otherwise text."),
     ] = None,
     workers: Annotated[int, Option(min=1, metavar="N", help="Processes to extract in.")] = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster. Needs -o FOLDER.")
+    ] = None,
+    shard_size: Annotated[
+        int | None,
+        Option(min=1, metavar="BYTES", help="Input for each part on a cluster. Default: 16 MB."),
+    ] = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="FILE", help="Written only if the whole run succeeds."),
+        Option("--output", "-o", metavar="PATH", help="Replaced only if the run reaches its end."),
     ] = None,
 ) -> None:
     """Extract a domain's events from stories.
 
+    A story that fails is named, the others are written, and the exit status is 3.
+
     Example: cascade extract -d succession --format muc news.jsonl
     """
-    if format is not None and format not in WRITERS:
-        advice = suggestion(format, WRITERS) or f" The formats are {', '.join(WRITERS)}."
-        raise InputError(f"There is no format '{format}'.{advice}")
-    stories = read_stories(*inputs, format=input_format)
-    extractor = cascade.load(domain, policy=policy, model=model)
-    with open_output(output) as stream:
-        on_terminal = stream.isatty()
-        write = WRITERS[format or ("table" if on_terminal else "jsonl")]
-        results = extractor.extract_all(stories, workers=workers)
+    if format is not None:
+        known_format(format)
+    # Leaving by an exception removes the draft of the output.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    failed = 0
+
+    def report(failure: StoryError) -> None:
+        nonlocal failed
+        failed += 1
+        warn([inert(str(failure))])
+
+    if scheduler is None:
+        if shard_size:
+            raise BadParameter("--shard-size needs --scheduler.")
+        files = input_files(*inputs, format=input_format)
+        extractor = cascade.load(domain, policy=policy, model=model)
         # Results that scroll past show progress already, and a bar would garble them.
-        with closing(with_progress(results, "stories", show=not on_terminal)) as counted:
-            write(counted, extractor.domain, stream)
+        with open_output(output) as stream, progress("stories", not stream.isatty()) as watch:
+            format = format or ("table" if stream.isatty() else "jsonl")
+            extract_files(extractor, files, stream, format, workers, report, watch)
+    else:
+        from cascade.cluster import extract_on_cluster
+        from cascade.cluster.shards import SHARD_SIZE
+
+        if output is None or str(output) == "-":
+            raise BadParameter("--scheduler needs -o FOLDER.")
+        if workers != 1:
+            raise BadParameter("--scheduler uses the cluster's workers, so leave --workers out.")
+        extractor = cascade.load(domain, policy=policy, model=model)
+        options = (format or "jsonl", input_format, shard_size or SHARD_SIZE)
+        with progress("parts") as watch:
+            summary = extract_on_cluster(extractor, inputs, output, scheduler, *options, watch)
+        for failure in summary.failures:
+            report(failure)
+        new = len(summary.parts) - summary.reused
+        warn([f"Parts in {output}: {new:,} written, {summary.reused:,} reused."])
+    if failed:
+        warn([f"{failed:,} {'story' if failed == 1 else 'stories'} failed. The rest were written."])
+        raise Exit(STORIES_FAILED)

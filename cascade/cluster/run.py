@@ -1,0 +1,93 @@
+"""The client's side of a run: planning the parts, and waiting for those that are missing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from cascade.cluster.folder import Folder, part_name
+from cascade.cluster.job import Job, Task, pack, part_digest, write_part
+from cascade.cluster.shards import SHARD_SIZE, cut, numbered, survey
+from cascade.errors import CascadeError, InputError, Place, StoryError
+from cascade.extractor import Extractor
+from cascade.formats.stories import input_files
+from cascade.formats.writers import format_for
+
+
+@frozen
+class Summary:
+    parts: tuple[Path, ...]
+    """In the input's order."""
+    reused: int
+    """How many of them an earlier run had finished."""
+    failures: tuple[StoryError, ...]
+
+
+def extract_on_cluster(
+    extractor: Extractor,
+    inputs: Sequence[str | os.PathLike[str]],
+    folder: str | os.PathLike[str],
+    scheduler: str,
+    format: str = "jsonl",
+    input_format: str | None = None,
+    shard_size: int = SHARD_SIZE,
+    watch: Callable[[Iterator[Any]], Iterable[Any]] = iter,
+) -> Summary:
+    """Fill `folder` with a part for each shard. `watch` passes on an item for each part written."""
+    output = Folder(Path(folder).resolve())
+    shards = cut(input_files(*inputs, format=input_format), shard_size)
+    for given in inputs:
+        path = Path(given).resolve()
+        if output.path.is_relative_to(path) or path.parent == output.path:
+            raise InputError("The output needs a folder apart from the input.", Place(str(given)))
+    form = format_for(format, extractor.domain)
+    job = pack(extractor, form)
+    with _connected(scheduler) as (client, as_completed):
+        output.prepare()
+        surveys = client.gather(client.map(survey, shards, pure=False))
+        tasks = []
+        for number, shard in enumerate(numbered(shards, surveys)):
+            name = part_name(number, part_digest(job, shard, surveys[number]), form.suffix)
+            tasks.append(Task(shard, surveys[number], output.unfinished / name))
+        missing = [task for task in tasks if not output.has(task.part.name)]
+        written = {}
+        if missing:
+            # Scattered data dies with its worker, but the scheduler can make a task's again.
+            sent = client.submit(Job, *job, pure=False)
+            futures = client.map(write_part, missing, job=sent, pure=False)
+            names_by_key = {f.key: t.part.name for f, t in zip(futures, missing, strict=True)}
+            for future in watch(as_completed(futures)):
+                written[names_by_key[future.key]] = future.result()
+    outcomes = [written.get(task.part.name, (task.part.name, [])) for task in tasks]
+    names = [name for name, _ in outcomes]
+    failures = tuple(failure for _, its in outcomes for failure in its)
+    output.publish(names, failures)
+    return Summary(tuple(Path(folder, name) for name in names), len(tasks) - len(missing), failures)
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[tuple[Any, Any]]:
+    try:
+        import distributed
+    except ImportError:
+        raise CascadeError("A cluster needs Dask: pip install 'cascade-ie[dask]'") from None
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot reach a scheduler at '{address}': {error}") from None
+    advice = "Run the command again to do the parts that are missing."
+    try:
+        yield client, lambda futures: dask.as_completed(futures, loop=client.loop)
+    except dask.KilledWorker:
+        raise CascadeError(f"Several workers died on the same shard. {advice}") from None
+    except (CancelledError, OSError):
+        raise CascadeError(f"The scheduler was lost, or cancelled the work. {advice}") from None
+    finally:
+        client.close()

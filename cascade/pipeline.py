@@ -1,0 +1,112 @@
+"""From input files to formatted output, on one core or several.
+
+Workers parse, extract and render. The parent only cuts the input up and writes what comes back.
+"""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple, TextIO
+
+from cascade.errors import InputError, StoryError
+from cascade.extractor import BATCH_SIZE, Extractor, OnFailure, weight
+from cascade.formats import jsonl
+from cascade.formats.stories import InputFile
+from cascade.formats.writers import format_for
+from cascade.parallel import batched, ordered_map
+from cascade.result import Result
+from cascade.story import Story
+
+
+class _Lines(NamedTuple):
+    """Whole lines of a JSON Lines file, not yet parsed."""
+
+    file: InputFile
+    first_line: int
+    data: bytes
+
+
+def extract_files(
+    extractor: Extractor,
+    files: Sequence[InputFile],
+    stream: TextIO,
+    format: str = "jsonl",
+    workers: int = 1,
+    on_failure: OnFailure | None = None,
+    watch: Callable[[Iterator[Any]], Iterable[Any]] = iter,
+) -> None:
+    """Write the results of the files' stories, with the same bytes for any number of workers.
+
+    Failures are as in `Extractor.extract_all`. `watch` passes on an item for each story written.
+    """
+    render, join, *_ = format_for(format, extractor.domain)
+    if workers == 1:
+        stories = (story for file in files for story in file.stories())
+        join(watch(sound(pieces(extractor, render, stories), on_failure)), stream)
+        return
+    work = partial(_render_batch, extractor, render)
+    with closing(ordered_map(work, _batches(files), workers)) as batches:
+        join(watch(sound((piece for batch in batches for piece in batch), on_failure)), stream)
+
+
+def pieces(
+    extractor: Extractor, render: Callable[[Result], Any], stories: Iterable[Story]
+) -> Iterator[Any]:
+    """Each story's piece of the output, or its `StoryError`."""
+    for story in stories:
+        try:
+            piece = render(extractor.extract(story))
+        except Exception as error:
+            piece = StoryError.of(story.id, error)
+        yield piece
+
+
+def sound(pieces: Iterable[Any], on_failure: OnFailure | None) -> Iterator[Any]:
+    """The pieces that are not errors."""
+    for piece in pieces:
+        if not isinstance(piece, InputError):
+            yield piece
+        elif on_failure and isinstance(piece, StoryError):
+            on_failure(piece)
+        else:
+            raise piece
+
+
+def _batches(files: Iterable[InputFile]) -> Iterator[_Lines | list[Story]]:
+    for by_line, run in groupby(files, lambda file: file.format == "jsonl"):
+        if by_line:
+            yield from (lines for file in run for lines in _cut(file))
+        else:
+            yield from batched((s for file in run for s in file.stories()), weight, BATCH_SIZE)
+
+
+def _cut(file: InputFile) -> Iterator[_Lines]:
+    line = 1
+    with file.opened() as stream:
+        while data := stream.read(BATCH_SIZE):
+            data += stream.readline()
+            yield _Lines(file, line, data)
+            line += data.count(b"\n")
+
+
+def _render_batch(
+    extractor: Extractor, render: Callable[[Result], Any], batch: _Lines | list[Story]
+) -> list[Any]:
+    stories: Iterable[Story]
+    if isinstance(batch, _Lines):
+        file = batch.file
+        stories = jsonl.read(io.BytesIO(batch.data), file.label, file.name, batch.first_line)
+    else:
+        stories = batch
+    done = []
+    try:
+        for piece in pieces(extractor, render, stories):
+            done.append(piece)
+    except InputError as error:
+        # The stories before a bad line are written, as they are with one worker.
+        done.append(error)
+    return done

@@ -1,0 +1,155 @@
+"""Runs on a real scheduler with two workers, all on loopback."""
+
+import io
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from attrs import evolve
+from distributed import Client, LocalCluster
+
+import cascade
+from cascade.cluster import extract_on_cluster
+from cascade.formats import input_files
+from cascade.pipeline import extract_files
+
+TEXT = "Acme Corp. recalled toasters. Café {} was shut."
+
+
+@pytest.fixture(scope="module")
+def address():
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        memory_limit=0,
+    ) as cluster:
+        yield cluster.scheduler_address
+
+
+@pytest.fixture
+def domain(tmp_path):
+    cascade.new_domain(tmp_path / "recalls")
+    return tmp_path / "recalls"
+
+
+def write_news(path, count):
+    lines = (json.dumps({"text": TEXT.format(n)}, ensure_ascii=False) for n in range(count))
+    path.write_text("\n\n".join(lines), encoding="utf-8")
+    return path
+
+
+def local(extractor, *inputs, format="jsonl"):
+    stream = io.StringIO()
+    extract_files(extractor, input_files(*inputs), stream, format)
+    return stream.getvalue()
+
+
+def joined(folder):
+    parts = sorted(folder.glob("part-*"))
+    manifest = json.loads((folder / "_manifest.json").read_text())
+    assert manifest["parts"] == [part.name for part in parts]
+    return "".join(part.read_text(encoding="utf-8") for part in parts)
+
+
+def test_a_rerun_reuses_only_what_would_come_out_the_same(address, domain, tmp_path):
+    news, out = write_news(tmp_path / "news.jsonl", 30), tmp_path / "out"
+
+    def reused(extractor, format="jsonl"):
+        summary = extract_on_cluster(extractor, [news], out, address, format, shard_size=700)
+        assert len(summary.parts) == 3
+        assert joined(out) == local(extractor, news, format=format)
+        return summary.reused
+
+    extractor = cascade.load(domain)
+    assert reused(extractor) == 0
+    assert reused(cascade.load(domain)) == 3
+    min(out.glob("part-*")).unlink()
+    assert reused(extractor) == 2
+
+    before = news.stat()
+    news.write_bytes(news.read_bytes().replace(b" 29 ", b" 92 "))
+    os.utime(news, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert reused(extractor) == 2
+    # One line fewer moves the default id of every later story.
+    news.write_bytes(news.read_bytes().replace(b"\n\n", b" \n", 1))
+    assert reused(extractor) == 0
+
+    rules = domain / "rules.grammar"
+    rules.write_text(rules.read_text().replace("withdraw)", "withdraw, pull)"))
+    extractor = cascade.load(domain)
+    assert reused(extractor) == 0
+    assert reused(extractor, "muc") == 0
+    models = [cascade.load("succession", policy).policy for policy in ("tree", "maxent")]
+    assert [reused(evolve(extractor, policy=model), "muc") for model in models] == [0, 0]
+
+
+@pytest.mark.parametrize("format", ["html", "table"])
+def test_workers_need_none_of_the_domains_files(address, domain, tmp_path, format):
+    news, extractor = write_news(tmp_path / "news.jsonl", 3), cascade.load(domain)
+    expected = local(extractor, news, format=format)
+
+    def removing(parts):
+        shutil.rmtree(domain)
+        return parts
+
+    extract_on_cluster(extractor, [news], tmp_path / "out", address, format, watch=removing)
+    assert joined(tmp_path / "out") == expected
+
+
+def test_bad_input_is_named_and_spares_the_previous_output(address, domain, tmp_path):
+    news, out = write_news(tmp_path / "news.jsonl", 30), tmp_path / "out"
+    extractor = cascade.load(domain)
+    extract_on_cluster(extractor, [news], out, address, shard_size=700)
+    previous = joined(out)
+    news.write_bytes(b"\n" + news.read_bytes() + b"\noops\n")
+    with pytest.raises(cascade.InputError, match=r"news\.jsonl:61:1: Not JSON"):
+        extract_on_cluster(extractor, [news], out, address, shard_size=700)
+    assert joined(out) == previous
+
+
+def test_a_failed_story_is_reported_by_every_run(address, domain, tmp_path):
+    news, out = write_news(tmp_path / "news.jsonl", 2), tmp_path / "out"
+    (tmp_path / "huge.txt").write_text("word " * 1_100_000)
+    extractor, inputs = cascade.load(domain), [news, tmp_path / "huge.txt"]
+    for reused in (0, 1):
+        summary = extract_on_cluster(extractor, inputs, out, address, shard_size=100)
+        assert ([failure.id for failure in summary.failures], summary.reused) == (["huge"], reused)
+        assert joined(out) == local(extractor, news)
+
+
+@pytest.mark.parametrize(("given", "message"), [("-", "ordinary files"), (".", "apart from")])
+def test_inputs_that_will_not_do(address, domain, monkeypatch, given, message):
+    monkeypatch.chdir(domain)
+    with pytest.raises(cascade.InputError, match=message):
+        extract_on_cluster(cascade.load(domain), [given], "out", address)
+
+
+def test_every_story_comes_out_once_though_a_worker_is_killed(address, domain, tmp_path):
+    (texts := tmp_path / "texts").mkdir()
+    write_news(texts / "news.jsonl", 4000)
+    for name in "abc":
+        (texts / f"{name}.txt").write_text(TEXT.format(name), encoding="utf-8")
+    out = tmp_path / "out"
+    command = [sys.executable, "-m", "cascade", "extract", "-d", domain, texts, "-o", out]
+    command += ["--scheduler", address, "--shard-size", "12000"]
+    with Client(address, set_as_default=False) as client:
+        victim, _ = client.run(os.getpid).values()
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
+        while child.poll() is None and len(list(out.glob(".unfinished/part-*"))) < 3:
+            time.sleep(0.005)
+        os.kill(victim, signal.SIGKILL)
+        assert not (out / "_manifest.json").exists()
+        _, errors = child.communicate(timeout=60)
+    assert child.returncode == 0, errors
+    assert joined(out) == local(cascade.load(domain), texts)
+    assert len({json.loads(line)["id"] for line in joined(out).splitlines()}) == 4003
+    assert [file.name for file in out.iterdir() if "part-" not in file.name] == ["_manifest.json"]
+    assert ": 0 written" in subprocess.run(command, capture_output=True, text=True).stderr
