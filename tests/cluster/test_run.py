@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 from attrs import evolve
@@ -116,13 +117,15 @@ def test_bad_input_is_named_and_spares_the_previous_output(address, domain, tmp_
 
 
 def test_a_failed_story_is_reported_by_every_run(address, domain, tmp_path):
-    news, out = write_news(tmp_path / "news.jsonl", 2), tmp_path / "out"
-    (tmp_path / "huge.txt").write_text("word " * 1_100_000)
-    extractor, inputs = cascade.load(domain), [news, tmp_path / "huge.txt"]
+    (calm := tmp_path / "calm.txt").write_text("It rained.")
+    inputs, out = [calm, write_news(tmp_path / "news.jsonl", 1), calm], tmp_path / "out"
+    # Only a story with a trigger word reaches the policy.
+    broken = evolve(cascade.load(domain), policy=SimpleNamespace(merge=divmod))
     for reused in (0, 1):
-        summary = extract_on_cluster(extractor, inputs, out, address, shard_size=100)
-        assert ([failure.id for failure in summary.failures], summary.reused) == (["huge"], reused)
-        assert joined(out) == local(extractor, news)
+        summary = extract_on_cluster(broken, inputs, out, address, shard_size=60)
+        assert [failure.id for failure in summary.failures] == ["news-1"]
+        assert summary.reused == reused
+        assert joined(out) == local(broken, calm, calm)
 
 
 @pytest.mark.parametrize(("given", "message"), [("-", "ordinary files"), (".", "apart from")])
