@@ -31,6 +31,7 @@ class Extractor:
     def extract(self, story: str | Story) -> Result:
         if isinstance(story, str):
             story = Story(story)
+        story.check_length()
         grammar = self.domain.grammar
         candidates = getattr(self.policy, "takes_candidates", False)
         if not grammar.rules(candidates=candidates).triggers.possible(story.text):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from itertools import combinations
 
+from attrs import evolve
+
 from merger.sameness import Sameness
 from merger.schema import Constraint, Schema
 from merger.template import Template
@@ -22,19 +24,37 @@ def combine(schema: Schema, a: Template, b: Template) -> Template | Clash:
     merged = unify(schema, a, b)
     if isinstance(merged, Clash):
         return merged
-    size = _size(merged)
-    if size > MAX_SIZE and size > max(_size(a), _size(b)):
+    size = size_of(merged)
+    if size > MAX_SIZE and size > max(size_of(a), size_of(b)):
         return Clash("", f"the merged template would have over {MAX_SIZE} fills and identities")
     return _violation(schema, a, b, merged, "") or merged
 
 
-def _size(template: Template) -> int:
+def pieces(template: Template) -> list[Template]:
+    """Copies that share out the fills of any slot with over `MAX_SIZE`, or else the template alone.
+
+    Those who read a template may compare each of its fills with all the others.
+    """
+    longest = max(map(len, template.slots.values()), default=0)
+    if longest <= MAX_SIZE:
+        return [template]
+    found = []
+    for start in range(0, longest, MAX_SIZE):
+        shares = {
+            name: fills[start : start + MAX_SIZE] if len(fills) > MAX_SIZE else fills
+            for name, fills in template.slots.items()
+        }
+        found.append(evolve(template, slots={name: s for name, s in shares.items() if s}))
+    return found
+
+
+def size_of(template: Template) -> int:
     size = len(template.identity)
     for fills in template.slots.values():
         size += len(fills)
         for fill in fills:
             if isinstance(fill.value, Template):
-                size += _size(fill.value)
+                size += size_of(fill.value)
     return size
 
 

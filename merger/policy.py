@@ -49,11 +49,12 @@ class Ruling:
     accepted: bool
     probability: float
     classifier: Classifier = field(eq=False, repr=False)
-    features: Features = field(repr=False)
+    features: tuple[str, ...] = field(eq=frozenset, repr=False)
+    """In no order. A long story has a million rulings, and a set takes ten times the room."""
 
     @property
     def reasons(self) -> tuple[str, ...]:
-        return self.classifier.reasons(self.features)
+        return self.classifier.reasons(frozenset(self.features))
 
 
 @frozen

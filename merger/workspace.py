@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from merger.candidates import candidate_pairs
-from merger.constraints import combine
+from merger.constraints import MAX_SIZE, combine, pieces, size_of
 from merger.profiles import Profile, profile
 from merger.questions import answers
 from merger.schema import Schema
@@ -20,16 +20,21 @@ from merger.unification import Clash
 Group: TypeAlias = int
 """A template: one of the story's own, numbered in text order, or one that merging made."""
 Partition: TypeAlias = tuple[Group, ...]
+MAX_MERGEABLE = 5 * MAX_SIZE
+"""A template that is made larger than this stays as it is: every later one might be tried on it."""
+_TOO_LARGE = Clash("", f"one of them has over {MAX_MERGEABLE} fills and identities")
 
 
 class Workspace:
     def __init__(self, schema: Schema, templates: Sequence[Template], text: str) -> None:
+        templates = [piece for each in templates for piece in pieces(each)]
         self.schema = schema
         self.text = text
         self.size = len(templates)
         self.templates = list(templates)
         """By group. It grows with each new merge."""
         self._ends = [(number, number) for number in range(self.size)]
+        self._huge = {n for n, each in enumerate(templates) if size_of(each) > MAX_MERGEABLE}
         self._outcomes: dict[tuple[Group, Group], Group | Clash] = {}
         self._answers: dict[tuple[Group, Group], frozenset[str]] = {}
         self._profiles: dict[Group, Profile] = {}
@@ -47,7 +52,9 @@ class Workspace:
 
     def join(self, earlier: Group, later: Group) -> Group | Clash:
         if (outcome := self._outcomes.get((earlier, later))) is None:
-            merged = combine(self.schema, self.templates[earlier], self.templates[later])
+            pair = self.templates[earlier], self.templates[later]
+            huge = earlier in self._huge or later in self._huge
+            merged = _TOO_LARGE if huge else combine(self.schema, *pair)
             if isinstance(merged, Clash):
                 outcome = merged
             else:

@@ -74,7 +74,7 @@ class Shared:
             code.variables[number] = code.values(value)
         function = code.shared(self.body, first and not self.whole, [n for n, _ in self.passed])
         if function.arguments:
-            return code.let(function.call())
+            return code.recalled(function)
         return code.kept("scope.kept", function.name, function.call())
 
 

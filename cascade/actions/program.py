@@ -172,6 +172,19 @@ class Code:
         self.line(f"if {name} is None: {name} = {table}[{self.constant(key)}] = {value}")
         return name
 
+    def recalled(self, function: Function) -> str:
+        """A call. If its one value is that of the last call, as in a loop, so is its result.
+
+        Otherwise asking about a whole list for each of its members would take quadratic time.
+        """
+        if len(function.variables) > 1 or not _only(self.variables[function.variables[0]]):
+            return self.let(function.call())
+        [value], key = function.arguments, self.constant(function.name)
+        last = self.let(f"scope.kept.get({key})")
+        remember = f"{last} = scope.kept[{key}] = {value}, {function.call()}"
+        self.line(f"if {last} is None or {last}[0] is not {value}: {remember}")
+        return self.let(f"{last}[1]")
+
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
         self.line(f"{header}:")

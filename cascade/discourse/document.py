@@ -39,6 +39,7 @@ class Document:
         self._starts = [start for start, _, _ in self.sentences]
         self._items: dict[int, list[Item]] = {}
         self._mentions: dict[int, list[Item]] = {}
+        self._largest: dict[Item, dict[Item, Item]] = {}
 
     def tokens(self, sentence: int) -> list[Item]:
         start, end, _ = self.sentences[sentence]
@@ -92,9 +93,12 @@ class Document:
         """The largest phrase that has the same head."""
         items = self.items(self.sentence_of(item))
         at = bisect_right(items, item.start, key=START) - 1
-        core = item.core
-        inside = items[at].phrases() if at >= 0 else ()
-        return next((each for each in inside if each.core is core), item)
+        if at < 0:
+            return item
+        if (by_core := self._largest.get(items[at])) is None:
+            inside = reversed(items[at].phrases())
+            by_core = self._largest[items[at]] = {each.core: each for each in inside}
+        return by_core.get(item.core, item)
 
     def spelling(self, item: Item) -> str:
         return single_spaced(self.original[item.start : item.end])

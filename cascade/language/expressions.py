@@ -27,6 +27,7 @@ from merger import TEXT, Fill, Text
 
 MOST_TERMS = 100_000
 """The size of one action with its definitions written out."""
+DEEPEST_DEFINITION = 50
 REUSE_DISCOUNT = 100
 """A story-wide definition is compiled once, but each use can still multiply the values."""
 
@@ -273,6 +274,8 @@ class Expressions:
     ) -> Typed:
         if name.text in names.defining:
             raise name.mistake(f"'{name.text}' is defined in terms of itself.")
+        if len(names.defining) == DEEPEST_DEFINITION:
+            raise name.mistake(f"Definitions are nested more than {DEEPEST_DEFINITION} deep.")
         if not given and (known := self._facts.get((name.text, wanted))):
             self._reused += known[1]
             return known[0]

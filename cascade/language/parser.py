@@ -15,6 +15,8 @@ from cascade.language.nodes import Node, Problems
 
 BROKEN = "broken"
 """The kind of a statement that cannot be parsed. Its text is its source."""
+DEEPEST = 150
+"""Of a statement's syntax tree. Every later pass over it is recursive."""
 _STARTS_STATEMENT = regex.compile(r"[^\s#})\]]")
 _ESCAPE = regex.compile(r"\\(.)")
 _DESCRIPTIONS = {
@@ -111,7 +113,7 @@ class _Statement:
         message = f"Unexpected '{token}'.{hint or f' Expected {expected}.'}"
         return Problem(message, self.place(token.line, token.column))
 
-    def _node(self, tree: Tree[Token] | Token) -> Node:
+    def _node(self, tree: Tree[Token] | Token, depth: int = 0) -> Node:
         if isinstance(tree, Token):
             text = str(tree)
             if tree.type == "STRING":
@@ -121,6 +123,9 @@ class _Statement:
             elif tree.type == "CALL":
                 text = text[:-1]
             return Node(tree.type, self.place(tree.line, tree.column), text)
-        parts = tuple(None if child is None else self._node(child) for child in tree.children)
+        if depth > DEEPEST:
+            message = f"This is nested too deeply: the limit is {DEEPEST} levels."
+            raise GrammarError([Problem(message, self.place(1, 1))])
+        parts = tuple(None if c is None else self._node(c, depth + 1) for c in tree.children)
         place = next((part.place for part in parts if part is not None), self.place(1, 1))
         return Node(str(tree.data), place, parts=parts)

@@ -25,6 +25,7 @@ CONSTANTS: dict[str, p.Pattern] = {
 }
 FORMS = ("gap", "followed_by", "preceded_by", *tags.OPEN_CLASSES)
 MOST_REPEATS = 100
+DEEPEST_MACRO = 50
 MOST_ELEMENTS = 200_000
 """The size of one pattern with its macros written out."""
 
@@ -188,6 +189,8 @@ class Patterns:
         if key not in self._expanded:
             if name.text in self._expanding:
                 raise name.mistake(f"'{name.text}' is defined in terms of itself.")
+            if len(self._expanding) == DEEPEST_MACRO:
+                raise name.mistake(f"Macros are nested more than {DEEPEST_MACRO} deep.")
             outer = self._captures, self._size
             self._captures, self._size = set(), 0
             self._expanding.append(name.text)

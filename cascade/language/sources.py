@@ -10,14 +10,19 @@ from pathlib import Path
 
 from attrs import frozen
 
-from cascade.errors import GrammarError, InputError
-from cascade.files import read_text
+from cascade.errors import GrammarError, InputError, Place
+from cascade.files import read_text, reading
 from cascade.language.nodes import Node, Problems
 from cascade.language.parser import BROKEN, parse
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
 
 PHASES = ("preprocess", "parse", "combine", "domain")
 DOMAIN = PHASES[-1]
+MOST_GRAMMAR_BYTES = 5_000_000
+"""Of all a domain's grammar files together, with those that they import."""
+MOST_LIST_BYTES = 100_000_000
+"""Of one word list or lexicon."""
+DEEPEST_IMPORT = 50
 _WITHIN = 4
 """The place of that part in a domain rule."""
 UNSURE = ("", 0)
@@ -42,6 +47,7 @@ class Sources:
         """Every path that was tried. A new file at one of them would change the grammar."""
         self._data: set[str] = set()
         self._problems = problems
+        self._bytes = 0
         for file in files:
             with problems.noted():
                 self._load(file)
@@ -57,16 +63,18 @@ class Sources:
         """A word list or lexicon that a statement names, and its text."""
         path = self._find(name, name.text, "")
         self.files.add(path.resolve())
+        if _size(path) > MOST_LIST_BYTES:
+            raise name.mistake(f"'{name.text}' is over the limit of {MOST_LIST_BYTES:,} bytes.")
         text = read_text(path)
         self._data.add(text)
         return path, text
 
-    def _load(self, path: Path) -> None:
+    def _load(self, path: Path, depth: int = 0) -> None:
         if path.resolve() in self.files:
             return
         self.files.add(path.resolve())
         try:
-            text = read_text(path)
+            text = self._read(path)
         except InputError:
             self._problems.lacks_a_file = True
             raise
@@ -76,7 +84,7 @@ class Sources:
         for node in nodes:
             with self._problems.noted(node):
                 if node.kind == "import_":
-                    self._import(node.parts[0])
+                    self._import(node.parts[0], depth + 1)
                 elif node.kind == "phase":
                     phase = UNSURE
                     phase = _phase(*node.parts)
@@ -89,13 +97,26 @@ class Sources:
                     own.append(Statement(node, phase))
         self.statements += own
 
-    def _import(self, name: Node) -> None:
+    def _read(self, path: Path) -> str:
+        total = self._bytes + _size(path)
+        if total > MOST_GRAMMAR_BYTES:
+            raise InputError(
+                f"With this file the grammar has {total:,} bytes, and the limit is "
+                f'{MOST_GRAMMAR_BYTES:,}. Long lists of words can go in a file("...").',
+                Place(str(path), 1),
+            )
+        self._bytes = total
+        return read_text(path)
+
+    def _import(self, name: Node, depth: int) -> None:
         try:
+            if depth > DEEPEST_IMPORT:
+                raise name.mistake(f"Imports are nested more than {DEEPEST_IMPORT} deep.")
             path = self._find(name, name.text, GRAMMAR_SUFFIX)
         except GrammarError:
             self._problems.lacks_a_file = True
             raise
-        self._load(path)
+        self._load(path, depth)
 
     def _find(self, node: Node, name: str, suffix: str) -> Path:
         """Beside the file that names it, or else among the general English grammars."""
@@ -112,6 +133,11 @@ class Sources:
             for path in folder.glob(depth + suffix)
         )
         raise node.unknown("file", known)
+
+
+def _size(path: Path) -> int:
+    with reading(str(path)):
+        return path.stat().st_size
 
 
 def _declared(words: list[str], source: str) -> list[str]:

@@ -11,6 +11,9 @@ from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources
 from merger import DATE, TEXT, Constraint, Schema, Slot, TemplateType
 
+DEEPEST_TYPE = 50
+"""How many types a type can be a kind of, itself included."""
+
 
 class Templates:
     def __init__(self, sources: Sources, classes: Classes, problems: Problems) -> None:
@@ -61,6 +64,12 @@ class Templates:
             if self._nodes[parent.text] in lineage:
                 if self.faulty.isdisjoint(each.parts[1].text for each in lineage):
                     self._problems.note(parent.mistake(f"'{parent.text}' is its own ancestor."))
+                self.faulty.update(each.parts[1].text for each in lineage)
+                break
+            if len(lineage) == DEEPEST_TYPE:
+                if self.faulty.isdisjoint(each.parts[1].text for each in lineage):
+                    message = f"Types are nested more than {DEEPEST_TYPE} deep."
+                    self._problems.note(node.parts[1].mistake(message))
                 self.faulty.update(each.parts[1].text for each in lineage)
                 break
             lineage.append(self._nodes[parent.text])

@@ -20,6 +20,8 @@ STORY = 6000
 """The characters that are read: at the start, around a match, and of the whole story."""
 MOST_SOURCES = 6
 MOST_SIBLINGS = 12
+MOST_FILLS = 64
+"""How many of a slot's fills describe its template. Each fill is judged with that description."""
 REMEMBERED = 1 << 14
 
 
@@ -34,7 +36,7 @@ def contents(template: Template, prefix: str = "", *, words: bool = False) -> li
     for name, fills in template.slots.items():
         path = prefix + name
         found += at_least(path, len(fills), (1, 2, 3, 5))
-        for fill in fills:
+        for fill in fills[:MOST_FILLS]:
             found += fill_contents(fill, path, words=words)
     return found
 
@@ -183,7 +185,8 @@ class Discourse:
         if any(a.trigger == b.trigger for a, b in pairs):
             yield "common-trigger"
         if one.sentence == other.sentence:
-            between = words_of(self.text[min(one.end, other.end) : max(one.start, other.start)])
+            start, end = min(one.end, other.end), max(one.start, other.start)
+            between = words_of(self.text[start : min(end, start + STORY)])
             yield from (f"between:{word}" for word in between[:MOST_SIBLINGS])
         # What the child's mentions say, of those that stand beside the parent.
         for slot, fills in child.slots.items():

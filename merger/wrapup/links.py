@@ -14,7 +14,15 @@ from attrs import evolve, frozen
 from merger.candidates import WINDOW
 from merger.schema import Schema
 from merger.template import Evidence, Fill, Template
-from merger.wrapup.features import MOST_SIBLINGS, Discourse, all_sources, at_least, contents, kinds
+from merger.wrapup.features import (
+    MOST_SIBLINGS,
+    REMEMBERED,
+    Discourse,
+    all_sources,
+    at_least,
+    contents,
+    kinds,
+)
 from merger.wrapup.stages import Change, Wanted, by_template
 
 NEIGHBOURS = 2 * WINDOW
@@ -63,12 +71,12 @@ class Links:
     ) -> Iterator[Change]:
         schema = story.schema
         levels = {name: level_of(schema, name) for name in schema.types}
-        linked = _linked(templates)
+        linked, spacing = _linked(templates), _Spacing(templates)
         for at, parent in enumerate(templates):
             if levels[parent.type] != self.level or _is_inferred(parent) != self.inferred:
                 continue
             near = range(max(0, at - NEIGHBOURS), min(len(templates), at + NEIGHBOURS + 1))
-            rivals = [templates[n] for n in near if levels[templates[n].type] == self.level]
+            rivals = [n for n in near if levels[templates[n].type] == self.level]
             features: dict[int, set[str]] = {}
             for slot in schema.types[parent.type].slots.values():
                 if (slot.name in parent.slots and (self.inferred or not slot.many)) or not wanted(
@@ -84,12 +92,12 @@ class Links:
                 for rank, other in enumerate(children):
                     child = templates[other]
                     if other not in features:
-                        ahead = _nearer(parent, [templates[n] for n in children], child)
+                        ahead = spacing.nearer(at, children, other)
                         features[other] = story.of_link(parent, child) | {
                             *at_least("to-rank", rank, (1, 2)),
                             *at_least("children", len(children)),
                             *at_least("nearer-children", ahead, (1, 2)),
-                            *at_least("nearer-parents", _nearer(child, rivals, parent), (1, 2)),
+                            *at_least("nearer-parents", spacing.nearer(other, rivals, at), (1, 2)),
                             *(["to-is-linked"] if child.identity in linked else []),
                         }
                     value = "" if slot.many else "only"
@@ -111,17 +119,29 @@ def _is_inferred(template: Template) -> bool:
     return bool(template.sources) and template.sources[0].rule == Orphans.RULE
 
 
-def _apart(one: Template, other: Template) -> int:
-    mine, theirs = all_sources(one)[:MOST_SIBLINGS], other.sources[:MOST_SIBLINGS]
-    gaps = (
-        abs(a.start - b.start) + 200 * abs(a.sentence - b.sentence) for a in mine for b in theirs
-    )
-    return min(gaps, default=0)
+class _Spacing:
+    """How far apart templates are, by number. Each pair is asked about for all its neighbours."""
 
+    def __init__(self, templates: Sequence[Template]) -> None:
+        self._own = [each.sources[:MOST_SIBLINGS] for each in templates]
+        self._all = [all_sources(each)[:MOST_SIBLINGS] for each in templates]
+        self._gaps: dict[tuple[int, int], int] = {}
 
-def _nearer(one: Template, others: Sequence[Template], than: Template) -> int:
-    limit = _apart(one, than)
-    return sum(_apart(one, other) < limit for other in others)
+    def nearer(self, one: int, others: Sequence[int], than: int) -> int:
+        limit = self._apart(one, than)
+        return sum(self._apart(one, other) < limit for other in others)
+
+    def _apart(self, one: int, other: int) -> int:
+        if (gap := self._gaps.get((one, other))) is None:
+            if len(self._gaps) > REMEMBERED:
+                self._gaps.clear()
+            gaps = (
+                abs(a.start - b.start) + 200 * abs(a.sentence - b.sentence)
+                for a in self._all[one]
+                for b in self._own[other]
+            )
+            gap = self._gaps[one, other] = min(gaps, default=0)
+        return gap
 
 
 @frozen

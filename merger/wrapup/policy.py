@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from sys import intern
 from typing import Any, TypeAlias
 
 from attrs import frozen
@@ -24,6 +25,7 @@ ROLES = "role rating"
 RATING = "mention rating"
 MERGE = "slot merge"
 MENTIONS = TemplateFilter("mention filter", merged=False)
+_SPENT = frozenset[str]()
 
 
 def later_stages(schema: Schema) -> Iterator[Stage]:
@@ -78,27 +80,28 @@ class WrapUp:
     ) -> Sequence[Template]:
         if not (deciders := self.stages.get(stage.name)):
             return templates
-        rated = accepted(list(stage.changes(story, templates, deciders.__contains__)), deciders)
-        for probability, made, change in rated:
-            subject = templates[change.at]
+        weighed: list[tuple[Ruling, Change]] = []
+        for change in stage.changes(story, templates, deciders.__contains__):
+            subject, decider = templates[change.at], deciders[change.name]
             among = templates if isinstance(stage, Links) else subject.slots.get(change.slot, ())
             about = tuple(among[number] for number in change.others) or (
                 change.addition or change.value,
             )
-            model = deciders[change.name].classifier
-            rulings.append(
-                Ruling(
-                    stage.name,
-                    change.name,
-                    subject,
-                    about,
-                    made,
-                    probability,
-                    model,
-                    change.features,
-                )
+            probability = decider.classifier.probability(change.features)
+            ruling = Ruling(
+                stage.name,
+                change.name,
+                subject,
+                about,
+                probability > decider.threshold,
+                probability,
+                decider.classifier,
+                tuple(map(intern, change.features)),
             )
-        return stage.apply(templates, [change for _, made, change in rated if made])
+            weighed.append((ruling, change._replace(features=_SPENT)))
+        weighed.sort(key=lambda each: -each[0].probability)
+        rulings += [ruling for ruling, _ in weighed]
+        return stage.apply(templates, [change for ruling, change in weighed if ruling.accepted])
 
     def lines(self) -> Iterator[str]:
         yield from self.raters.lines() if self.raters else ()

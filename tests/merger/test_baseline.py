@@ -43,3 +43,11 @@ def test_ten_thousand_repeats_make_one_template_of_bounded_size():
 def test_a_full_template_takes_no_more_and_no_fill_is_lost():
     merged = merge([{"notes": str(n)} for n in range(MAX_SIZE + 5)])
     assert [len(template.fills("notes")) for template in merged.templates] == [MAX_SIZE, 5]
+
+
+def test_a_template_that_is_made_huge_is_merged_with_none():
+    notes = tuple(Fill(Text(str(n))) for n in range(MAX_SIZE))
+    schema = Schema({"T": TemplateType("T", {n: Slot(n, "text", many=True) for n in "abcdef"})})
+    for slots, left in (("abcde", 1), ("abcdef", 2)):
+        templates = [Template("T", dict.fromkeys(slots, notes)), Template("T", {"a": notes[:1]})]
+        assert len(Baseline().merge(schema, templates, "").templates) == left

@@ -1,0 +1,202 @@
+"""How time and memory grow with the size of one story, for each domain, policy and writer.
+
+Each shape of story is run at two sizes, each in a process of its own, after a small one has warmed
+the automata. An exponent of 1 is linear, and 2 is quadratic. Time is CPU time, and memory is what
+the story adds to the peak of the process. The exit status is 1 if anything grows too fast.
+"""
+
+import argparse
+import datetime
+import gc
+import io
+import math
+import multiprocessing
+import random
+import resource
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from cascade import CascadeError, Extractor, Story, load
+from cascade.domain import load_domain
+from cascade.formats.writers import WRITERS
+from cascade.policies import BASELINE, LEARNED, model_path
+
+EVENTS = {
+    "terrorism": "Guerrillas kidnapped mayor {person} in the town of {place}",
+    "succession": "{company} named {person} president of its {place} unit",
+    "acquisitions": "{company} agreed to buy {place} Tools Inc from {person} for {n} mln dlrs",
+    "microelectronics": "{company} sold {place} {n} steppers to {place} Logic Inc for 4-Mbit DRAMs",
+}
+LISTS = {
+    "terrorism": ("Guerrillas kidnapped {} in Lima.", "{person}"),
+    "succession": ("Harbour Tool Corp named {} vice presidents.", "{person}"),
+    "acquisitions": ("Norvale Corp agreed to buy {} for 42 mln dlrs.", "{company}"),
+    "microelectronics": ("Obermatt Optik AG sold i-line steppers to {}.", "{company}"),
+}
+FIRST_NAMES = ("Maria", "John", "Carlos", "Helen", "Peter", "Ana", "David", "Laura")
+STEEPEST = 1.35
+LEAST_SECONDS = 0.25
+LEAST_MEGABYTES = 20
+"""Below these, an exponent is mostly noise."""
+
+
+def filled(form: str, count: int) -> Iterator[str]:
+    """The form, each time with other people, companies and places."""
+    chance = random.Random(count)
+
+    def word() -> str:
+        return "".join(chance.choice(each) for each in ("bdgklmnprtvz", "aeiou") * 4).title()
+
+    for n in range(count):
+        person = f"{chance.choice(FIRST_NAMES)} {word()}"
+        yield form.format(person=person, company=f"{word()} Corp", place=word(), n=n + 2)
+
+
+def one(domain: str) -> str:
+    return next(filled(EVENTS[domain], 1)) + ". "
+
+
+def conjunction(domain: str, size: int) -> str:
+    sentence, member = LISTS[domain]
+    return sentence.format(", ".join(filled(member, size)) + " and " + next(filled(member, 1)))
+
+
+def mixed_list(domain: str, size: int) -> str:
+    """A conjunction in which every other member has no name."""
+    sentence, member = LISTS[domain]
+    members = ", ".join(filled(member + ", {n} workers", size // 2))
+    return sentence.format(members + " and " + next(filled(member, 1)))
+
+
+def listed_again(domain: str, size: int) -> str:
+    """A conjunction, and then a sentence for each of its members."""
+    sentence, member = LISTS[domain]
+    return " ".join([conjunction(domain, size), *map(sentence.format, filled(member, size))])
+
+
+SHAPES: dict[str, Callable[[str, int], str]] = {
+    "events": lambda domain, size: ". ".join(filled(EVENTS[domain], size)) + ".",
+    "repeated": lambda domain, size: one(domain) * size,
+    "no-stop": lambda domain, size: " and ".join(filled(EVENTS[domain], size)),
+    "one-actor": lambda domain, size: "".join(
+        filled(EVENTS[domain].replace("{company}", "Keld Corp") + ". ", size)
+    ),
+    "names": lambda domain, size: (
+        one(domain) + "".join(filled("{person} of {company} met Mr. {place}. ", size))
+    ),
+    "pronouns": lambda domain, size: one(domain) + "He said the company told them of it. " * size,
+    "conjunction": conjunction,
+    "mixed-list": mixed_list,
+    "list-again": listed_again,
+    "nouns": lambda domain, size: one(domain)[:-2] + " bank office" * 5 * size,
+    "capitals": lambda domain, size: one(domain)[:-2] + "".join(filled(" {place}", 5 * size)),
+    "prepositions": lambda domain, size: one(domain)[:-2] + " of the bank" * 3 * size,
+    "long-word": lambda domain, size: one(domain)[:-2] + " " + "x" * 100 * size,
+}
+"""A size is a number of events, or about ten tokens."""
+T = TypeVar("T")
+_pending: list[Callable[[], Any]] = []
+
+
+class Cost(NamedTuple):
+    characters: int
+    seconds: dict[str, float]
+    """For extracting, and for each writer."""
+    megabytes: float
+
+
+def measure(extractor: Extractor, text: str) -> Cost:
+    before, start = peak(), time.process_time()
+    result = extractor.extract(Story(text, "growth", date=datetime.date(1990, 3, 12)))
+    seconds = {"extract": time.process_time() - start}
+    for name, write in WRITERS.items():
+        start = time.process_time()
+        write([result], extractor.domain, io.StringIO())
+        seconds[name] = time.process_time() - start
+    return Cost(len(text), seconds, peak() - before)
+
+
+def peak() -> float:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+def apart(work: Callable[[], T]) -> T:
+    """In a forked process, which inherits what is loaded and has a peak of its own."""
+    _pending.append(work)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        result: T = pool.submit(_run_pending).result()
+    return result
+
+
+def _run_pending() -> Any:
+    return _pending.pop()()
+
+
+def report(label: str, small: Cost, large: Cost) -> bool:
+    """Prints a row, and says whether all in it is linear."""
+
+    def exponent(less: float, more: float) -> float:
+        ratio = max(more, 1e-3) / max(less, 1e-3)
+        return math.log(ratio) / math.log(large.characters / small.characters)
+
+    cells, linear = [], True
+    pairs = [(small.seconds[step], more, LEAST_SECONDS) for step, more in large.seconds.items()]
+    for less, more, least in [*pairs, (small.megabytes, large.megabytes, LEAST_MEGABYTES)]:
+        power = exponent(less, more)
+        steep = more >= least and power > STEEPEST
+        linear &= not steep
+        note = f"^{power:.1f}{'!' if steep else ''}" if more >= least else ""
+        cells.append(f"{more:7.2f} {note:5}")
+    print(f"{label:40}{''.join(cells)}".rstrip(), flush=True)
+    return linear
+
+
+def policies(domain: str) -> list[str]:
+    loaded = load_domain(domain)
+    return [BASELINE, *(name for name in LEARNED if model_path(loaded, name).is_file())]
+
+
+def rows(domain: str, policy: str, shapes: list[str], sizes: list[int]) -> bool:
+    extractor, linear = load(domain, policy), True
+    for shape in shapes:
+        label, story = f"{domain} {policy} {shape}", partial(SHAPES[shape], domain)
+        measure(extractor, story(20))
+        try:
+            costs = [apart(partial(measure, extractor, story(size))) for size in sizes]
+        except CascadeError as error:
+            print(f"{label:40}{error}", flush=True)
+        else:
+            linear &= report(label, *costs)
+    return linear
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", nargs=2, type=int, default=[500, 2000], metavar="N")
+    parser.add_argument("--domains", nargs="+", choices=EVENTS, default=list(EVENTS))
+    parser.add_argument("--policies", nargs="+", choices=[BASELINE, *LEARNED])
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
+    options = parser.parse_args()
+    if not 0 < options.sizes[0] < options.sizes[1]:
+        parser.error("--sizes takes a smaller and then a larger number")
+    steps = [*(f"{step} s" for step in ("extract", *WRITERS)), "MB"]
+    print(f"{f'At size {options.sizes[1]}':38}" + "".join(f"{step:>9}    " for step in steps))
+    sys.stdout.flush()
+    # A full collection would land on whichever step happened to be running.
+    gc.disable()
+    verdicts = [
+        apart(partial(rows, domain, policy, options.shapes, options.sizes))
+        for domain in options.domains
+        for policy in apart(partial(policies, domain))
+        if not options.policies or policy in options.policies
+    ]
+    return 0 if all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
