@@ -183,7 +183,9 @@ def learning(bench: Bench) -> Iterator[Feature]:
 
 
 def training(bench: Bench) -> Iterator[Feature]:
-    inputs = _examples("succession"), _keyed(bench, "succession")
+    keyed, few = _keyed(bench, "succession"), bench.scratch / "few.jsonl"
+    few.write_bytes(b"\n".join(Path(keyed.texts).read_bytes().splitlines()[:40]))
+    inputs = _input("succession", few, keyed.keys), keyed
     for policy in LEARNED:
         options = ["--policy", policy, "--folds", "2", "-o", str(bench.scratch / "model.json")]
         call = f"train(domain, {policy!r}, texts, keys, folds=2)"
