@@ -158,6 +158,8 @@ def apply_all(
     They are read as one, with an edge after each, which no match or look can cross. That saves
     calls, and a phase's tables stay in the processor's cache from one sentence to the next.
     """
+    if not phases:
+        return list(sentences)
     items: list[Item] = []
     edges = []
     for sentence in sentences:
