@@ -7,11 +7,15 @@ The standard pools share one pipe, and then wait for ever.
 from __future__ import annotations
 
 import gc
+import os
+import pickle
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cascade.errors import CascadeError, InputError
@@ -24,6 +28,8 @@ Output = TypeVar("Output")
 _Reply = tuple[Any, Exception | None]
 
 AHEAD_PER_WORKER = 8
+QUEUED_PER_WORKER = 2
+"""With its next item at hand, a worker never waits for the parent."""
 
 
 def ordered_map(
@@ -41,10 +47,12 @@ def ordered_map(
     return _map_in_processes(function, iter(items), workers)
 
 
-def batched(items: Iterable[Item], weigh: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
+def batched(
+    items: Iterable[Item], weigh: Callable[[Item], float], full: int
+) -> Iterator[list[Item]]:
     """Runs of items that weigh `full` or just over. An error waits for the items before it."""
     batch: list[Item] = []
-    weight = 0
+    weight = 0.0
     try:
         for item in items:
             batch.append(item)
@@ -65,14 +73,14 @@ def _map_in_processes(
 ) -> Generator[Output, None, None]:
     from multiprocessing.connection import wait
 
-    busy: dict[Any, int] = {}
     replies: dict[int, _Reply] = {}
     sent = given = 0
     more = True
-    with _workers(function, workers) as idle:
+    with _workers(function, workers) as pipes:
+        owed: dict[Any, deque[int]] = {pipe: deque() for pipe in pipes}
+        free = deque(pipes * QUEUED_PER_WORKER)
         while more or given < sent:
-            # Only an idle worker is written to, so neither side can block the other.
-            while more and idle and sent - given < workers * AHEAD_PER_WORKER:
+            while more and free and sent - given < workers * AHEAD_PER_WORKER:
                 try:
                     item = next(items)
                 except StopIteration:
@@ -81,7 +89,7 @@ def _map_in_processes(
                 except Exception as unread:
                     more, replies[sent] = False, (None, unread)
                 else:
-                    busy[pipe := idle.pop()] = sent
+                    owed[pipe := free.popleft()].append(sent)
                     with _alive():
                         pipe.send(item)
                 sent += 1
@@ -91,12 +99,13 @@ def _map_in_processes(
                 if error:
                     raise error
                 yield output
-            elif busy:
-                ready: list[Any] = wait(list(busy))
+            elif given < sent:
+                ready: list[Any] = wait(pipes)
                 for pipe in ready:
                     with _alive():
-                        replies[busy.pop(pipe)] = pipe.recv()
-                    idle.append(pipe)
+                        reply = pipe.recv()
+                    replies[owed[pipe].popleft()] = reply
+                    free.append(pipe)
 
 
 @contextmanager
@@ -122,7 +131,7 @@ def _workers(function: Callable[[Any], Any], count: int) -> Iterator[list[Connec
                 ours, theirs = context.Pipe()
                 pipes.append(ours)
                 arguments = (theirs, pipes if forking else [], function, gc.get_threshold())
-                with theirs:
+                with theirs, _interrupts_held(forking):
                     process = context.Process(target=_serve, args=arguments, daemon=True)
                     process.start()
                     processes.append(process)
@@ -138,6 +147,24 @@ def _workers(function: Callable[[Any], Any], count: int) -> Iterator[list[Connec
             pipe.close()
 
 
+@contextmanager
+def _interrupts_held(forking: bool) -> Iterator[None]:
+    """A worker inherits the mask, and so prints no traceback at a Ctrl-C while it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    if not forking:
+        from multiprocessing import resource_tracker
+
+        # Spawning would start it, which clears the mask.
+        resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _serve(
     pipe: Connection,
     inherited: list[Connection],
@@ -147,16 +174,26 @@ def _serve(
     # Ctrl-C reaches the whole process group, and the parent alone should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # With the parent's ends closed here, its death ends the loop below.
+    # With the parent's ends closed here, its death is seen as the end of the pipe.
     for end in inherited:
         end.close()
     # A collection would touch, and so copy, every page that is shared with the parent.
     gc.freeze()
     gc.set_threshold(*thresholds)
-    with suppress(EOFError, OSError):
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_receive, args=(pipe, inbox), daemon=True).start()
+    with suppress(OSError):
         while True:
-            item = pipe.recv()
             try:
-                pipe.send((function(item), None))
+                pipe.send((function(pickle.loads(inbox.get())), None))
             except Exception as error:
                 pipe.send((None, error))
+
+
+def _receive(pipe: Connection, inbox: SimpleQueue[bytes]) -> None:
+    """Always reading, so that the parent and the worker can never both be stuck writing."""
+    try:
+        while True:
+            inbox.put(pipe.recv_bytes())
+    finally:
+        os._exit(1)

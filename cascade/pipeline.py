@@ -6,6 +6,7 @@ Workers parse, extract and render. The parent only cuts the input up and writes 
 from __future__ import annotations
 
 import io
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -13,13 +14,32 @@ from itertools import groupby
 from typing import Any, NamedTuple, TextIO
 
 from cascade.errors import InputError, StoryError
-from cascade.extractor import BATCH_SIZE, Extractor, OnFailure, weight
+from cascade.extractor import Extractor, OnFailure, weight
 from cascade.formats import jsonl
 from cascade.formats.stories import InputFile
 from cascade.formats.writers import format_for
 from cascade.parallel import batched, ordered_map
 from cascade.result import Result
 from cascade.story import Story
+
+BATCH_SECONDS = 0.025
+SMALLEST_BATCH, LARGEST_BATCH = 4_000, 128_000
+
+
+class _Pace:
+    """Sizes batches by time, since one domain reads thirty times as fast as another.
+
+    Short batches keep the parent busy, and long ones leave workers idle at the end.
+    """
+
+    def __init__(self) -> None:
+        self.size = SMALLEST_BATCH
+
+    def pieces(self, batches: Iterable[tuple[list[Any], float]]) -> Iterator[Any]:
+        for batch, seconds in batches:
+            step = 1.25 if seconds < BATCH_SECONDS else 0.8
+            self.size = min(max(int(self.size * step), SMALLEST_BATCH), LARGEST_BATCH)
+            yield from batch
 
 
 class _Lines(NamedTuple):
@@ -49,8 +69,9 @@ def extract_files(
         join(watch(sound(pieces(extractor, render, stories), on_failure)), stream)
         return
     work = partial(_render_batch, extractor, render)
-    with closing(ordered_map(work, _batches(files), workers)) as batches:
-        join(watch(sound((piece for batch in batches for piece in batch), on_failure)), stream)
+    pace = _Pace()
+    with closing(ordered_map(work, _batches(files, pace), workers)) as batches:
+        join(watch(sound(pace.pieces(batches), on_failure)), stream)
 
 
 def pieces(
@@ -76,18 +97,19 @@ def sound(pieces: Iterable[Any], on_failure: OnFailure | None) -> Iterator[Any]:
             raise piece
 
 
-def _batches(files: Iterable[InputFile]) -> Iterator[_Lines | list[Story]]:
+def _batches(files: Iterable[InputFile], pace: _Pace) -> Iterator[_Lines | list[Story]]:
     for by_line, run in groupby(files, lambda file: file.format == "jsonl"):
         if by_line:
-            yield from (lines for file in run for lines in _cut(file))
+            yield from (lines for file in run for lines in _cut(file, pace))
         else:
-            yield from batched((s for file in run for s in file.stories()), weight, BATCH_SIZE)
+            stories = (story for file in run for story in file.stories())
+            yield from batched(stories, lambda story: weight(story) / pace.size, 1)
 
 
-def _cut(file: InputFile) -> Iterator[_Lines]:
+def _cut(file: InputFile, pace: _Pace) -> Iterator[_Lines]:
     line = 1
     with file.opened() as stream:
-        while data := stream.read(BATCH_SIZE):
+        while data := stream.read(pace.size):
             data += stream.readline()
             yield _Lines(file, line, data)
             line += data.count(b"\n")
@@ -95,7 +117,8 @@ def _cut(file: InputFile) -> Iterator[_Lines]:
 
 def _render_batch(
     extractor: Extractor, render: Callable[[Result], Any], batch: _Lines | list[Story]
-) -> list[Any]:
+) -> tuple[list[Any], float]:
+    started = time.process_time()
     stories: Iterable[Story]
     if isinstance(batch, _Lines):
         file = batch.file
@@ -109,4 +132,4 @@ def _render_batch(
     except InputError as error:
         # The stories before a bad line are written, as they are with one worker.
         done.append(error)
-    return done
+    return done, time.process_time() - started

@@ -89,5 +89,8 @@ def _connected(address: str) -> Iterator[tuple[Any, Any]]:
         raise CascadeError(f"Several workers died on the same shard. {advice}") from None
     except (CancelledError, OSError):
         raise CascadeError(f"The scheduler was lost, or cancelled the work. {advice}") from None
+    except (ImportError, RuntimeError) as error:
+        advice = "The scheduler and the workers need the client's versions of Cascade and Dask."
+        raise CascadeError(f"The cluster could not run the work. {advice}\n{error}") from error
     finally:
         client.close()

@@ -75,6 +75,8 @@ def extract(
             format = format or ("table" if stream.isatty() else "jsonl")
             extract_files(extractor, files, stream, format, workers, report, watch)
     else:
+        import logging
+
         from cascade.cluster import extract_on_cluster
         from cascade.cluster.shards import SHARD_SIZE
 
@@ -83,6 +85,8 @@ def extract(
         if workers != 1:
             raise BadParameter("--scheduler uses the cluster's workers, so leave --workers out.")
         extractor = cascade.load(domain, policy=policy, model=model)
+        # Dask logs a traceback for each trouble that we report in a line.
+        logging.disable(logging.ERROR)
         options = (format or "jsonl", input_format, shard_size or SHARD_SIZE)
         with progress("parts") as watch:
             summary = extract_on_cluster(extractor, inputs, output, scheduler, *options, watch)
