@@ -147,3 +147,12 @@ def test_a_pipe_closed_midway_is_quiet(news, output):
         assert child.stdout.readline()
         child.stdout.close()
         assert (child.stderr.read(), child.wait()) == (b"", 0)
+
+
+@each_way
+def test_a_story_that_is_too_long_fails_alone(news, workers):
+    news.write_text(LINE + json.dumps({"id": "huge", "text": "word " * 1_100_000}) + "\n" + LINE)
+    done = run(*EXTRACT, "--workers", workers, news)
+    assert done.returncode == 3
+    assert done.stderr.startswith("Story 'huge' failed")
+    assert [json.loads(line)["id"] for line in done.stdout.splitlines()] == ["news-1", "news-3"]
