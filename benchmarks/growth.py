@@ -2,7 +2,8 @@
 
 Each shape of story is run at two sizes, each in a process of its own, after a small one has warmed
 the automata. An exponent of 1 is linear, and 2 is quadratic. Time is CPU time, and memory is what
-the story adds to the peak of the process. The exit status is 1 if anything grows too fast.
+the story adds to the peak of the process, with the cycle collector off. The exit status is 1 if
+anything grows too fast.
 """
 
 import argparse
@@ -78,6 +79,14 @@ def listed_again(domain: str, size: int) -> str:
     return " ".join([conjunction(domain, size), *map(sentence.format, filled(member, size))])
 
 
+def name_again(domain: str, size: int) -> str:
+    """One endless name, and then a sentence for each of its words."""
+    sentence, member = LISTS[domain]
+    words = list(filled("{place}", size))
+    name = member.format(person=f"Maria {' '.join(words)}", company=f"{' '.join(words)} Corp")
+    return " ".join(map(sentence.format, [name, *words]))
+
+
 SHAPES: dict[str, Callable[[str, int], str]] = {
     "events": lambda domain, size: ". ".join(filled(EVENTS[domain], size)) + ".",
     "repeated": lambda domain, size: one(domain) * size,
@@ -92,6 +101,10 @@ SHAPES: dict[str, Callable[[str, int], str]] = {
     "conjunction": conjunction,
     "mixed-list": mixed_list,
     "list-again": listed_again,
+    "list-pronoun": lambda domain, size: (
+        conjunction(domain, size) + " " + (LISTS[domain][0].format("them") + " ") * size
+    ),
+    "name-again": name_again,
     "nouns": lambda domain, size: one(domain)[:-2] + " bank office" * 5 * size,
     "capitals": lambda domain, size: one(domain)[:-2] + "".join(filled(" {place}", 5 * size)),
     "prepositions": lambda domain, size: one(domain)[:-2] + " of the bank" * 3 * size,
@@ -106,18 +119,20 @@ class Cost(NamedTuple):
     characters: int
     seconds: dict[str, float]
     """For extracting, and for each writer."""
-    megabytes: float
+    megabytes: tuple[float, float]
+    """After extracting, and after writing too."""
 
 
 def measure(extractor: Extractor, text: str) -> Cost:
     before, start = peak(), time.process_time()
     result = extractor.extract(Story(text, "growth", date=datetime.date(1990, 3, 12)))
     seconds = {"extract": time.process_time() - start}
+    extracted = peak() - before
     for name, write in WRITERS.items():
         start = time.process_time()
         write([result], extractor.domain, io.StringIO())
         seconds[name] = time.process_time() - start
-    return Cost(len(text), seconds, peak() - before)
+    return Cost(len(text), seconds, (extracted, peak() - before))
 
 
 def peak() -> float:
@@ -146,7 +161,10 @@ def report(label: str, small: Cost, large: Cost) -> bool:
 
     cells, linear = [], True
     pairs = [(small.seconds[step], more, LEAST_SECONDS) for step, more in large.seconds.items()]
-    for less, more, least in [*pairs, (small.megabytes, large.megabytes, LEAST_MEGABYTES)]:
+    pairs += [
+        (*both, LEAST_MEGABYTES) for both in zip(small.megabytes, large.megabytes, strict=True)
+    ]
+    for less, more, least in pairs:
         power = exponent(less, more)
         steep = more >= least and power > STEEPEST
         linear &= not steep
@@ -165,7 +183,7 @@ def rows(domain: str, policy: str, shapes: list[str], sizes: list[int]) -> bool:
     extractor, linear = load(domain, policy), True
     for shape in shapes:
         label, story = f"{domain} {policy} {shape}", partial(SHAPES[shape], domain)
-        measure(extractor, story(20))
+        measure(extractor, story(4))
         try:
             costs = [apart(partial(measure, extractor, story(size))) for size in sizes]
         except CascadeError as error:
@@ -184,8 +202,8 @@ def main() -> int:
     options = parser.parse_args()
     if not 0 < options.sizes[0] < options.sizes[1]:
         parser.error("--sizes takes a smaller and then a larger number")
-    steps = [*(f"{step} s" for step in ("extract", *WRITERS)), "MB"]
-    print(f"{f'At size {options.sizes[1]}':38}" + "".join(f"{step:>9}    " for step in steps))
+    steps = [*(f"{step} s" for step in ("extract", *WRITERS)), "extract MB", "all MB"]
+    print(f"{f'At size {options.sizes[1]}':38}" + "".join(f"{step:>10}   " for step in steps))
     sys.stdout.flush()
     # A full collection would land on whichever step happened to be running.
     gc.disable()
