@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from cascade.authoring.explaining import explain
     from cascade.authoring.learning.learn import learn
     from cascade.authoring.scaffold import new_domain
-    from cascade.errors import CascadeError, GrammarError, InputError
+    from cascade.errors import CascadeError, GrammarError, InputError, StoryError
     from cascade.extractor import Extractor, load
     from cascade.result import Result
     from cascade.scoring.diff import diff
@@ -23,6 +23,7 @@ __all__ = [
     "InputError",
     "Result",
     "Story",
+    "StoryError",
     "check",
     "diff",
     "explain",
@@ -39,7 +40,7 @@ _HOMES = {
     "authoring.explaining": ("explain",),
     "authoring.learning.learn": ("learn",),
     "authoring.scaffold": ("new_domain",),
-    "errors": ("CascadeError", "GrammarError", "InputError"),
+    "errors": ("CascadeError", "GrammarError", "InputError", "StoryError"),
     "extractor": ("Extractor", "load"),
     "result": ("Result",),
     "scoring.diff": ("diff",),
