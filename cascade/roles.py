@@ -142,11 +142,11 @@ def _tags(symbol: Symbol) -> Cues:
     return frozenset(f"is:{tag}" for tag in symbol.tags if tag not in tags.CASES)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _classes(name: str, symbol: Symbol) -> Cues:
     return frozenset(f"{name}:{tag}" for tag in symbol.tags if tag[0].isupper())
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _described(name: str, lemma: str, symbol: Symbol) -> Cues:
     return _classes(name, symbol) | {f"{name}={lemma}"}

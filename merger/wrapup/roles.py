@@ -18,7 +18,8 @@ from merger.wrapup.ratings import grades
 
 LONGEST_FILL = 200
 """In characters."""
-MOST_REMEMBERED = 100_000
+MOST_REMEMBERED = 20_000
+"""Bundles, of which those for a whole sentence take kilobytes each."""
 
 
 class MentionRater(dict[Cues, float]):
