@@ -16,6 +16,7 @@ from cascade.locations import BASELINE, EXAMPLES, is_installed
 from cascade.regression import baseline as baselines
 from cascade.regression.fills import Difference, Line, differences, lines
 from cascade.scoring.keyed import Keyed, read_keyed
+from cascade.scoring.metrics import PathLike
 
 
 @frozen
@@ -74,7 +75,7 @@ class Suite:
         extractor: Extractor,
         texts: Sequence[Path] = (),
         keys: Sequence[Path] = (),
-        baseline: Path | None = None,
+        baseline: PathLike | None = None,
     ) -> None:
         """With no texts and keys, they are those of the domain's `examples` folder."""
         self.extractor = extractor
@@ -82,7 +83,7 @@ class Suite:
         folder = extractor.domain.folder / EXAMPLES
         if bool(texts) != bool(keys) or (texts and baseline is None):
             raise InputError("Stories of your own need all of --texts, --keys and --baseline.")
-        self.baseline = baseline or extractor.domain.folder / BASELINE
+        self.baseline = Path(baseline or extractor.domain.folder / BASELINE)
         self._keyed: Keyed | None = None
         if texts or folder.is_dir():
             self._keyed = read_keyed(extractor.domain, texts or [folder], keys or [folder])
