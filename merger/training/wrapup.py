@@ -120,9 +120,7 @@ class _Trainer:
             for story, fold in zip(stories, self.folds, strict=True)
         ]
 
-    def train_stage(self, stage: Stage) -> None:
-        self.settings.progress(f"Training the {stage.name}")
-        changes, lessons = self.propose(stage, self.states)
+    def add_to_scarce(self, stage: Stage, lessons: dict[str, Lessons]) -> None:
         if isinstance(stage, Orphans):
             # Real orphans are few, so it also learns from the story with its parents taken away.
             bereft = [
@@ -136,6 +134,11 @@ class _Trainer:
             for name, its in lessons.items():
                 its += self.links.get(name, [])
             self.links |= lessons
+
+    def train_stage(self, stage: Stage) -> None:
+        self.settings.progress(f"Training the {stage.name}")
+        changes, lessons = self.propose(stage, self.states)
+        self.add_to_scarce(stage, lessons)
         usual = stage is MENTIONS and not self.teacher.links
         caution = self.teacher.caution
         threshold = self.teacher.threshold(stage)

@@ -13,6 +13,7 @@ from cascade.authoring.learning.contexts import CAPTURE, Context, contexts, quot
 from cascade.authoring.learning.forms import CLASSES, FORMS
 from cascade.discourse.document import Document
 from cascade.grammar import Grammar
+from cascade.language.cache import uncollected
 from cascade.language.compiler import compile_grammar
 from cascade.story import Story
 from cascade.text.spelling import single_spaced
@@ -80,7 +81,7 @@ def gather(
 
 
 def with_text(files: Sequence[Path], text: str) -> Grammar:
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, uncollected():
         path = Path(folder, "learned.grammar")
         path.write_text(text, encoding="utf-8")
         return compile_grammar([*files, path])[0]
