@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, TextIO
+from typing import BinaryIO, Literal, TextIO
 
 from cascade.errors import InputError, Place
 
 ENCODING = "utf-8-sig"
+_NAME_THE_ENCODING = " Name the file's encoding with --encoding, such as cp1252 or utf-16."
 
 
 def read_text(path: str | os.PathLike[str], encoding: str = ENCODING) -> str:
@@ -21,13 +23,64 @@ def read_text(path: str | os.PathLike[str], encoding: str = ENCODING) -> str:
         return io.StringIO(decode(Path(path).read_bytes(), name, encoding), newline=None).read()
 
 
-def decode(data: bytes, file: str, encoding: str = ENCODING, first_line: int = 1) -> str:
+def decode(
+    data: bytes, file: str, encoding: str = ENCODING, first_line: int = 1, advice: str = ""
+) -> str:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = first_line + error.object.count(b"\n", 0, error.start)
-        cause = f"byte 0x{error.object[error.start]:02x}: {error.reason}"
-        raise InputError(f"Not {error.encoding} text ({cause}).", Place(file, line)) from None
+        raise InputError(_undecodable(error, error.encoding) + advice, Place(file, line)) from None
+
+
+def known_encoding(name: str | None) -> str:
+    """The codec's own name. UTF-8 may always have a byte-order mark."""
+    if name is None:
+        return ENCODING
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"There is no text encoding '{name}'.{_NAME_THE_ENCODING}") from None
+    codec = codecs.lookup(name).name
+    return ENCODING if codec == "utf-8" else codec
+
+
+def utf8_lines(lines: Iterable[bytes], file: str, first_line: int = 1) -> Iterator[str]:
+    """Decoded one by one, so that all the lines before a bad one are read."""
+    for number, data in enumerate(lines, first_line):
+        yield decode(data, file, ENCODING, number, _NAME_THE_ENCODING)
+
+
+def decoded_lines(stream: BinaryIO, file: str, encoding: str) -> Iterator[str]:
+    """The lines of a file of stories, with their ends as they are."""
+    if encoding == ENCODING:
+        yield from utf8_lines(stream, file)
+        return
+    text = io.TextIOWrapper(stream, encoding, newline="\n")
+    try:
+        for line in text:
+            yield line.removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise InputError(_undecodable(error, encoding) + _NAME_THE_ENCODING, Place(file)) from None
+    finally:
+        # Otherwise the wrapper would close standard input.
+        if not stream.closed:
+            text.detach()
+
+
+def split_at_returns(lines: Iterable[str]) -> Iterator[str]:
+    """The lines, with a carriage return alone as a line end too."""
+    for line in lines:
+        if "\r" in line:
+            yield from io.StringIO(line, newline="")
+        else:
+            yield line
+
+
+def _undecodable(error: UnicodeError, encoding: str) -> str:
+    if isinstance(error, UnicodeDecodeError):
+        return f"Not {encoding} text (byte 0x{error.object[error.start]:02x}: {error.reason})."
+    return f"Not {encoding} text ({error})."
 
 
 @contextmanager

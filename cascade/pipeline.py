@@ -6,6 +6,7 @@ Workers parse, extract and render. The parent only cuts the input up and writes 
 from __future__ import annotations
 
 import io
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -15,8 +16,7 @@ from typing import Any, NamedTuple, TextIO
 
 from cascade.errors import InputError, StoryError
 from cascade.extractor import Extractor, OnFailure, weight
-from cascade.formats import jsonl
-from cascade.formats.stories import InputFile
+from cascade.formats.stories import STANDARD_INPUT, InputFile
 from cascade.formats.writers import format_for
 from cascade.parallel import batched, ordered_map
 from cascade.result import Result
@@ -48,6 +48,9 @@ class _Lines(NamedTuple):
     file: InputFile
     first_line: int
     data: bytes
+
+
+_Batch = _Lines | InputFile | list[Story]
 
 
 def extract_files(
@@ -97,13 +100,22 @@ def sound(pieces: Iterable[Any], on_failure: OnFailure | None) -> Iterator[Any]:
             raise piece
 
 
-def _batches(files: Iterable[InputFile], pace: _Pace) -> Iterator[_Lines | list[Story]]:
-    for by_line, run in groupby(files, lambda file: file.format == "jsonl"):
-        if by_line:
+def _batches(files: Iterable[InputFile], pace: _Pace) -> Iterator[_Batch]:
+    for share, run in groupby(files, _share):
+        if share == "lines":
             yield from (lines for file in run for lines in _cut(file, pace))
+        elif share == "file":
+            yield from run
         else:
             stories = (story for file in run for story in file.stories())
             yield from batched(stories, lambda story: weight(story) / pace.size, 1)
+
+
+def _share(file: InputFile) -> str:
+    """What a worker is sent. Finding a page's article takes longer than extracting from it."""
+    if file.format == "html" and file.path != STANDARD_INPUT and os.path.isfile(file.path):
+        return "file"
+    return "lines" if file.is_by_line else "stories"
 
 
 def _cut(file: InputFile, pace: _Pace) -> Iterator[_Lines]:
@@ -116,13 +128,14 @@ def _cut(file: InputFile, pace: _Pace) -> Iterator[_Lines]:
 
 
 def _render_batch(
-    extractor: Extractor, render: Callable[[Result], Any], batch: _Lines | list[Story]
+    extractor: Extractor, render: Callable[[Result], Any], batch: _Batch
 ) -> tuple[list[Any], float]:
     started = time.process_time()
     stories: Iterable[Story]
     if isinstance(batch, _Lines):
-        file = batch.file
-        stories = jsonl.read(io.BytesIO(batch.data), file.label, file.name, batch.first_line)
+        stories = batch.file.stories_in(io.BytesIO(batch.data), batch.first_line)
+    elif isinstance(batch, InputFile):
+        stories = batch.stories()
     else:
         stories = batch
     done = []

@@ -55,7 +55,7 @@ def pack(extractor: Extractor, format: Format) -> Job:
 
 
 def part_digest(job: Job, shard: Shard, contents: Sequence[Content]) -> str:
-    spans = [(span.file.name, span.file.format, span.first_line) for span in shard]
+    spans = [(span.file._replace(path=""), span.first_line) for span in shard]
     return hashlib.sha256(json.dumps([job.digest, spans, contents]).encode()).hexdigest()
 
 

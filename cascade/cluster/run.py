@@ -16,6 +16,7 @@ from cascade.cluster.job import Job, Task, pack, part_digest, write_part
 from cascade.cluster.shards import SHARD_SIZE, cut, numbered, survey
 from cascade.errors import CascadeError, InputError, Place, StoryError
 from cascade.extractor import Extractor
+from cascade.formats.records import Columns
 from cascade.formats.stories import input_files
 from cascade.formats.writers import format_for
 
@@ -38,10 +39,14 @@ def extract_on_cluster(
     input_format: str | None = None,
     shard_size: int = SHARD_SIZE,
     watch: Callable[[Iterator[Any]], Iterable[Any]] = iter,
+    *,
+    encoding: str | None = None,
+    columns: Columns | None = None,
 ) -> Summary:
     """Fill `folder` with a part for each shard. `watch` passes on an item for each part written."""
     output = Folder(Path(folder).resolve())
-    shards = cut(input_files(*inputs, format=input_format), shard_size)
+    files = input_files(*inputs, format=input_format, encoding=encoding, columns=columns)
+    shards = cut(files, shard_size)
     for given in inputs:
         path = Path(given).resolve()
         if output.path.is_relative_to(path) or path.parent == output.path:

@@ -9,7 +9,6 @@ from typing import BinaryIO, NamedTuple
 
 from cascade.errors import InputError, Place
 from cascade.files import reading
-from cascade.formats import jsonl
 from cascade.formats.stories import STANDARD_INPUT, InputFile
 from cascade.parallel import batched
 from cascade.story import Story
@@ -36,11 +35,11 @@ class Span(NamedTuple):
 
     def stories(self) -> Iterator[Story]:
         file = self.file
-        if file.format != "jsonl":
+        if not _can_be_cut(file):
             yield from file.stories()
             return
         with file.opened() as stream:
-            yield from jsonl.read(self.lines(stream), file.label, file.name, self.first_line)
+            yield from file.stories_in(self.lines(stream), self.first_line)
 
 
 class Content(NamedTuple):
@@ -59,6 +58,10 @@ def cut(files: Iterable[InputFile], size: int) -> list[Shard]:
     return list(batched(spans, lambda span: span.end - span.start, size))
 
 
+def _can_be_cut(file: InputFile) -> bool:
+    return file.is_by_line and not file.is_gzipped
+
+
 def _spans(file: InputFile, size: int) -> list[Span]:
     if file.path == STANDARD_INPUT or not os.path.isfile(file.path):
         raise InputError("A cluster's workers can read only ordinary files.", Place(file.label))
@@ -66,7 +69,7 @@ def _spans(file: InputFile, size: int) -> list[Span]:
     file = file._replace(path=os.path.abspath(file.path))
     with reading(file.path):
         length = os.path.getsize(file.path)
-    if file.format != "jsonl":
+    if not _can_be_cut(file):
         return [Span(file, 0, length)]
     return [Span(file, start, min(start + size, length)) for start in range(0, length, size)]
 
@@ -76,7 +79,7 @@ def survey(shard: Shard) -> list[Content]:
     for span in shard:
         digest, count = hashlib.sha256(), 0
         with span.file.opened() as stream:
-            for line in span.lines(stream) if span.file.format == "jsonl" else stream:
+            for line in span.lines(stream) if _can_be_cut(span.file) else stream:
                 digest.update(line)
                 count += 1
         contents.append(Content(digest.hexdigest(), count))

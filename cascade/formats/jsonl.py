@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import json
 import os
 from codecs import BOM_UTF8
@@ -10,8 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from cascade.errors import InputError, Place
-from cascade.files import decode, read_text, reading
+from cascade.files import read_text, reading
+from cascade.formats import records
 from cascade.formats.escapes import inert
+from cascade.formats.records import Columns
 from cascade.result import Result, template_from
 from cascade.story import Story
 from merger import Template
@@ -23,13 +24,14 @@ def render(result: Result) -> str:
     return inert(_encode(result.to_dict())) + "\n"
 
 
-def read(stream: Iterable[bytes], file: str, name: str, first_line: int = 1) -> Iterator[Story]:
-    for number, data in enumerate(stream, first_line):
-        line = decode(data, file, first_line=number)
+def read(
+    lines: Iterable[str], file: str, name: str, columns: Columns, first_line: int = 1
+) -> Iterator[Story]:
+    for number, line in enumerate(lines, first_line):
         if not line or line.isspace():
             continue
         try:
-            story = _story(json.loads(line), f"{name}-{number}")
+            story = _story(json.loads(line), columns, f"{name}-{number}")
         except json.JSONDecodeError as error:
             column = min(error.pos, len(line.rstrip())) + 1
             raise InputError(f"Not JSON: {error.msg}.", Place(file, number, column)) from None
@@ -40,30 +42,10 @@ def read(stream: Iterable[bytes], file: str, name: str, first_line: int = 1) -> 
         yield story
 
 
-def _story(record: Any, default_id: str) -> Story:
+def _story(record: Any, columns: Columns, default_id: str) -> Story:
     if not isinstance(record, dict):
         raise ValueError('A story must be an object, such as {"id": "1", "text": "..."}.')
-    if "text" not in record:
-        raise ValueError("The story has no 'text'.")
-    text, identifier, title = record["text"], record.get("id"), record.get("title")
-    if not isinstance(text, str):
-        raise ValueError("'text' must be a string.")
-    if title is not None and not isinstance(title, str):
-        raise ValueError("'title' must be a string.")
-    if identifier is None or identifier == "":
-        identifier = default_id
-    elif type(identifier) not in (str, int):
-        raise ValueError("'id' must be a string or an integer.")
-    return Story(text, str(identifier), title or "", _date(record.get("date")))
-
-
-def _date(value: Any) -> datetime.date | None:
-    if value is None or value == "":
-        return None
-    try:
-        return datetime.datetime.fromisoformat(value).date()
-    except (TypeError, ValueError):
-        raise ValueError(f"'date' must be an ISO date, like 1987-02-26, not {value!r}.") from None
+    return records.story(record, columns, default_id)
 
 
 def holds_results(path: str | os.PathLike[str]) -> bool:

@@ -4,26 +4,43 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Protocol
+from typing import BinaryIO, NamedTuple, Protocol, cast
 
-from cascade.errors import InputError, suggestion
-from cascade.files import reading
-from cascade.formats import jsonl, text
+from cascade.errors import InputError, Place, suggestion
+from cascade.files import ENCODING, decoded_lines, known_encoding, reading, utf8_lines
+from cascade.formats import delimited, jsonl, text, web
+from cascade.formats.records import Columns
 from cascade.story import Story
 
 STANDARD_INPUT = "-"
 
 
 class Reader(Protocol):
-    def __call__(self, stream: BinaryIO, file: str, name: str) -> Iterator[Story]:
+    def __call__(
+        self, lines: Iterable[str], file: str, name: str, columns: Columns
+    ) -> Iterator[Story]:
         """`file` is for messages, and `name` is for stories that have no id of their own."""
 
 
-READERS: Mapping[str, Reader] = {"text": text.read, "jsonl": jsonl.read}
-_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl"}
+READERS: Mapping[str, Reader] = {
+    "text": text.read,
+    "jsonl": jsonl.read,
+    "csv": delimited.read,
+    "html": web.read,
+}
+_SUFFIXES = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".html": "html",
+    ".htm": "html",
+}
+_GZIP = ".gz"
 
 
 class InputFile(NamedTuple):
@@ -31,6 +48,17 @@ class InputFile(NamedTuple):
     name: str
     """What its stories go by, if they have no id of their own."""
     format: str
+    encoding: str = ENCODING
+    columns: Columns = Columns()
+
+    @property
+    def is_gzipped(self) -> bool:
+        return self.path.lower().endswith(_GZIP)
+
+    @property
+    def is_by_line(self) -> bool:
+        """Whether any run of the lines that `opened` gives can be read without the others."""
+        return self.format == "jsonl" and self.encoding == ENCODING
 
     @property
     def label(self) -> str:
@@ -41,34 +69,69 @@ class InputFile(NamedTuple):
         with reading(self.path):
             if self.path == STANDARD_INPUT:
                 yield sys.stdin.buffer
+            elif self.is_gzipped:
+                import gzip
+
+                try:
+                    with gzip.open(self.path) as unpacked:
+                        yield cast(BinaryIO, unpacked)
+                except (EOFError, zlib.error) as error:
+                    raise InputError(f"Damaged gzip file: {error}.", Place(self.path)) from None
             else:
                 with open(self.path, "rb") as stream:
                     yield stream
 
     def stories(self) -> Iterator[Story]:
         with self.opened() as stream:
-            yield from READERS[self.format](stream, self.label, self.name)
+            lines = decoded_lines(stream, self.label, self.encoding)
+            yield from READERS[self.format](lines, self.label, self.name, self.columns)
+
+    def stories_in(self, lines: Iterable[bytes], first_line: int) -> Iterator[Story]:
+        """The stories of some lines, if the file `is_by_line`."""
+        decoded = utf8_lines(lines, self.label, first_line)
+        return jsonl.read(decoded, self.label, self.name, self.columns, first_line)
 
 
-def read_stories(*inputs: str | os.PathLike[str], format: str | None = None) -> Iterator[Story]:
+def read_stories(
+    *inputs: str | os.PathLike[str],
+    format: str | None = None,
+    encoding: str | None = None,
+    columns: Columns | None = None,
+) -> Iterator[Story]:
     """The stories of each input: a file, a folder, or `-` for standard input.
 
-    Without a `format`, `.jsonl` and `.ndjson` files are JSON Lines, and all else is plain text.
+    Without a `format`, a file's suffix decides, and plain text is the default. A `.gz` file is
+    unpacked. `columns` names the columns of CSV and the fields of JSON Lines.
     """
     # Listing first reports a mistyped name before a long run, and keeps our output out of it.
-    files = input_files(*inputs, format=format)
+    files = input_files(*inputs, format=format, encoding=encoding, columns=columns)
     return (story for file in files for story in file.stories())
 
 
-def input_files(*inputs: str | os.PathLike[str], format: str | None = None) -> list[InputFile]:
+def input_files(
+    *inputs: str | os.PathLike[str],
+    format: str | None = None,
+    encoding: str | None = None,
+    columns: Columns | None = None,
+) -> list[InputFile]:
     """The files that `read_stories` reads, in its order."""
     if format is not None and format not in READERS:
         raise InputError(f"There is no input format '{format}'.{suggestion(format, READERS)}")
+    encoding = known_encoding(encoding)
     return [
-        InputFile(path, name, format or _SUFFIXES.get(os.path.splitext(path)[1].lower(), "text"))
+        InputFile(path, name, format or _format_of(path), encoding, columns or Columns())
         for given in inputs
         for path, name in _files(os.fspath(given))
     ]
+
+
+def _format_of(path: str) -> str:
+    return _SUFFIXES.get(os.path.splitext(path.lower().removesuffix(_GZIP))[1], "text")
+
+
+def _name(path: Path) -> str:
+    unpacked = path.with_suffix("") if path.suffix.lower() == _GZIP else path
+    return unpacked.as_posix().removesuffix(unpacked.suffix)
 
 
 def _files(given: str) -> list[tuple[str, str]]:
@@ -81,22 +144,24 @@ def _files(given: str) -> list[tuple[str, str]]:
         os.stat(given)
     path = Path(given)
     if not path.is_dir():
-        return [(given, path.stem)]
+        return [(given, _name(Path(path.name)))]
     files = (file for file in _walk(path) if not holds_templates(file))
-    return [(str(file), file.relative_to(path).with_suffix("").as_posix()) for file in files]
+    return [(str(file), _name(file.relative_to(path))) for file in files]
 
 
 def holds_templates(file: Path) -> bool:
     """Whether a file holds keys or responses, which often lie beside their texts."""
-    with reading(str(file)), file.open("rb") as stream:
+    with InputFile(str(file), "", "text").opened() as stream:
         return text.holds_templates(stream)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
     with reading(str(folder)):
         entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+    # Browsers save a page's pictures and scripts in a folder beside it.
+    assets = {f"{entry.stem}_files" for entry in entries if _format_of(entry.name) == "html"}
     for entry in entries:
         if not entry.is_dir():
             yield entry
-        elif not entry.is_symlink():
+        elif not entry.is_symlink() and entry.name not in assets:
             yield from _walk(entry)

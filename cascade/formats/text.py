@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from cascade.files import decode
+from cascade.files import split_at_returns
 from cascade.formats import messages, sgml
+from cascade.formats.records import Columns
 from cascade.story import Story
 
 _KEY = re.compile(rb"(?:\xef\xbb\xbf)?(?:0\.\s+MESSAGE: ID|<\w+-\S+-\d+>\s*:=)")
 
 
-def read(stream: BinaryIO, file: str, name: str) -> Iterator[Story]:
-    lines = (decode(data, file, first_line=number) for number, data in enumerate(stream, 1))
+def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
+    lines = split_at_returns(lines)
     opening = [""]
     for line in lines:
         opening.append(line)

@@ -7,8 +7,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cascade.authoring.search import CONTEXT, Search
+from cascade.cli import options
 from cascade.cli.output import print_lines
-from cascade.formats import READERS, read_stories
+from cascade.formats import Columns, read_stories
 from cascade.language.sources import DOMAIN, PHASES
 
 
@@ -26,16 +27,20 @@ def search(
     ] = DOMAIN,
     limit: Annotated[int | None, Option(min=1, metavar="N", help="Stop at N matches.")] = None,
     width: Annotated[int, Option(min=0, max=999, metavar="N", help="Context each side.")] = CONTEXT,
-    input_format: Annotated[
-        str | None,
-        Option(metavar="|".join(READERS), help="Default: jsonl for .jsonl files, otherwise text."),
-    ] = None,
+    input_format: options.InputFormatOption = None,
+    encoding: options.EncodingOption = None,
+    text_column: options.TextColumnOption = None,
+    id_column: options.IdColumnOption = None,
+    title_column: options.TitleColumnOption = None,
+    date_column: options.DateColumnOption = None,
+    date_format: options.DateFormatOption = None,
 ) -> None:
     """Show where a pattern matches in stories, to try a rule before writing it.
 
     Example: cascade search 'who:Person VG[verb(resign)]' news.jsonl
     """
-    stories = read_stories(*inputs, format=input_format)
+    columns = Columns(text_column, id_column, title_column, date_column, date_format)
+    stories = read_stories(*inputs, format=input_format, encoding=encoding, columns=columns)
     hits = Search(pattern, domain, phase).hits(stories)
 
     def lines() -> Iterator[str]:

@@ -1,0 +1,66 @@
+"""A story from the named fields of a CSV row or a JSON object."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from cascade.errors import suggestion
+from cascade.formats.escapes import inert
+from cascade.story import Story
+
+MOST_LISTED = 40
+
+
+class Columns(NamedTuple):
+    """The user's names for a story's parts. A part left unnamed goes by its own name."""
+
+    text: str | None = None
+    id: str | None = None
+    title: str | None = None
+    date: str | None = None
+    date_format: str | None = None
+    """As for `strptime`. Without it, dates are ISO."""
+
+
+def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story:
+    """Raises a `ValueError` that is fit to show."""
+    text_name, id_name = columns.text or "text", columns.id or "id"
+    title_name, date_name = columns.title or "title", columns.date or "date"
+    if text_name not in record:
+        raise ValueError(f"The story has no '{text_name}'. {choices('text', text_name, record)}")
+    text, identifier, title = record[text_name], record.get(id_name), record.get(title_name)
+    if not isinstance(text, str):
+        raise ValueError(f"'{text_name}' must be a string.")
+    if title is not None and not isinstance(title, str):
+        raise ValueError(f"'{title_name}' must be a string.")
+    if identifier is not None and type(identifier) not in (str, int):
+        raise ValueError(f"'{id_name}' must be a string or an integer.")
+    identifier = "" if identifier is None else str(identifier)
+    date = _date(record.get(date_name), date_name, columns.date_format)
+    return Story(text, identifier if identifier.strip() else default_id, title or "", date)
+
+
+def choices(part: str, wanted: str, present: Iterable[str]) -> str:
+    """What to tell a user whose file lacks a column."""
+    names = [inert(name[:60]) for name in present]
+    listed = ", ".join(f"'{name}'" for name in names[:MOST_LISTED]) or "none"
+    more = ", ..." if len(names) > MOST_LISTED else ""
+    advice = f"Name the right one with --{part}-column.{suggestion(wanted, names)}"
+    return f"The columns are {listed}{more}. {advice}"
+
+
+def _date(value: Any, name: str, form: str | None) -> datetime.date | None:
+    if isinstance(value, str):
+        value = value.strip()
+    if value is None or value == "":
+        return None
+    try:
+        if form:
+            return datetime.datetime.strptime(value, form).date()
+        return datetime.datetime.fromisoformat(value).date()
+    except (TypeError, ValueError):
+        wanted = f"a date of the form {form}" if form else "an ISO date, like 1987-02-26"
+        advice = "Give its form with --date-format, such as %d/%m/%Y."
+        raise ValueError(f"'{name}' must be {wanted}, not {value!r:.60}. {advice}") from None

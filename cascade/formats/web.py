@@ -1,0 +1,35 @@
+"""Saved web pages: the article, without the menus, comments and advertisements around it."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from cascade.errors import InputError, Place
+from cascade.formats.records import Columns
+from cascade.story import Story
+
+
+def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
+    try:
+        import trafilatura
+    except ImportError:
+        message = "Web pages need trafilatura: pip install 'cascade-ie[web]'"
+        raise InputError(message, Place(file)) from None
+    article: Any = trafilatura.bare_extraction(
+        "".join(lines),
+        include_comments=False,
+        with_metadata=True,
+        # The extensive search takes any year on the page, and a wrong date is worse than none.
+        date_extraction_params={"extensive_search": False, "original_date": True},
+    )
+    if article is None:
+        yield Story("", name)
+        return
+    title = article.title or ""
+    paragraphs = (article.text or "").split("\n")
+    if paragraphs[0] == title and len(paragraphs) > 1:
+        del paragraphs[0]
+    date = datetime.date.fromisoformat(article.date) if article.date else None
+    yield Story("\n\n".join(paragraphs), name, title, date)
