@@ -82,6 +82,8 @@ class Grammar:
     descriptions: Mapping[str, Action]
     views: Mapping[str, Sequence[Action]]
     """By the type of template that they apply to."""
+    event_types: Sequence[str]
+    """What the views can give or, with no view, the rules. Subtypes go without saying."""
     examples: Sequence[Example]
     places: Mapping[str, Place]
     """Where each rule is written."""

@@ -16,7 +16,6 @@ from cascade.cli.options import spread
 from cascade.errors import CascadeError
 
 app = typer.Typer(
-    add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

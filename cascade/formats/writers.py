@@ -11,7 +11,7 @@ from attrs import evolve
 
 from cascade.domain import Domain
 from cascade.errors import InputError, suggestion
-from cascade.formats import jsonl, muc, slots, table
+from cascade.formats import jsonl, muc, rows, slots, spreadsheet, table
 from cascade.result import Result
 
 
@@ -48,6 +48,11 @@ def _muc(domain: Domain) -> Format:
     return Format(partial(_written, muc.write, domain.schema), _concatenate, ".muc")
 
 
+def _csv(domain: Domain) -> Format:
+    layout = rows.layout_of(domain)
+    return Format(partial(spreadsheet.render, layout), partial(spreadsheet.join, layout), ".csv")
+
+
 def _html(domain: Domain) -> Format:
     from cascade.report.reports import sheet_of
     from cascade.report.rules import described
@@ -66,6 +71,7 @@ def _page(domain: Domain, rules: dict[str, Any], sheets: Iterable[Any], stream: 
 _FORMATS: Mapping[str, Callable[[Domain], Format]] = {
     "table": lambda _: Format(table.render, table.join, ".txt"),
     "jsonl": lambda _: Format(jsonl.render, _concatenate, ".jsonl"),
+    "csv": _csv,
     "muc": _muc,
     "html": _html,
 }

@@ -10,7 +10,7 @@ from typing import get_args
 
 from cascade.actions.expressions import It
 from cascade.actions.program import Action, Program
-from cascade.actions.scope import NOTHING
+from cascade.actions.scope import NOTHING, TEMPLATES
 from cascade.discourse.aliases import Aliases, AliasRule, Way
 from cascade.discourse.anaphora import ReferRule
 from cascade.discourse.document import Analyser
@@ -65,6 +65,7 @@ class Compiler:
         self.aliases: list[AliasRule] = []
         self.anaphora: list[ReferRule] = []
         self.views: dict[str, list[Action]] = {}
+        self.given: dict[str, set[str]] = {"rule": set(), "view": set()}
         self.descriptions: dict[str, Action] = {}
         self.sharing = Sharing()
         self.program = Program()
@@ -103,10 +104,15 @@ class Compiler:
             self.roles,
             self.descriptions,
             self.views,
+            self.event_types(),
             self.examples,
             self.places,
             self.sources.digest(),
         )
+
+    def event_types(self) -> list[str]:
+        given = self.given["view" if self.views else "rule"]
+        return [name for name in self.templates.schema.types if given & {name, TEMPLATES}]
 
     def analyser(self) -> Analyser:
         alphabet = Alphabet(self.classes.hierarchy)
@@ -192,6 +198,7 @@ class Compiler:
         found = self.anchors(pattern)
         if not found:
             raise name.mistake(f"'{name.text}' can never match.")
+        self.given["rule"].add(result.type)
         blocks = result.type == NOTHING
         rule = DomainRule(
             name.text,
@@ -258,7 +265,9 @@ class Compiler:
         variable, kind, body = statement.node.parts
         viewed = self.templates.type(kind).name
         names = Names({variable.text: Typed(It(), viewed)})
-        action = self.program.action(self.expressions.templates(body, names).expression)
+        made = self.expressions.templates(body, names)
+        self.given["view"].add(made.type)
+        action = self.program.action(made.expression)
         for name in self.templates.schema.types:
             if viewed in self.templates.schema.lineage(name):
                 self.views.setdefault(name, []).append(action)

@@ -1,0 +1,77 @@
+"""Events as flat rows, whose columns follow from the domain and so are known before any story."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from attrs import frozen
+
+from cascade.domain import Domain
+from cascade.result import Result
+from merger import Fill, Schema, Template
+
+Row = dict[str, Any]
+LEADING = ("story_id", "story_title", "story_date", "event_number", "event_type")
+DEEPEST = 4
+"""The most slots in a column's path. Types that hold each other would give columns without end."""
+
+
+@frozen
+class Layout:
+    paths: Mapping[str, str]
+    """Each slot column's name, with its dotted path."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [*LEADING, *self.paths]
+
+    def rows(self, result: Result) -> Iterator[Row]:
+        story = result.story
+        about = (story.id or None, story.title or None, story.date and story.date.isoformat())
+        for number, event in enumerate(result.events, 1):
+            row: Row = dict(zip(LEADING, (*about, number, event.type), strict=True))
+            yield row | {name: _cell(event, path) for name, path in self.paths.items()}
+
+
+def rows(results: Iterable[Result], domain: Domain) -> Iterator[Row]:
+    """A dictionary for each event, all with the same keys. An empty slot is `None`."""
+    layout = layout_of(domain)
+    return (row for result in results for row in layout.rows(result))
+
+
+def layout_of(domain: Domain) -> Layout:
+    paths = (p for kind in domain.grammar.event_types for p in slot_paths(domain.schema, kind))
+    return Layout({f"{path}_" if path in LEADING else path: path for path, _ in paths})
+
+
+def slot_paths(
+    schema: Schema, kind: str, within: tuple[str, ...] = ()
+) -> Iterator[tuple[str, str]]:
+    """The dotted path and the type of each value that a template can hold, subtypes included."""
+    within = (*within, kind)
+    family = (each for each in schema.types.values() if kind in schema.lineage(each.name))
+    slots = dict.fromkeys((slot.name, slot.type) for each in family for slot in each.slots.values())
+    for name, held in slots:
+        opens = held in schema.types and held not in within and len(within) < DEEPEST
+        inner = list(slot_paths(schema, held, within)) if opens else []
+        yield from [(f"{name}.{path}", leaf) for path, leaf in inner] or [(name, held)]
+
+
+def _cell(event: Template, path: str) -> str | None:
+    """A part for each fill of the event's own slot, so that the columns under one slot line up."""
+    slot, _, rest = path.partition(".")
+    parts = []
+    for fill in event.slots.get(slot, ()):
+        if not rest:
+            parts.append(_shown(fill))
+        elif isinstance(fill.value, Template):
+            parts.append("; ".join(map(_shown, fill.value.fills(rest))))
+    return " | ".join(parts) if any(parts) else None
+
+
+def _shown(fill: Fill) -> str:
+    value = fill.value
+    if isinstance(value, Template):
+        return next((_shown(inner) for _, inner in value.walk()), f"({value.type})")
+    return str(value)
