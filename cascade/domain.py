@@ -75,7 +75,9 @@ def domain_from(folder: Path, manifest: Mapping[str, Any], grammar: Grammar) -> 
 
 
 def grammar_files(folder: Path) -> list[Path]:
-    return sorted(f for f in folder.glob(f"*{GRAMMAR_SUFFIX}") if not f.name.startswith("."))
+    files = (f for f in folder.glob(f"*{GRAMMAR_SUFFIX}") if not f.name.startswith("."))
+    # Paths themselves sort without regard to case on Windows, which would reorder the rules.
+    return sorted(files, key=str)
 
 
 def domain_folder(domain: str | os.PathLike[str]) -> Path:

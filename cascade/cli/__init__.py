@@ -13,6 +13,7 @@ import typer
 
 from cascade.cli import commands
 from cascade.cli.options import spread
+from cascade.cli.windows import expanded
 from cascade.errors import CascadeError
 
 app = typer.Typer(
@@ -50,7 +51,7 @@ def main() -> None:
         # Only the command that is asked for is imported.
         for name in [name for name in names if name in sys.argv[1:2]] or names:
             app.command()(getattr(import_module(f"{commands.__name__}.{name}"), name))
-        app(spread(sys.argv[1:]), prog_name="cascade")
+        app(spread(expanded(sys.argv[1:])), prog_name="cascade")
     except CascadeError as error:
         print(error, file=sys.stderr)
         sys.exit(1)

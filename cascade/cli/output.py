@@ -13,6 +13,7 @@ from typing import TextIO
 
 import typer
 
+from cascade.cli.windows import is_closed_pipe
 from cascade.errors import InputError, Place
 from cascade.files import write_atomically
 from cascade.formats.escapes import inert
@@ -41,7 +42,7 @@ def _standard_output() -> Iterator[TextIO]:
     except OSError as error:
         # Otherwise Python's own flush at exit would fail again, and say so.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if is_closed_pipe(error):
             raise typer.Exit from None
         raise InputError(f"Cannot write: {error.strerror or error}.", Place("<stdout>")) from None
 

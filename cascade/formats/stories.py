@@ -157,7 +157,7 @@ def holds_templates(file: Path) -> bool:
 
 def _walk(folder: Path) -> Iterator[Path]:
     with reading(str(folder)):
-        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+        entries = sorted((e for e in folder.iterdir() if not e.name.startswith(".")), key=str)
     # Browsers save a page's pictures and scripts in a folder beside it.
     assets = {f"{entry.stem}_files" for entry in entries if _format_of(entry.name) == "html"}
     for entry in entries:

@@ -61,7 +61,7 @@ def read_keys(metric: Metric[Any], paths: PathLike | Iterable[PathLike]) -> Answ
 def key_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    files = [file for file in sorted(path.iterdir()) if file.is_file() and holds_templates(file)]
+    files = [f for f in sorted(path.iterdir(), key=str) if f.is_file() and holds_templates(f)]
     if not files:
         raise InputError("There is no key file in this folder.", Place(str(path)))
     return files

@@ -156,3 +156,15 @@ def test_every_story_comes_out_once_though_a_worker_is_killed(address, domain, t
     assert len({json.loads(line)["id"] for line in joined(out).splitlines()}) == 4003
     assert [file.name for file in out.iterdir() if "part-" not in file.name] == ["_manifest.json"]
     assert ": 0 written" in subprocess.run(command, capture_output=True, text=True).stderr
+
+
+def test_each_csv_part_has_the_header(address, domain, tmp_path):
+    news, extractor = write_news(tmp_path / "news.jsonl", 30), cascade.load(domain)
+    summary = extract_on_cluster(
+        extractor, [news], tmp_path / "out", address, "csv", shard_size=700
+    )
+    header, *rows = local(extractor, news, format="csv").splitlines()
+    parts = [part.read_text(encoding="utf-8").splitlines() for part in summary.parts]
+    assert [part[0] for part in parts] == [header] * 3
+    assert [row for part in parts for row in part[1:]] == rows
+    assert len(rows) == 30

@@ -1,12 +1,12 @@
 """`cascade new`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from cascade.cli.output import print_lines, warn
+from cascade.cli.windows import quoted
 from cascade.domain import built_in_domains
 
 
@@ -29,11 +29,11 @@ def new(
     made = new_domain(folder, source, keys or ())
     warn(f"warning: {problem}" for problem in made.warnings)
     # A bare name would mean the built-in domain.
-    domain = shlex.quote(f"./{folder}" if str(folder) in built_in_domains() else str(folder))
+    domain = quoted(f"./{folder}" if str(folder) in built_in_domains() else str(folder))
     advice = f"Edit the grammar, with this running beside it: cascade test -d {domain} --watch"
     if keys:
         advice = (
             "It has no rules yet. Write some, or have them proposed: "
-            f"cascade learn -d {domain} --texts TEXTS --keys {shlex.join(map(str, keys))}"
+            f"cascade learn -d {domain} --texts TEXTS --keys {quoted(*map(str, keys))}"
         )
     print_lines([*(f"Wrote {file}" for file in made.files), advice])
