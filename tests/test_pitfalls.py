@@ -171,3 +171,9 @@ def test_an_extractor_pickles_after_use(english):
     result = english.extract("The chairman stepped down.")
     assert result.events
     assert pickle.loads(pickle.dumps(english)).extract(result.story) == result
+
+
+def test_one_sentence_repeated_ten_thousand_times(tmp_path):
+    extractor = d.load(tmp_path, d.joined(SMALL, 'rule r "closed" => T(v = match)'))
+    result = extractor.extract("It closed. " * 10_000)
+    assert sum(len(template.sources) for template in result.templates) == 10_000

@@ -26,6 +26,8 @@ class Analyser:
     preprocess: Sequence[PhrasePhase]
     aliases: Aliases
     later: Sequence[PhrasePhase]
+    skips_headline: bool = False
+    """For rules that act only in the opening, where a headline would take the lead's place."""
 
 
 class Document:
@@ -35,7 +37,7 @@ class Document:
         self.original = text
         self.text = plain(text)
         self.date = date
-        self.sentences = list(sentences(self.text, self.lexicon))
+        self.sentences = list(sentences(self.text, self.lexicon, analyser.skips_headline))
         self._starts = [start for start, _, _ in self.sentences]
         self._items: dict[int, list[Item]] = {}
         self._mentions: dict[int, list[Item]] = {}

@@ -28,7 +28,8 @@ def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterat
         return
     above, delimiter, header = _header(opening, columns.text or "text")
     positions = _positions(header, columns, Place(file, above))
-    rows = csv.reader(chain(opening[above:], lines), delimiter=delimiter, strict=True)
+    below = chain(opening[above:], lines)
+    rows = csv.reader(below, delimiter=delimiter, skipinitialspace=True, strict=True)
     line, needed = above + 1, max(positions.values()) + 1
     try:
         for row in rows:

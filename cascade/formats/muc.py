@@ -16,6 +16,9 @@ from merger import Fill, Sameness, Schema, Template, Value, distinct, entities_i
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _UNFIT_FOR_A_LABEL = re.compile(r"[^\w./:-]")
 _FIT_TO_BE_BARE = re.compile(r"[^\W_](?:[\w ./-]*\w)?")
+_END_OF_AN_ID = re.compile(
+    r'^ *(?:\S+: )?<\S+(?=-\d+>(?: :=)?$)|^    DOC_NR: ".*(?="$)', re.MULTILINE
+)
 
 
 def write(results: Iterable[Result], schema: Schema, stream: TextIO) -> None:
@@ -31,6 +34,11 @@ def write(results: Iterable[Result], schema: Schema, stream: TextIO) -> None:
                 texts = (written(entry, story) for entry in entries.lists[0])
                 lines.append(head + ("\n" + " " * len(head)).join(texts))
         stream.write("\n".join(lines) + "\n")
+
+
+def suffixed(text: str, suffix: str) -> str:
+    """What `write` gave for one story, with a suffix on the story's id."""
+    return _END_OF_AN_ID.sub(lambda found: found[0] + suffix, text)
 
 
 def linked(events: Sequence[Template], schema: Schema) -> list[LinkedObject]:

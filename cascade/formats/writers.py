@@ -11,7 +11,7 @@ from attrs import evolve
 
 from cascade.domain import Domain
 from cascade.errors import InputError, suggestion
-from cascade.formats import jsonl, muc, rows, slots, spreadsheet, table
+from cascade.formats import jsonl, muc, repeats, rows, slots, spreadsheet, table
 from cascade.result import Result
 
 
@@ -36,16 +36,22 @@ def _concatenate(pieces: Iterable[str], stream: TextIO) -> None:
         stream.write(piece)
 
 
-def _written(write: Callable[[list[Result], Any, TextIO], None], form: Any, result: Result) -> str:
+def _written(
+    write: Callable[[list[Result], Any, TextIO], None], form: Any, result: Result
+) -> tuple[str, str]:
     stream = io.StringIO()
     write([result], form, stream)
-    return stream.getvalue()
+    return result.story.id, stream.getvalue()
 
 
 def _muc(domain: Domain) -> Format:
     if slots.is_slot_form(domain):
-        return Format(partial(_written, slots.write, slots.layout_of(domain)), _concatenate, ".muc")
-    return Format(partial(_written, muc.write, domain.schema), _concatenate, ".muc")
+        layout = slots.layout_of(domain)
+        join = partial(repeats.join, partial(slots.suffixed, layout))
+        return Format(partial(_written, slots.write, layout), join, ".muc")
+    return Format(
+        partial(_written, muc.write, domain.schema), partial(repeats.join, muc.suffixed), ".muc"
+    )
 
 
 def _csv(domain: Domain) -> Format:

@@ -122,7 +122,10 @@ class Compiler:
         ]
         early = sum(phase.name == PHASES[0] for phase in phases)
         tokenizer = self.vocabulary.tokenizer(alphabet)
-        return Analyser(tokenizer, phases[:early], Aliases(self.aliases), phases[early:])
+        reaches = [rule.reach for rule in self.productive if not rule.supporting]
+        skips_headline = max(reaches, default=math.inf) < math.inf
+        aliases = Aliases(self.aliases)
+        return Analyser(tokenizer, phases[:early], aliases, phases[early:], skips_headline)
 
     def requirements(self) -> Requirements:
         words = self.vocabulary.trigger_words()

@@ -16,16 +16,21 @@ _BREAK = regex.compile(
 _LAST_WORD = regex.compile(r"(?r)[\w.&-]*")
 _INDENT = regex.compile(r"[ \t]*")
 _FIRST_LINE = regex.compile(r"(\S{1,40} \S{1,40} [^\r\n]{0,120}\w)[ \t]*\r?\n(?=[\p{Lu}\"])")
+_TOP_LINE = regex.compile(r"([^\r\n]{0,150}\S)[ \t]*\r?\n\s*+(?=[\p{Lu}\d\"<(])")
 WIDEST_WRAP = 100
 CONTEXT = 200
 """How many characters on each side can bear on a break."""
 
 
-def sentences(text: str, lexicon: Lexicon) -> Iterator[tuple[int, int, int]]:
+def sentences(
+    text: str, lexicon: Lexicon, skip_headline: bool = False
+) -> Iterator[tuple[int, int, int]]:
     """The start, end and paragraph number of each sentence."""
     start = len(text) - len(text.lstrip())
     paragraph = 0
-    if headline := _headline(text, start):
+    if skip_headline and (body := _below_headline(text, start, lexicon)):
+        start, text = body, " " * body + text[body:]
+    elif headline := _headline(text, start):
         yield start, headline.end(1), paragraph
         start, paragraph = headline.end(), 1
     double_spaced = _is_double_spaced(text)
@@ -60,11 +65,28 @@ def _headline(text: str, start: int) -> regex.Match[str] | None:
     return found if is_cased(body) and (found[1].isupper() or len(body) > WIDEST_WRAP) else None
 
 
+def _below_headline(text: str, start: int, lexicon: Lexicon) -> int | None:
+    """Where the story goes on, if its first line is no sentence and no part of one."""
+    found = _TOP_LINE.match(text, start)
+    if not found or len(text) - found.end() < len(found[1]):
+        return None
+    line, end, body = found[1], found.end(1), text[found.end() : found.end() + CONTEXT]
+    in_title_case = not is_cased(line) and is_cased(body)
+    if _runs_on(text, start, end, lexicon) or (". " in line and not in_title_case):
+        return None
+    if line.rstrip("\"')").endswith(".") and not in_title_case:
+        return None
+    apart = text.count("\n", end, found.end()) > 1 and not _is_double_spaced(text)
+    # In wrapped text, a short first line may be no more than the start of a long name.
+    unwrapped = len(body.partition("\n")[0]) > max(WIDEST_WRAP, len(line))
+    return found.end() if apart or unwrapped or (in_title_case and line.isupper()) else None
+
+
 def _is_double_spaced(text: str) -> bool:
     """Whether blank lines stand between wrapped lines, and so say nothing of paragraphs."""
     if "\n\n" not in text and "\n\r\n" not in text:
         return False
-    lines = text[: 10 * CONTEXT].splitlines()
+    lines = text[: 10 * CONTEXT].lstrip().splitlines()
     wrapped = [line for line in lines[:-1:2] if line.rstrip()[-1:].isalnum()]
     return (
         len(wrapped) > 1

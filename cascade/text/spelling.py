@@ -28,6 +28,7 @@ _PLAIN = str.maketrans(
 _CASED_WORD = regex.compile(
     r"(?<![\w'.-])(?!(?:an?|the|of|as|to|in|and|for|at|on|by|with|from)\b)\p{Ll}"
 )
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _MARKS = regex.compile(r"\p{Mn}+")
 _SIGN = regex.compile(r"[^\x00-\x7f\w]")
 _BARE_ASCII = bytes(
@@ -41,7 +42,9 @@ def pieces(text: str) -> list[str]:
 
 
 def plain(text: str) -> str:
-    """The text with typographic quotes, dashes and spaces in their ASCII forms."""
+    """The text with typographic quotes, dashes, spaces and line ends in their ASCII forms."""
+    if "\r" in text:
+        text = _LONE_RETURN.sub("\n", text)
     return text if text.isascii() else text.translate(_PLAIN)
 
 

@@ -1,5 +1,6 @@
 """Runs on a real scheduler with two workers, all on loopback."""
 
+import gzip
 import io
 import json
 import os
@@ -16,7 +17,7 @@ from distributed import Client, LocalCluster
 
 import cascade
 from cascade.cluster import extract_on_cluster
-from cascade.formats import input_files
+from cascade.formats import Columns, input_files
 from cascade.pipeline import extract_files
 
 TEXT = "Acme Corp. recalled toasters. Café {} was shut."
@@ -168,3 +169,19 @@ def test_each_csv_part_has_the_header(address, domain, tmp_path):
     assert [part[0] for part in parts] == [header] * 3
     assert [row for part in parts for row in part[1:]] == rows
     assert len(rows) == 30
+
+
+def test_gzip_encodings_and_columns(address, domain, tmp_path):
+    news, out, extractor = tmp_path / "news", tmp_path / "out", cascade.load(domain)
+    news.mkdir()
+    line = json.dumps({"body": TEXT, "other": "None."}, ensure_ascii=False) + "\n"
+    (news / "a.csv").write_bytes(f"body;other\n{TEXT};None.\n".encode("utf-16"))
+    (news / "b.jsonl").write_bytes((line * 3).encode("utf-16"))
+    (news / "c.jsonl.gz").write_bytes(gzip.compress((line * 3).encode("utf-16")))
+    for column in ("body", "other"):
+        how = {"encoding": "utf-16", "columns": Columns(text=column)}
+        summary = extract_on_cluster(extractor, [news], out, address, shard_size=20, **how)
+        stream = io.StringIO()
+        extract_files(extractor, input_files(news, **how), stream)
+        assert (joined(out), summary.reused) == (stream.getvalue(), 0)
+        assert len(joined(out).splitlines()) == 7

@@ -7,7 +7,7 @@ those of a result's events. A record's slots hold entries, which know their alte
 from cascade.formats.slots.entries import Entry, Record
 from cascade.formats.slots.layout import Layout, is_slot_form, layout_of
 from cascade.formats.slots.reader import SlotFile, read
-from cascade.formats.slots.writer import records, write
+from cascade.formats.slots.writer import records, suffixed, write
 
 __all__ = [
     "Entry",
@@ -18,5 +18,6 @@ __all__ = [
     "layout_of",
     "read",
     "records",
+    "suffixed",
     "write",
 ]

@@ -38,6 +38,12 @@ def write(results: Iterable[Result], layout: Layout, stream: TextIO) -> None:
             stream.write("\n")
 
 
+def suffixed(layout: Layout, text: str, suffix: str) -> str:
+    """What `write` gave for one story, with a suffix on the story's id."""
+    head = f"{layout.labels[0]} "
+    return "\n".join(line + suffix if line.startswith(head) else line for line in text.split("\n"))
+
+
 def records(events: Sequence[Template], layout: Layout) -> list[Record]:
     """What writing the events and reading them back gives, with each entry's fill."""
     made = []
