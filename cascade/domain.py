@@ -94,7 +94,7 @@ def read_manifest(path: Path) -> dict[str, Any]:
     place = Place(str(path))
     try:
         manifest = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"Not TOML: {error}.", place) from None
     if manifest.get("format") != FORMAT:
         raise InputError(f"This release reads domains that say 'format = {FORMAT}'.", place)

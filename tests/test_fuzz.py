@@ -119,3 +119,9 @@ def test_a_domain_saved_on_windows(tmp_path):
         file.write_text(file.read_text(), encoding="utf-8-sig", newline="\r\n")
     made = small_domain.made(cascade.load(domain), "To paris near new york.")
     assert {"where": ["paris"], "other": ["new york"]} in made
+
+
+@pytest.mark.parametrize("value", ["9" * 5000, "[" * 5000], ids=["long", "deep"])
+def test_a_manifest_beyond_the_limits_of_python(tmp_path, value):
+    with pytest.raises(CascadeError, match=r"domain\.toml"):
+        small_domain.load(tmp_path, GRAMMAR, {"domain.toml": f"format = {value}"})

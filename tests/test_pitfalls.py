@@ -175,5 +175,6 @@ def test_an_extractor_pickles_after_use(english):
 
 def test_one_sentence_repeated_ten_thousand_times(tmp_path):
     extractor = d.load(tmp_path, d.joined(SMALL, 'rule r "closed" => T(v = match)'))
-    result = extractor.extract("It closed. " * 10_000)
-    assert sum(len(template.sources) for template in result.templates) == 10_000
+    text = "It closed. " * 10_000
+    assert values(extractor, text) == ["closed"] * 10_000
+    assert [d.leaves(event) for event in extractor.extract(text).events] == [{"v": ["closed"]}]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -60,7 +61,7 @@ def _date(value: Any, name: str, form: str | None) -> datetime.date | None:
         if form:
             return datetime.datetime.strptime(value, form).date()
         return datetime.datetime.fromisoformat(value).date()
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, re.error):
         wanted = f"a date of the form {form}" if form else "an ISO date, like 1987-02-26"
         advice = "Give its form with --date-format, such as %d/%m/%Y."
         raise ValueError(f"'{name}' must be {wanted}, not {value!r:.60}. {advice}") from None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -13,7 +14,9 @@ from cascade.story import Story
 
 def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
     try:
-        import trafilatura
+        # Its downloader, which we never use, warns of a missing proxy library.
+        with warnings.catch_warnings(action="ignore"):
+            import trafilatura
     except ImportError:
         message = "Web pages need trafilatura: pip install 'cascade-ie[web]'"
         raise InputError(message, Place(file)) from None

@@ -78,6 +78,7 @@ def test_bad_input_is_named(tmp_path, name, data, message):
     ("options", "message"),
     [
         ({"columns": Columns(id="ref")}, "no column 'ref'.*--id-column"),
+        ({"columns": Columns(date="text", date_format="%d%d")}, "form %d%d"),
         ({"encoding": "ascii"}, r"n\.csv: Not ascii.*--encoding"),
         ({"encoding": "utf-16"}, r"n\.csv: Not utf-16.*--encoding"),
         ({"encoding": "hex"}, "no text encoding 'hex'"),
