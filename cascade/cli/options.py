@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
-
-from cascade.formats import READERS
 
 DomainOption = Annotated[
     str, Option("--domain", "-d", metavar="DOMAIN", help="A built-in name, or a folder.")
@@ -26,21 +24,6 @@ TextsOption = Annotated[
 KeysOption = Annotated[
     list[Path] | None, Option(metavar="PATH...", help="Files or folders of their keys.")
 ]
-
-
-def _input(metavar: str, help: str) -> Any:
-    return Option(metavar=metavar, help=help, rich_help_panel="Input")
-
-
-InputFormatOption = Annotated[
-    str | None, _input("|".join(READERS), "Default: by the file's suffix, or else text.")
-]
-EncodingOption = Annotated[str | None, _input("NAME", "Such as cp1252. Default: utf-8.")]
-TextColumnOption = Annotated[str | None, _input("NAME", "In CSV or JSON Lines. Default: text.")]
-IdColumnOption = Annotated[str | None, _input("NAME", "Default: id, if there is one.")]
-TitleColumnOption = Annotated[str | None, _input("NAME", "Default: title, if there is one.")]
-DateColumnOption = Annotated[str | None, _input("NAME", "Default: date, if there is one.")]
-DateFormatOption = Annotated[str | None, _input("FORM", "Such as %d/%m/%Y. Default: ISO.")]
 _TAKE_SEVERAL = ("--texts", "--keys")
 
 

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Protocol, cast
+from typing import BinaryIO, NamedTuple, Protocol, TypeAlias, cast
 
 from cascade.errors import InputError, Place, suggestion
 from cascade.files import ENCODING, decoded_lines, known_encoding, reading, utf8_lines
@@ -92,8 +92,12 @@ class InputFile(NamedTuple):
         return jsonl.read(decoded, self.label, self.name, self.columns, first_line)
 
 
+Input: TypeAlias = str | os.PathLike[str] | InputFile
+"""A file that `input_files` has listed keeps its own format, encoding and columns."""
+
+
 def read_stories(
-    *inputs: str | os.PathLike[str],
+    *inputs: Input,
     format: str | None = None,
     encoding: str | None = None,
     columns: Columns | None = None,
@@ -109,7 +113,7 @@ def read_stories(
 
 
 def input_files(
-    *inputs: str | os.PathLike[str],
+    *inputs: Input,
     format: str | None = None,
     encoding: str | None = None,
     columns: Columns | None = None,
@@ -118,11 +122,16 @@ def input_files(
     if format is not None and format not in READERS:
         raise InputError(f"There is no input format '{format}'.{suggestion(format, READERS)}")
     encoding = known_encoding(encoding)
-    return [
-        InputFile(path, name, format or _format_of(path), encoding, columns or Columns())
-        for given in inputs
-        for path, name in _files(os.fspath(given))
-    ]
+
+    def listed(given: Input) -> list[InputFile]:
+        if isinstance(given, InputFile):
+            return [given]
+        return [
+            InputFile(path, name, format or _format_of(path), encoding, columns or Columns())
+            for path, name in _files(os.fspath(given))
+        ]
+
+    return [file for given in inputs for file in listed(given)]
 
 
 def _format_of(path: str) -> str:

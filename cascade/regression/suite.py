@@ -12,6 +12,7 @@ from cascade.errors import InputError, Place, Problem
 from cascade.examples import check_example
 from cascade.extractor import Extractor
 from cascade.formats.escapes import inert
+from cascade.formats.stories import Input
 from cascade.locations import BASELINE, EXAMPLES, is_installed
 from cascade.regression import baseline as baselines
 from cascade.regression.fills import Difference, Line, differences, lines
@@ -73,7 +74,7 @@ class Suite:
     def __init__(
         self,
         extractor: Extractor,
-        texts: Sequence[Path] = (),
+        texts: Sequence[Input] = (),
         keys: Sequence[Path] = (),
         baseline: PathLike | None = None,
     ) -> None:

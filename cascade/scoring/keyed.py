@@ -11,6 +11,7 @@ from attrs import frozen
 from cascade.domain import Domain
 from cascade.errors import InputError
 from cascade.formats import read_stories
+from cascade.formats.stories import Input
 from cascade.scoring.metric import Metric
 from cascade.scoring.metrics import PathLike, metric_for, read_keys
 from cascade.scoring.report import few
@@ -26,7 +27,7 @@ class Keyed:
     warnings: Sequence[str]
 
 
-def read_keyed(domain: Domain, texts: Iterable[PathLike], keys: Iterable[PathLike]) -> Keyed:
+def read_keyed(domain: Domain, texts: Iterable[Input], keys: Iterable[PathLike]) -> Keyed:
     metric = metric_for(domain)
     answers = read_keys(metric, keys)
     stories = list(read_stories(*texts))

@@ -11,6 +11,7 @@ from attrs import frozen
 from cascade.domain import Domain, load_domain
 from cascade.errors import InputError, suggestion
 from cascade.extractor import Extractor
+from cascade.formats.stories import Input
 from cascade.policies import BASELINE, known_policy, write_model
 from cascade.scoring import statistics
 from cascade.scoring.keyed import read_keyed
@@ -64,7 +65,7 @@ def summary(tallies: Sequence[Tally]) -> str:
 def train(
     domain: PathLike | Domain,
     policy: str,
-    texts: Iterable[PathLike] = (),
+    texts: Iterable[Input] = (),
     keys: Iterable[PathLike] = (),
     labels: PathLike | None = None,
     **options: Any,

@@ -12,6 +12,7 @@ from cascade.errors import InputError
 from cascade.examples import all_phrases
 from cascade.extractor import Extractor
 from cascade.formats import read_stories
+from cascade.formats.stories import Input
 from cascade.grammar import Grammar
 from cascade.roles import played
 from cascade.scoring.keyed import read_keyed
@@ -57,7 +58,7 @@ class Yields:
 
 
 def rule_yields(
-    extractor: Extractor, texts: Sequence[PathLike], keys: Sequence[PathLike] = ()
+    extractor: Extractor, texts: Sequence[Input], keys: Sequence[PathLike] = ()
 ) -> Yields:
     """A row for each of the domain's own rules. Without keys, only matches are counted."""
     if not texts:

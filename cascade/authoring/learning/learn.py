@@ -15,6 +15,7 @@ from cascade.domain import grammar_files, load_domain
 from cascade.errors import InputError
 from cascade.examples import check_example
 from cascade.files import write_atomically
+from cascade.formats.stories import Input
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
 from merger import TEXT, Schema
@@ -48,7 +49,7 @@ class Learned:
 
 def learn(
     domain: PathLike,
-    texts: Iterable[PathLike],
+    texts: Iterable[Input],
     keys: Iterable[PathLike],
     *,
     support: int | None = None,

@@ -4,10 +4,13 @@ from typer import Exit
 
 from cascade.cli.options import DomainOption, KeysOption, ModelOption, PolicyOption, TextsOption
 from cascade.cli.output import print_lines, warn
+from cascade.cli.reading import Reading, reads_stories
 from cascade.cli.rerun import WatchOption, rerun
 
 
+@reads_stories
 def check(
+    reading: Reading,
     domain: DomainOption,
     texts: TextsOption = None,
     keys: KeysOption = None,
@@ -29,7 +32,7 @@ def check(
         print_lines(findings.lines())
         if (texts or keys) and findings.domain and not findings.errors:
             extractor = Extractor(findings.domain, load_policy(findings.domain, policy, model))
-            table = rule_yields(extractor, texts or (), keys or ())
+            table = rule_yields(extractor, reading.files(texts), keys or ())
             warn(table.warnings)
             print_lines(["", *table.lines()])
         return not findings.errors

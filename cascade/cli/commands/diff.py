@@ -8,11 +8,14 @@ from typer import Argument, Option
 import cascade
 from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption, TextsOption
 from cascade.cli.output import print_json, print_lines, warn
+from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError
 from cascade.formats import read_stories
 
 
+@reads_stories
 def diff(
+    reading: Reading,
     key: KeyArgument,
     before: Annotated[Path, Argument(metavar="BEFORE", help="One response.")],
     after: Annotated[Path, Argument(metavar="AFTER", help="The other.")],
@@ -32,7 +35,7 @@ def diff(
 
     if texts and html is None:
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
-    stories = read_stories(*texts or ())
+    stories = read_stories(*reading.files(texts))
     result = cascade.diff(domain, key, before, after, metric)
     warn(dict.fromkeys([*report.warnings(result.before), *report.warnings(result.after)]))
     if html is not None:

@@ -9,15 +9,17 @@ from typer import Argument, Option
 
 import cascade
 from cascade.authoring import explaining
-from cascade.cli import options
 from cascade.cli.options import DomainOption, ModelOption, PolicyOption
 from cascade.cli.output import print_lines
+from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, suggestion
-from cascade.formats import Columns, read_stories
+from cascade.formats import read_stories
 from cascade.story import Story
 
 
+@reads_stories
 def explain(
+    reading: Reading,
     inputs: Annotated[
         list[str],
         Argument(
@@ -34,13 +36,6 @@ def explain(
     everything: Annotated[
         bool, Option("--all", help="Also sentences with no match, and declined rulings.")
     ] = False,
-    input_format: options.InputFormatOption = None,
-    encoding: options.EncodingOption = None,
-    text_column: options.TextColumnOption = None,
-    id_column: options.IdColumnOption = None,
-    title_column: options.TitleColumnOption = None,
-    date_column: options.DateColumnOption = None,
-    date_format: options.DateFormatOption = None,
 ) -> None:
     """Show how a story becomes events, or why a rule did not fire.
 
@@ -52,22 +47,19 @@ def explain(
         if rule is None
         else explaining.RuleExplainer(extractor, rule).explain
     )
-    columns = Columns(text_column, id_column, title_column, date_column, date_format)
-    stories = _stories(inputs, input_format, encoding, columns)
+    stories = _stories(inputs, reading)
     for number, each in enumerate(stories if story is None else _chosen(stories, story)):
         print_lines([""] * bool(number) + [f"Story {each.id}"] * bool(each.id))
         print_lines(account(each))
 
 
-def _stories(
-    inputs: list[str], format: str | None, encoding: str | None, columns: Columns
-) -> Iterator[Story]:
+def _stories(inputs: list[str], reading: Reading) -> Iterator[Story]:
     for given in inputs:
         # A single word is more likely a mistyped file than a story.
         if len(given.split()) > 1 and not os.path.exists(given):
             yield Story(given)
         else:
-            yield from read_stories(given, format=format, encoding=encoding, columns=columns)
+            yield from read_stories(*reading.files([given]))
 
 
 def _chosen(stories: Iterator[Story], wanted: str) -> list[Story]:

@@ -8,12 +8,12 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 import cascade
-from cascade.cli import options
 from cascade.cli.options import DomainOption, ModelOption, PolicyOption
 from cascade.cli.output import open_output, warn
 from cascade.cli.progress import progress
+from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import StoryError
-from cascade.formats import WRITERS, Columns, input_files
+from cascade.formats import WRITERS
 from cascade.formats.escapes import inert
 from cascade.formats.writers import known_format
 from cascade.pipeline import extract_files
@@ -21,7 +21,9 @@ from cascade.pipeline import extract_files
 STORIES_FAILED = 3
 
 
+@reads_stories
 def extract(
+    reading: Reading,
     inputs: Annotated[
         list[str], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
     ],
@@ -32,13 +34,6 @@ def extract(
         str | None,
         Option(metavar="|".join(WRITERS), help="Default: table on a terminal, otherwise jsonl."),
     ] = None,
-    input_format: options.InputFormatOption = None,
-    encoding: options.EncodingOption = None,
-    text_column: options.TextColumnOption = None,
-    id_column: options.IdColumnOption = None,
-    title_column: options.TitleColumnOption = None,
-    date_column: options.DateColumnOption = None,
-    date_format: options.DateFormatOption = None,
     workers: Annotated[int, Option(min=1, metavar="N", help="Processes to extract in.")] = 1,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster. Needs -o FOLDER.")
@@ -62,7 +57,6 @@ def extract(
         known_format(format)
     # Leaving by an exception removes the draft of the output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    columns = Columns(text_column, id_column, title_column, date_column, date_format)
     failed = 0
 
     def report(failure: StoryError) -> None:
@@ -73,7 +67,7 @@ def extract(
     if scheduler is None:
         if shard_size:
             raise BadParameter("--shard-size needs --scheduler.")
-        files = input_files(*inputs, format=input_format, encoding=encoding, columns=columns)
+        files = reading.files(inputs)
         extractor = cascade.load(domain, policy=policy, model=model)
         # Results that scroll past show progress already, and a bar would garble them.
         with open_output(output) as stream, progress("stories", not stream.isatty()) as watch:
@@ -92,7 +86,7 @@ def extract(
         extractor = cascade.load(domain, policy=policy, model=model)
         # Dask logs a traceback for each trouble that we report in a line.
         logging.disable(logging.ERROR)
-        how = (format or "jsonl", input_format, shard_size or SHARD_SIZE)
+        how = (format or "jsonl", reading.format, shard_size or SHARD_SIZE)
         with progress("parts") as watch:
             summary = extract_on_cluster(
                 extractor,
@@ -101,8 +95,8 @@ def extract(
                 scheduler,
                 *how,
                 watch,
-                encoding=encoding,
-                columns=columns,
+                encoding=reading.encoding,
+                columns=reading.columns,
             )
         for failure in summary.failures:
             report(failure)

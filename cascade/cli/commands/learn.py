@@ -7,10 +7,13 @@ from typer import Option
 
 from cascade.cli.options import DomainOption, KeysOption, TextsOption
 from cascade.cli.output import print_lines, warn
+from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, Place
 
 
+@reads_stories
 def learn(
+    reading: Reading,
     domain: DomainOption,
     texts: TextsOption = None,
     keys: KeysOption = None,
@@ -42,7 +45,7 @@ def learn(
     if path.is_file() and not force:
         raise InputError("This file exists. Give --force to replace it.", Place(str(path)))
     learned = library.learn(
-        domain, texts, keys, support=support, precision=precision, replacing=path
+        domain, reading.files(texts), keys, support=support, precision=precision, replacing=path
     )
     warn(learned.warnings)
     learned.save(path)

@@ -8,11 +8,14 @@ from typer import Argument, Option
 import cascade
 from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption, TextsOption
 from cascade.cli.output import print_json, print_lines, warn
+from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, suggestion
 from cascade.formats import read_stories
 
 
+@reads_stories
 def score(
+    reading: Reading,
     key: KeyArgument,
     response: Annotated[
         Path, Argument(metavar="RESPONSE", help="In the MUC form, or our own JSON Lines.")
@@ -44,7 +47,7 @@ def score(
 
     if texts and html is None:
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
-    stories = read_stories(*texts or ())
+    stories = read_stories(*reading.files(texts))
     result = cascade.score(domain, key, response, metric, slots.split(",") if slots else None)
     if story is not None and story not in result.stories:
         raise InputError(f"There is no story '{story}'.{suggestion(story, result.stories)}")

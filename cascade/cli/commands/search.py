@@ -7,13 +7,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cascade.authoring.search import CONTEXT, Search
-from cascade.cli import options
 from cascade.cli.output import print_lines
-from cascade.formats import Columns, read_stories
+from cascade.cli.reading import Reading, reads_stories
+from cascade.formats import read_stories
 from cascade.language.sources import DOMAIN, PHASES
 
 
+@reads_stories
 def search(
+    reading: Reading,
     pattern: Annotated[str, Argument(metavar="PATTERN", help="In the grammar language.")],
     inputs: Annotated[
         list[str], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
@@ -27,20 +29,12 @@ def search(
     ] = DOMAIN,
     limit: Annotated[int | None, Option(min=1, metavar="N", help="Stop at N matches.")] = None,
     width: Annotated[int, Option(min=0, max=999, metavar="N", help="Context each side.")] = CONTEXT,
-    input_format: options.InputFormatOption = None,
-    encoding: options.EncodingOption = None,
-    text_column: options.TextColumnOption = None,
-    id_column: options.IdColumnOption = None,
-    title_column: options.TitleColumnOption = None,
-    date_column: options.DateColumnOption = None,
-    date_format: options.DateFormatOption = None,
 ) -> None:
     """Show where a pattern matches in stories, to try a rule before writing it.
 
     Example: cascade search 'who:Person VG[verb(resign)]' news.jsonl
     """
-    columns = Columns(text_column, id_column, title_column, date_column, date_format)
-    stories = read_stories(*inputs, format=input_format, encoding=encoding, columns=columns)
+    stories = read_stories(*reading.files(inputs))
     hits = Search(pattern, domain, phase).hits(stories)
 
     def lines() -> Iterator[str]:

@@ -8,10 +8,13 @@ from typer import Exit, Option
 import cascade
 from cascade.cli.options import DomainOption, KeysOption, ModelOption, PolicyOption, TextsOption
 from cascade.cli.output import print_lines, warn
+from cascade.cli.reading import Reading, reads_stories
 from cascade.cli.rerun import WatchOption, rerun
 
 
+@reads_stories
 def test(
+    reading: Reading,
     domain: DomainOption,
     texts: TextsOption = None,
     keys: KeysOption = None,
@@ -32,7 +35,9 @@ def test(
     from cascade.regression import Suite
 
     def run() -> bool:
-        suite = Suite(cascade.load(domain, policy, model), texts or (), keys or (), baseline)
+        suite = Suite(
+            cascade.load(domain, policy, model), reading.files(texts), keys or (), baseline
+        )
         warn(suite.warnings)
         report = suite.accept() if accept else suite.run()
         print_lines(report.lines())

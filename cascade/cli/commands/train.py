@@ -8,10 +8,13 @@ from typer import Option
 import cascade
 from cascade.cli.options import DomainOption, KeysOption, TextsOption
 from cascade.cli.output import print_lines, warn
+from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError
 
 
+@reads_stories
 def train(
+    reading: Reading,
     domain: DomainOption,
     policy: Annotated[str, Option(metavar="NAME", help="The policy to train.")] = "wrapup",
     texts: TextsOption = None,
@@ -57,7 +60,7 @@ def train(
     if export_labels:
         if not texts:
             raise InputError("Exporting merges needs --texts.")
-        count = export_merges(loaded, read_stories(*texts), export_labels)
+        count = export_merges(loaded, read_stories(*reading.files(texts)), export_labels)
         warn([f'Wrote {count:,} merges to {export_labels}. Set each "label" to true or false.'])
         return
     path = output or model_path(loaded, known_policy(policy))
@@ -65,7 +68,7 @@ def train(
     training = cascade.train(
         loaded,
         policy,
-        texts or (),
+        reading.files(texts),
         keys or (),
         labels,
         seed=seed,
