@@ -12,6 +12,7 @@ from cascade.formats.escapes import inert
 from cascade.story import Story
 
 MOST_LISTED = 40
+NEAR = 0.85
 
 
 class Columns(NamedTuple):
@@ -31,6 +32,9 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
     title_name, date_name = columns.title or "title", columns.date or "date"
     if text_name not in record:
         raise ValueError(f"The story has no '{text_name}'. {choices('text', text_name, record)}")
+    for part, name in (("id", columns.id), ("title", columns.title), ("date", columns.date)):
+        if name and name not in record and _is_misspelt(name, record):
+            raise ValueError(f"The story has no '{name}'. {choices(part, name, record)}")
     text, identifier, title = record[text_name], record.get(id_name), record.get(title_name)
     if not isinstance(text, str):
         raise ValueError(f"'{text_name}' must be a string.")
@@ -41,6 +45,13 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
     identifier = "" if identifier is None else str(identifier)
     date = _date(record.get(date_name), date_name, columns.date_format)
     return Story(text, identifier if identifier.strip() else default_id, title or "", date)
+
+
+def _is_misspelt(name: str, present: Iterable[str]) -> bool:
+    """A story may lack such a field, but then it has none of nearly that name."""
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(name.casefold(), [each.casefold() for each in present], 1, NEAR))
 
 
 def choices(part: str, wanted: str, present: Iterable[str]) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from cascade.formats import read_stories
+from cascade import InputError
+from cascade.formats import Columns, read_stories
 
 DATA = Path(__file__).parents[2] / "docs" / "tutorial"
 HOW = ["--encoding", "utf-16", "--text-column", "Body", "--id-column", "Ref"]
@@ -31,3 +32,11 @@ def test_keyed_stories_in_a_spreadsheet(tmp_path, command, said):
     assert "--encoding" in refused.stderr
     done = subprocess.run([*line, *HOW], cwd=tmp_path, capture_output=True, text=True)
     assert said in done.stdout, done.stderr
+
+
+def test_a_misspelt_field_is_an_error_and_an_absent_one_is_not(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "x", "pub_date": "1990-01-31"}\n')
+    with pytest.raises(InputError, match=r"a.jsonl:1.*Did you mean 'pub_date'"):
+        list(read_stories(tmp_path / "a.jsonl", columns=Columns(date="pubdate")))
+    [story] = read_stories(tmp_path / "a.jsonl", columns=Columns(title="headline"))
+    assert story.title == ""
