@@ -26,6 +26,7 @@ _SETTINGS: dict[str, type] = {
     "muc": dict,
     "cluster": dict,
 }
+_IN_TOML = {int: "an integer", str: "a string", dict: "a table"}
 
 
 @frozen
@@ -102,5 +103,5 @@ def read_manifest(path: Path) -> dict[str, Any]:
         if name not in _SETTINGS:
             raise InputError(f"Unknown setting '{name}'.{suggestion(name, _SETTINGS)}", place)
         if not isinstance(value, _SETTINGS[name]):
-            raise InputError(f"'{name}' must be a {_SETTINGS[name].__name__}.", place)
+            raise InputError(f"'{name}' must be {_IN_TOML[_SETTINGS[name]]}.", place)
     return manifest

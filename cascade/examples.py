@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from cascade.actions.scope import NOTHING
 from cascade.discourse.document import Document
 from cascade.engine.items import Item
 from cascade.errors import Problem
@@ -71,9 +72,9 @@ def _misses(
             values = [document.spelling(part) for part in item.part(path)]
         else:
             values = list(_spellings(template, path))
-        if wanted == "nothing" and not values:
+        if wanted == NOTHING and not values:
             continue
-        if _plain(wanted) not in map(_plain, values):
+        if _comparable(wanted) not in map(_comparable, values):
             yield f"{path or 'the match'} = {values or 'nothing'}, not {wanted!r}"
 
 
@@ -88,5 +89,5 @@ def _spellings(template: Template, path: str) -> Iterator[str]:
             yield str(fill.value)
 
 
-def _plain(text: str) -> str:
+def _comparable(text: str) -> str:
     return single_spaced(text.replace("_", " ")).casefold()

@@ -94,7 +94,9 @@ class Action:
         return function(scope)
 
 
-class Function(NamedTuple):
+class Routine(NamedTuple):
+    """A function that has been written, as its caller sees it."""
+
     name: str
     arguments: list[str]
     """What it needs from its caller, besides the scope."""
@@ -125,14 +127,14 @@ class Code:
             return self.let(self.function(expression, first).call())
         return expression.write(self, first)
 
-    def function(self, expression: Expression, first: bool) -> Function:
+    def function(self, expression: Expression, first: bool) -> Routine:
         inner = Code(self._program, self)
         inner.line(f"return {expression.write(inner, first)}")
         parameters = ", ".join(["scope", *inner._parameters])
         name = self._program.function("\n".join([f"({parameters}):", *inner._lines]))
-        return Function(name, list(inner._parameters.values()), inner._taken)
+        return Routine(name, list(inner._parameters.values()), inner._taken)
 
-    def shared(self, body: Expression, first: bool, variables: list[int]) -> Function:
+    def shared(self, body: Expression, first: bool, variables: list[int]) -> Routine:
         """The function for a body that reads only these variables, which is written only once."""
         key = (id(body), first, *[not _only(self.variables[number]) for number in variables])
         if key not in self._program.written:
@@ -140,7 +142,7 @@ class Code:
             self._program.written[key] = body, function.name, function.variables
         _, name, taken = self._program.written[key]
         values = [self.variables[number] for number in taken]
-        return Function(name, [_only(each) or each for each in values], taken)
+        return Routine(name, [_only(each) or each for each in values], taken)
 
     def variable(self, number: int) -> str:
         """A variable's values. One that was bound outside this function becomes a parameter."""
@@ -172,7 +174,7 @@ class Code:
         self.line(f"if {name} is None: {name} = {table}[{self.constant(key)}] = {value}")
         return name
 
-    def recalled(self, function: Function) -> str:
+    def recalled(self, function: Routine) -> str:
         """A call. If its one value is that of the last call, as in a loop, so is its result.
 
         Otherwise asking about a whole list for each of its members would take quadratic time.

@@ -83,10 +83,8 @@ def link_names(
         key = (words, name.symbol)
         if (outcome := settled.get(key)) is None:
             rivals = by_word.get(words[0])
-            outcome = settled[key] = (rivals and _full_name(name, words, rivals, rules)) or (
-                name,
-                None,
-            )
+            found = rivals and _full_name(name, words, rivals, rules)
+            outcome = settled[key] = found or (name, None)
             if outcome[0] is name:
                 acronyms = _initials(words) + declared.get(words, ())
                 known = _Spelt(name, words, acronyms)
@@ -138,7 +136,7 @@ def _words(name: Item, text: str, lexicon: Lexicon) -> Words:
     return tuple(spelling.replace(".", "").split()) or ("",)
 
 
-def _initials(words: Words) -> tuple[str, ...]:
+def _initials(words: Words) -> Words:
     """The acronym, also with a letter for a dropped designator, as in "IBM" and "BAC"."""
     if len(words) < 2:
         return ()

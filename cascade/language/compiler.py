@@ -75,7 +75,7 @@ class Compiler:
 
     def _resolve(self) -> None:
         # Phrase rules go first: actions are checked against the parts that they capture.
-        passes = {
+        resolvers = {
             "phrase_rule": self.phrase_rule,
             "domain_rule": self.domain_rule,
             "role": self.role,
@@ -84,7 +84,7 @@ class Compiler:
             "alias": self.alias,
             "refer": self.refer,
         }
-        for kind, resolve in passes.items():
+        for kind, resolve in resolvers.items():
             for statement in self.sources.statements:
                 if statement.node.kind == kind:
                     with self.problems.noted(statement.node):

@@ -95,7 +95,5 @@ class Conversions:
         )
         return x.Constant([(value, values[value]) for value in ranked])
 
-    def _lineage(self, name: str | None) -> list[str]:
-        if name is None or name not in self._schema.types:
-            return []
-        return [name, *self._lineage(self._schema.types[name].parent)]
+    def _lineage(self, name: str) -> list[str]:
+        return self._schema.lineage(name) if name in self._schema.types else []

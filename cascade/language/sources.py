@@ -24,7 +24,7 @@ MOST_LIST_BYTES = 100_000_000
 """Of one word list or lexicon."""
 DEEPEST_IMPORT = 50
 _WITHIN = 4
-"""The place of that part in a domain rule."""
+"""The place of the `within` clause among the parts of a domain rule."""
 UNSURE = ("", 0)
 """The phase after a faulty `phase` statement."""
 _NAMING = ("let", "define", "table", "words", "shape", "template", "entity")

@@ -62,18 +62,21 @@ class Templates:
         lineage = [node]
         while (parent := lineage[-1].parts[2]) and parent.text in self._nodes:
             if self._nodes[parent.text] in lineage:
-                if self.faulty.isdisjoint(each.parts[1].text for each in lineage):
-                    self._problems.note(parent.mistake(f"'{parent.text}' is its own ancestor."))
-                self.faulty.update(each.parts[1].text for each in lineage)
+                self._reject(lineage, parent.mistake(f"'{parent.text}' is its own ancestor."))
                 break
             if len(lineage) == DEEPEST_TYPE:
-                if self.faulty.isdisjoint(each.parts[1].text for each in lineage):
-                    message = f"Types are nested more than {DEEPEST_TYPE} deep."
-                    self._problems.note(node.parts[1].mistake(message))
-                self.faulty.update(each.parts[1].text for each in lineage)
+                message = f"Types are nested more than {DEEPEST_TYPE} deep."
+                self._reject(lineage, node.parts[1].mistake(message))
                 break
             lineage.append(self._nodes[parent.text])
         return len(lineage)
+
+    def _reject(self, lineage: list[Node], error: GrammarError) -> None:
+        """Every type of a faulty lineage finds the same mistake, and only the first reports it."""
+        names = [each.parts[1].text for each in lineage]
+        if self.faulty.isdisjoint(names):
+            self._problems.note(error)
+        self.faulty.update(names)
 
     def _declare(self, node: Node) -> None:
         keyword, name, parent, *members = node.parts

@@ -141,6 +141,8 @@ class Vocabulary:
                                 "Expected a tab, and then the word's tags."
                             )
                         known[spelt] = self._classes.tags(Node("", place, t) for t in spelt.split())
+        if not texts:
+            return Entries()
 
         def read() -> Entries:
             entries = Entries()
@@ -153,8 +155,6 @@ class Vocabulary:
 
         senses = ((spelt, self._sense(given)) for spelt, given in known.items())
         meanings = repr([(spelt, sorted(sense.tags), sense.has_pos) for spelt, sense in senses])
-        if not texts:
-            return Entries()
         return store.kept("lexicons", [meanings, *texts], read, store.MOST_LEXICONS)
 
     def _sense(self, given: Tags, is_name: bool = False) -> Sense:

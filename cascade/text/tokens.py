@@ -104,10 +104,13 @@ class Tokenizer:
         while last and not words[last][0].isalnum():
             last -= 1
         word = words[last]
-        if word[-1] == "." and word[0].isalnum() and not is_abbreviation(word, self.lexicon):
+        if word[-1] == "." and word[0].isalnum() and not self._is_abbreviation(word):
             words[last : last + 1] = word[:-1], "."
             starts.insert(last + 1, ends[last] - 1)
             ends.insert(last, ends[last] - 1)
+
+    def _is_abbreviation(self, word: str) -> bool:
+        return tags.ABBREVIATION in self.lexicon.cased[word].tags
 
     def _mark_literal(self, covering: list[Item], key: str) -> None:
         last, inner = literal_tags(key)
@@ -117,8 +120,3 @@ class Tokenizer:
     def _mark(self, marking: tuple[Symbol, str]) -> Symbol:
         symbol, tag = marking
         return self.lexicon.alphabet.symbol(symbol.common | {tag}, symbol.readings)
-
-
-def is_abbreviation(word: str, lexicon: Lexicon) -> bool:
-    """Whether the stop that ends a word belongs to it."""
-    return tags.ABBREVIATION in lexicon.cased[word].tags
