@@ -32,6 +32,10 @@ def _weightiest(effects: Mapping[str, float]) -> list[tuple[str, float]]:
     return sorted(effects.items(), key=lambda each: (-abs(each[1]), each[0]))
 
 
+def _reasons(effects: Mapping[str, float]) -> tuple[str, ...]:
+    return tuple(f"{name} {w:+.2f}" for name, w in _weightiest(effects)[:MOST_REASONS])
+
+
 @frozen
 class Linear:
     """A maximum-entropy model with two outcomes."""
@@ -46,9 +50,11 @@ class Linear:
     def probability(self, features: Features) -> float:
         return logistic(self.margin(features))
 
+    def effects(self, features: Features) -> dict[str, float]:
+        return {name: self.weights[name] for name in features if name in self.weights}
+
     def reasons(self, features: Features) -> tuple[str, ...]:
-        effects = {name: self.weights[name] for name in features if name in self.weights}
-        return tuple(f"{name} {w:+.2f}" for name, w in _weightiest(effects)[:MOST_REASONS])
+        return _reasons(self.effects(features))
 
     def lines(self) -> Iterator[str]:
         yield f"{self.bias:+8.3f}  (always)"
@@ -136,12 +142,11 @@ class Boosted:
         return logistic(margin)
 
     def reasons(self, features: Features) -> tuple[str, ...]:
-        weights = self.linear.weights
-        effects = {name: weights[name] for name in features if name in weights}
+        effects = self.linear.effects(features)
         for tree in self.trees:
             for answer, before, after in tree.path(features):
                 effects[answer] = effects.get(answer, 0.0) + after.value - before.value
-        return tuple(f"{name} {w:+.2f}" for name, w in _weightiest(effects)[:MOST_REASONS])
+        return _reasons(effects)
 
     def lines(self) -> Iterator[str]:
         yield f"{len(self.trees)} boosted trees and {len(self.linear.weights)} weights, such as:"

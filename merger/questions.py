@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from merger.profiles import CUES, Profile
+from merger.template import Source
 
 CHARACTERS = (50, 200, 700, 1500)
 SENTENCES = (2, 3, 6)
@@ -54,13 +55,14 @@ def answers(earlier: Profile, later: Profile, between: int) -> frozenset[str]:
     return frozenset([*_content(earlier, later), *_position(earlier, later, between)])
 
 
+def gap(one: Source, other: Source) -> int:
+    """The characters between two matches, or less than zero if they overlap."""
+    return max(one.start, other.start) - min(one.end, other.end)
+
+
 def distance(earlier: Profile, later: Profile) -> int:
-    """The characters between the nearest matches, or less than zero if they overlap."""
-    return min(
-        max(a.start, b.start) - min(a.end, b.end)
-        for a in earlier.sources[-NEAREST:]
-        for b in later.sources[:NEAREST]
-    )
+    """The gap between the nearest matches."""
+    return min(gap(a, b) for a in earlier.sources[-NEAREST:] for b in later.sources[:NEAREST])
 
 
 def _content(earlier: Profile, later: Profile) -> Iterator[str]:

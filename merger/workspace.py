@@ -27,14 +27,13 @@ _TOO_LARGE = Clash("", f"one of them has over {MAX_MERGEABLE} fills and identiti
 
 class Workspace:
     def __init__(self, schema: Schema, templates: Sequence[Template], text: str) -> None:
-        templates = [piece for each in templates for piece in pieces(each)]
         self.schema = schema
         self.text = text
-        self.size = len(templates)
-        self.templates = list(templates)
+        self.templates = [piece for each in templates for piece in pieces(each)]
         """By group. It grows with each new merge."""
+        self.size = len(self.templates)
         self._ends = [(number, number) for number in range(self.size)]
-        self._huge = {n for n, each in enumerate(templates) if size_of(each) > MAX_MERGEABLE}
+        self._huge = {n for n, each in enumerate(self.templates) if size_of(each) > MAX_MERGEABLE}
         self._outcomes: dict[tuple[Group, Group], Group | Clash] = {}
         self._answers: dict[tuple[Group, Group], frozenset[str]] = {}
         self._profiles: dict[Group, Profile] = {}

@@ -62,6 +62,8 @@ def main() -> None:
     parser.add_argument("--policies", nargs="+", help="only these")
     parser.add_argument("--responses", type=Path, help="a folder for wrapup's out-of-fold output")
     options = parser.parse_args()
+    if options.responses:
+        options.responses.mkdir(parents=True, exist_ok=True)
     gc.disable()
     print("| Domain | Policy | Merge errors | Recall | Precision | F | F, unread | F, test set |")
     print("|---" * 8 + "|")

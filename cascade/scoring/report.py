@@ -11,6 +11,7 @@ from cascade.scoring.score import Score
 from cascade.scoring.verdicts import StoryScore
 
 MOST_WARNINGS = 10
+MOST_NAMES = 10
 _COLUMNS = ("POS", "ACT", "COR", "PAR", "INC", "SPU", "MIS", "NON", "REC", "PRE", "F")
 
 
@@ -55,8 +56,8 @@ def warnings(score: Score) -> Iterator[str]:
 
 
 def few(names: Sequence[str]) -> str:
-    more = f" and {len(names) - MOST_WARNINGS:,} more" if len(names) > MOST_WARNINGS else ""
-    return ", ".join(names[:MOST_WARNINGS]) + more
+    more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
+    return ", ".join(names[:MOST_NAMES]) + more
 
 
 def side_by_side(story: StoryScore) -> Iterator[str]:

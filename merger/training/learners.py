@@ -24,8 +24,7 @@ LEAST_GAIN = 2.0
 """In log likelihood, for a feature to enter the maximum-entropy model."""
 DEEPEST = 40
 ROUNDS = 60
-TREES = 0.3
-"""Their share in the blend."""
+TREE_SHARE = 0.3
 BOOSTING = {
     "objective": "binary",
     "learning_rate": 0.08,
@@ -79,9 +78,8 @@ class Table:
         model = LogisticRegression(C=freedom, max_iter=300).fit(x, self.y, self.weights)
         rounded = (round(float(weight), DIGITS) for weight in model.coef_[0])
         weights = {self.names[c]: w for c, w in zip(columns, rounded, strict=True)}
-        return Linear(round(float(model.intercept_[0]), DIGITS), weights), model.decision_function(
-            x
-        )
+        bias = round(float(model.intercept_[0]), DIGITS)
+        return Linear(bias, weights), model.decision_function(x)
 
 
 def grow_tree(table: Table, smallest_node: int) -> Tree:
@@ -146,12 +144,10 @@ def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
 
     def node(dump: dict[str, Any]) -> Node:
         if "split_feature" not in dump:
-            return Node(round(dump["leaf_value"] * TREES, DIGITS))
-        value, name = (
-            round(dump["internal_value"] * TREES, DIGITS),
-            table.names[dump["split_feature"]],
-        )
+            return Node(round(dump["leaf_value"] * TREE_SHARE, DIGITS))
+        value = round(dump["internal_value"] * TREE_SHARE, DIGITS)
+        name = table.names[dump["split_feature"]]
         return Node(value, name, node(dump["right_child"]), node(dump["left_child"]))
 
     trees = [node(each["tree_structure"]) for each in booster.dump_model()["tree_info"]]
-    return Boosted(grow_linear(table, freedom, 1 - TREES), trees)
+    return Boosted(grow_linear(table, freedom, 1 - TREE_SHARE), trees)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from merger.classifiers import Features
 from merger.incremental import Baseline, merge_in_order
 from merger.tally import tallied
 from merger.template import Fill, Template
@@ -130,18 +129,17 @@ class ByObjects:
         return None
 
     def merges(self, case: Case, story: Workspace) -> list[Instance]:
-        found: list[tuple[Features, float]] = []
+        found: list[Instance] = []
 
         def gate(earlier: Group, later: Group) -> bool:
             one, other = (self._objects(case.key, each) for each in story.of([earlier, later]))
             same = not _ids(one).isdisjoint(_ids(other))
-            found.append(
-                (story.questions(earlier, later), 1 if same else -1 if one or other else 0)
-            )
+            gain = 1 if same else -1 if one or other else 0
+            found.append(Instance(story.questions(earlier, later), gain))
             return same or not (one or other)
 
         merge_in_order(story, gate)
-        return [Instance(*each) for each in found]
+        return found
 
     def rating(self, case: Case, mention: Template) -> float:
         return _sign(bool(self._objects(case.key, mention)))
@@ -180,9 +178,7 @@ class ByObjects:
         values = (template.slots[slot][number].value for number in pair)
         one, other = (_ids(self._objects(key, v)) for v in values if isinstance(v, Template))
         held = [_targets(each, slot) for each in key if self._agrees(each, template)]
-        if not any(one & targets for targets in held) or not any(
-            other & targets for targets in held
-        ):
+        if not all(any(side & targets for targets in held) for side in (one, other)):
             # Splitting off a wrong link would only repeat all the right ones.
             return -0.3
         together = any(len(targets & (one | other)) > 1 for targets in held)

@@ -8,7 +8,6 @@ from itertools import product
 from math import sqrt
 from typing import TypeAlias
 
-from merger.classifiers import Classifier
 from merger.incremental import Baseline, Gated, merge_in_order
 from merger.tally import Tally
 from merger.template import Template
@@ -20,7 +19,7 @@ from merger.training.teachers import teacher_for
 from merger.workspace import Workspace
 from merger.wrapup.features import Discourse
 from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
-from merger.wrapup.policy import MENTIONS, MERGE, RATING, ROLES, WrapUp, accepted, later_stages
+from merger.wrapup.policy import MENTIONS, MERGE, RATING, ROLES, Deciders, WrapUp, later_stages
 from merger.wrapup.roles import Raters
 from merger.wrapup.stages import Change, Stage
 
@@ -151,8 +150,7 @@ class _Trainer:
             self.stages[stage.name] = {name: learned[-1] for name, learned in models.items()}
         for number, fold in enumerate(self.folds):
             deciders = {name: learned[fold] for name, learned in models.items()}
-            rated = accepted([each for each in changes[number] if each.name in models], deciders)
-            if made := [change for _, is_made, change in rated if is_made]:
+            if made := _accepted(changes[number], deciders):
                 self.states[number] = stage.apply(self.states[number], made)
 
     def propose(
@@ -207,13 +205,21 @@ class _Trainer:
         return lambda found: Gated(grow_boosted(Table(found), freedom))
 
 
+def _accepted(changes: Sequence[Change], deciders: Deciders) -> list[Change]:
+    """The changes that are made, the likeliest first."""
+    decided = (change for change in changes if change.name in deciders)
+    rated = [(deciders[c.name].classifier.probability(c.features), c) for c in decided]
+    rated.sort(key=lambda each: -each[0])
+    return [change for p, change in rated if p > deciders[change.name].threshold]
+
+
 def _pruning_and_threshold(lessons: Lessons) -> tuple[int, float]:
     """By ten-fold cross-validation, as in the paper."""
     won = dict.fromkeys(product(NODE_SIZES, THRESHOLDS), 0.0)
     for fold in range(TREE_FOLDS):
         table = Table([each for number, each in lessons if number % TREE_FOLDS != fold])
         for size in NODE_SIZES:
-            tree: Classifier = grow_tree(table, size)
+            tree = grow_tree(table, size)
             for number, (features, gain) in lessons:
                 if number % TREE_FOLDS == fold:
                     probability = tree.probability(features)

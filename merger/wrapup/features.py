@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from merger.profiles import words_of
+from merger.questions import gap
 from merger.schema import Schema
 from merger.template import Fill, Source, Template, Text
 from merger.wrapup.ratings import Ratings
@@ -175,10 +176,10 @@ class Discourse:
         ]
         if not pairs:
             return
-        one, other = min(pairs, key=lambda p: (abs(p[0].sentence - p[1].sentence), _gap(*p)))
+        one, other = min(pairs, key=lambda p: (abs(p[0].sentence - p[1].sentence), gap(*p)))
         yield f"distance={max(-3, min(3, other.sentence - one.sentence))}"
         yield from at_least("sentences-apart", abs(other.sentence - one.sentence), (1, 2, 3))
-        yield from at_least("characters-apart", _gap(one, other), (1, 12, 30, 70, 200))
+        yield from at_least("characters-apart", gap(one, other), (1, 12, 30, 70, 200))
         yield "to-is-later" if other.start > one.start else "to-is-earlier"
         together = {b for a, b in pairs if a.sentence == b.sentence}
         yield from at_least("common-sentences", len({b.sentence for b in together}), (1, 2))
@@ -202,10 +203,6 @@ class Discourse:
 def kinds(template: Template) -> list[str]:
     members = (f.value for fills in template.slots.values() for f in fills)
     return [template.type, *(member for member in members if isinstance(member, str))]
-
-
-def _gap(one: Source, other: Source) -> int:
-    return max(one.start, other.start) - min(one.end, other.end)
 
 
 def _before(things: Sequence[T], at: int) -> Sequence[T]:

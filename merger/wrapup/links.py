@@ -79,9 +79,9 @@ class Links:
             rivals = [n for n in near if levels[templates[n].type] == self.level]
             features: dict[int, set[str]] = {}
             for slot in schema.types[parent.type].slots.values():
-                if (slot.name in parent.slots and (self.inferred or not slot.many)) or not wanted(
-                    name := f"link {slot.name}"
-                ):
+                name = f"link {slot.name}"
+                is_full = slot.name in parent.slots and (self.inferred or not slot.many)
+                if is_full or not wanted(name):
                     continue
                 children = [
                     n

@@ -36,13 +36,6 @@ def later_stages(schema: Schema) -> Iterator[Stage]:
     yield SlotDefaults()
 
 
-def accepted(changes: Sequence[Change], deciders: Deciders) -> list[tuple[float, bool, Change]]:
-    """Each change with its probability and whether it is made, the likeliest first."""
-    rated = [(deciders[c.name].classifier.probability(c.features), c) for c in changes]
-    rated.sort(key=lambda each: -each[0])
-    return [(p, p > deciders[change.name].threshold, change) for p, change in rated]
-
-
 @frozen
 class WrapUp:
     stages: Mapping[str, Deciders]

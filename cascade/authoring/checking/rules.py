@@ -16,12 +16,12 @@ from cascade.text import tags
 
 def rule_lints(compiler: Compiler) -> Iterator[Problem]:
     exemplified = {example.rule for example in compiler.examples if example.matches}
-    found = [(name, "has no example.") for name in compiler.places if name not in exemplified]
+    bare = [(name, "has no example.") for name in compiler.places if name not in exemplified]
     inclusion = Inclusion(compiler.classes.hierarchy)
     dead = dict(_unreachable(compiler, inclusion))
     dead = dict(_shadowed(compiler, inclusion)) | dead
     slow = [(name, why) for name, why in _slow(compiler) if name not in dead]
-    for name, what in (*dead.items(), *slow, *found):
+    for name, what in (*dead.items(), *slow, *bare):
         yield Problem(f"'{name}' {what}", compiler.places[name])
 
 
