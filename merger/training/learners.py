@@ -75,7 +75,8 @@ class Table:
     def regression(self, columns: Sequence[int], freedom: float) -> tuple[Linear, Any]:
         """A regularised linear model over some columns, and its log odds for each row."""
         x = self.x[:, columns]
-        model = LogisticRegression(C=freedom, max_iter=300).fit(x, self.y, self.weights)
+        # Scaling the weights does what `C` does, which not every scikit-learn has.
+        model = LogisticRegression(max_iter=300).fit(x, self.y, freedom * self.weights)
         rounded = (round(float(weight), DIGITS) for weight in model.coef_[0])
         weights = {self.names[c]: w for c, w in zip(columns, rounded, strict=True)}
         bias = round(float(model.intercept_[0]), DIGITS)

@@ -53,7 +53,10 @@ def midway(out):
     def start(workers):
         command = [*EXTRACT, "--workers", workers, "--input-format", "jsonl", "-o", out, "-"]
         pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        # A background job ignores Ctrl-C, and its children would too, unless it has a handler.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
         started.append(child := subprocess.Popen(command, text=True, process_group=0, **pipes))
+        signal.signal(signal.SIGINT, before)
         while not any(draft.stat().st_size for draft in out.parent.glob(".*")):
             child.stdin.write(LINE * 50)
             child.stdin.flush()
