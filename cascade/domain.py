@@ -50,8 +50,10 @@ def built_in_domains() -> list[str]:
     return sorted(manifest.parent.name for manifest in DOMAINS.glob(f"*/{MANIFEST}"))
 
 
-def load_domain(domain: str | os.PathLike[str]) -> Domain:
-    """A built-in domain by its name, or the one in a folder."""
+def load_domain(domain: str | os.PathLike[str] | Domain) -> Domain:
+    """A built-in domain by its name, the one in a folder, or one that is loaded already."""
+    if isinstance(domain, Domain):
+        return domain
     folder = domain_folder(domain)
     manifest = read_manifest(folder / MANIFEST)
     return domain_from(folder, manifest, load_grammar(required_files(folder)))

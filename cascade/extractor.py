@@ -6,11 +6,12 @@ import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
+from typing import Any
 
 from attrs import frozen
 
 from cascade.domain import Domain, load_domain
-from cascade.errors import StoryError
+from cascade.errors import InputError, StoryError
 from cascade.parallel import batched, ordered_map
 from cascade.policies import load_policy
 from cascade.result import Result
@@ -62,13 +63,30 @@ class Extractor:
         return _results(ordered_map(self._attempt, batches, workers), on_failure)
 
     def _attempt(self, stories: Iterable[Story]) -> list[Result | StoryError]:
-        outcomes: list[Result | StoryError] = []
-        for story in stories:
-            try:
-                outcomes.append(self.extract(story))
-            except Exception as error:
-                outcomes.append(StoryError.of(story.id, error))
-        return outcomes
+        return list(pieces(self, lambda result: result, stories))
+
+
+def pieces(
+    extractor: Extractor, render: Callable[[Result], Any], stories: Iterable[Story]
+) -> Iterator[Any]:
+    """Each story's piece of the output, or its `StoryError`."""
+    for story in stories:
+        try:
+            piece = render(extractor.extract(story))
+        except Exception as error:
+            piece = StoryError.of(story.id, error)
+        yield piece
+
+
+def sound(pieces: Iterable[Any], on_failure: OnFailure | None) -> Iterator[Any]:
+    """The pieces that are not errors."""
+    for piece in pieces:
+        if not isinstance(piece, InputError):
+            yield piece
+        elif on_failure and isinstance(piece, StoryError):
+            on_failure(piece)
+        else:
+            raise piece
 
 
 def weight(story: Story) -> int:
@@ -80,13 +98,7 @@ def _results(
     batches: Generator[list[Result | StoryError], None, None], on_failure: OnFailure | None
 ) -> Iterator[Result]:
     with closing(batches):
-        for outcome in chain.from_iterable(batches):
-            if isinstance(outcome, Result):
-                yield outcome
-            elif on_failure:
-                on_failure(outcome)
-            else:
-                raise outcome
+        yield from sound(chain.from_iterable(batches), on_failure)
 
 
 def load(

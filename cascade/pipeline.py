@@ -14,8 +14,8 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple, TextIO
 
-from cascade.errors import InputError, StoryError
-from cascade.extractor import Extractor, OnFailure, weight
+from cascade.errors import InputError
+from cascade.extractor import Extractor, OnFailure, pieces, sound, weight
 from cascade.formats.stories import STANDARD_INPUT, InputFile
 from cascade.formats.writers import format_for
 from cascade.parallel import batched, ordered_map
@@ -75,29 +75,6 @@ def extract_files(
     pace = _Pace()
     with closing(ordered_map(work, _batches(files, pace), workers)) as batches:
         join(watch(sound(pace.pieces(batches), on_failure)), stream)
-
-
-def pieces(
-    extractor: Extractor, render: Callable[[Result], Any], stories: Iterable[Story]
-) -> Iterator[Any]:
-    """Each story's piece of the output, or its `StoryError`."""
-    for story in stories:
-        try:
-            piece = render(extractor.extract(story))
-        except Exception as error:
-            piece = StoryError.of(story.id, error)
-        yield piece
-
-
-def sound(pieces: Iterable[Any], on_failure: OnFailure | None) -> Iterator[Any]:
-    """The pieces that are not errors."""
-    for piece in pieces:
-        if not isinstance(piece, InputError):
-            yield piece
-        elif on_failure and isinstance(piece, StoryError):
-            on_failure(piece)
-        else:
-            raise piece
 
 
 def _batches(files: Iterable[InputFile], pace: _Pace) -> Iterator[_Batch]:

@@ -29,7 +29,7 @@ from cascade.story import Story
 def of_results(results: Iterable[Result], domain: PathLike | Domain | None = None) -> Report:
     """Without the domain, rules have their names but not their files and lines."""
     stories = [sheet_of(result) for result in results]
-    return of_sheets(stories, None if domain is None else _loaded(domain))
+    return of_sheets(stories, None if domain is None else load_domain(domain))
 
 
 def sheet_of(result: Result) -> Data:
@@ -49,7 +49,7 @@ def of_score(
     score: Score, domain: PathLike | Domain, response: Response, stories: Iterable[Story] = ()
 ) -> Report:
     """`response` is what was scored. If that is a file, `stories` gives the texts."""
-    loaded, sheets = _loaded(domain), []
+    loaded, sheets = load_domain(domain), []
     for result in _results(loaded, list(score.stories), response, stories):
         its = score.stories[result.story.id]
         sheet = Sheet(result)
@@ -66,7 +66,7 @@ def of_diff(
     diff: Diff, domain: PathLike | Domain, after: Response, stories: Iterable[Story] = ()
 ) -> Report:
     """`after` is the later response. If that is a file, `stories` gives the texts."""
-    loaded, sheets = _loaded(domain), []
+    loaded, sheets = load_domain(domain), []
     changes: dict[str, list[Change]] = defaultdict(list)
     for change in diff.changes:
         changes[change.story].append(change)
@@ -87,10 +87,6 @@ def of_diff(
         "p-value": f"{diff.p_value:.3f}",
     }
     return _page(loaded, sheets, figures, {"After": diff.after, "Before": diff.before})
-
-
-def _loaded(domain: PathLike | Domain) -> Domain:
-    return domain if isinstance(domain, Domain) else load_domain(domain)
 
 
 def _f(score: StoryScore | None) -> float | None:

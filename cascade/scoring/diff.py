@@ -57,7 +57,7 @@ def diff(
     after: Response,
     metric: str = "muc",
 ) -> Diff:
-    chosen = metric_for(domain if isinstance(domain, Domain) else load_domain(domain), metric)
+    chosen = metric_for(load_domain(domain), metric)
     keys = read_keys(chosen, key)
     old, new = (score_answers(chosen, keys, read_response(chosen, r)) for r in (before, after))
     stories = list({**old.stories, **new.stories})

@@ -98,9 +98,7 @@ def score(
     slots: Iterable[str] | None = None,
 ) -> Score:
     """Score a response file, or some results, against key files."""
-    chosen = metric_for(
-        domain if isinstance(domain, Domain) else load_domain(domain), metric, slots
-    )
+    chosen = metric_for(load_domain(domain), metric, slots)
     return score_answers(chosen, read_keys(chosen, key), read_response(chosen, response))
 
 

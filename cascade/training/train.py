@@ -73,7 +73,7 @@ def train(
     """Train from texts and keys, or from a file of labelled merges. See `Settings` for options."""
     if known_policy(policy) == BASELINE:
         raise InputError(f"The policy '{BASELINE}' needs no training.")
-    loaded = domain if isinstance(domain, Domain) else load_domain(domain)
+    loaded = load_domain(domain)
     settings = Settings(**options)
     try:
         if labels is not None:
