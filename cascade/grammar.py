@@ -18,8 +18,8 @@ from cascade.engine.clauses import ClausePhase, Match
 from cascade.engine.items import Item
 from cascade.engine.pattern import Test
 from cascade.engine.symbols import EDGE
-from cascade.engine.triggers import Triggers
 from cascade.errors import Place
+from cascade.triggers import Triggers
 from merger import Evidence, Fill, Schema, Source, Template, distinct
 
 

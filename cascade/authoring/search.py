@@ -14,7 +14,6 @@ from cascade.engine.clauses import ClausePhase
 from cascade.engine.items import Item
 from cascade.engine.pattern import MARK
 from cascade.engine.phrases import PhrasePhase, PhraseRule, apply_all
-from cascade.engine.triggers import Triggers
 from cascade.errors import GrammarError, InputError, Place, suggestion
 from cascade.language.compiler import Compiler
 from cascade.language.nodes import Node, Problems
@@ -23,6 +22,7 @@ from cascade.language.sources import DOMAIN, PHASES, Statement
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
 from cascade.story import Story
 from cascade.text.spelling import single_spaced
+from cascade.triggers import Triggers
 
 PATTERN = "<pattern>"
 """The pattern's name as a rule and as a file. No grammar can have a rule of this name."""

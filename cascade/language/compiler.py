@@ -20,7 +20,6 @@ from cascade.engine.clauses import ClausePhase
 from cascade.engine.phrases import PhrasePhase, PhraseRule
 from cascade.engine.sharing import Sharing
 from cascade.engine.symbols import Alphabet, Verdicts
-from cascade.engine.triggers import Needs, Requirements, Triggers
 from cascade.errors import GrammarError, Place
 from cascade.grammar import DomainRule, Example, Grammar, Role, Rules
 from cascade.language.classes import Classes
@@ -32,6 +31,7 @@ from cascade.language.sources import DOMAIN, PHASES, UNSURE, Sources, Statement
 from cascade.language.templates import Templates
 from cascade.language.vocabulary import Vocabulary
 from cascade.text import tags
+from cascade.triggers import Needs, Requirements, Triggers
 
 
 def compile_grammar(files: Iterable[Path]) -> tuple[Grammar, set[Path]]:
