@@ -88,6 +88,6 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, naming the nearest known name if one is near."""
     from difflib import get_close_matches
 
-    spellings = {candidate.casefold(): candidate for candidate in sorted(known)}
+    spellings = {each.casefold(): each for each in sorted(known)}
     nearest = get_close_matches(name.casefold(), spellings, n=1)
     return f" Did you mean '{spellings[nearest[0]]}'?" if nearest else ""

@@ -12,7 +12,7 @@ GRAMMAR_SUFFIX = ".grammar"
 MANIFEST = "domain.toml"
 MODELS = "models"
 EXAMPLES = "examples"
-BASELINE = "examples.baseline"
+BASELINE_FILE = "examples.baseline"
 
 
 def is_installed(path: Path) -> bool:

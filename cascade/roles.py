@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, partial
 
 from cascade.actions.scope import Setting
 from cascade.engine.clauses import Match
-from cascade.engine.items import Item, Layout
+from cascade.engine.items import Division, Item
 from cascade.engine.symbols import Symbol
 from cascade.grammar import Grammar, Role
 from cascade.text import tags
@@ -55,7 +55,7 @@ def played(grammar: Grammar, setting: Setting, role: Role) -> Iterator[tuple[Ite
 
 
 def _act(grammar: Grammar, setting: Setting, role: Role, phrase: Item) -> list[Template]:
-    whole = Item(phrase.symbol, phrase.start, phrase.end, [phrase], Layout(role.rule.name, 0))
+    whole = Item(phrase.symbol, phrase.start, phrase.end, [phrase], Division(role.rule.name, 0))
     return grammar.act(setting, Match(role.rule, whole))
 
 
@@ -66,8 +66,8 @@ def _inside(
     if item.children:
         yield item, parent, link
         layer = item
-        while layer.children and layer.layout.inherits:
-            head = layer.children[layer.layout.head]
+        while layer.children and layer.division.inherits:
+            head = layer.children[layer.division.head]
             for child in layer.children:
                 if child.children and child is not head:
                     side = "before" if child.start < head.start else "after"

@@ -1,9 +1,9 @@
 """Templates, their unification, and the policies that decide which to merge."""
 
-from merger.candidates import candidate_pairs
 from merger.clustering import Clustering
 from merger.constraints import MAX_SIZE, combine
 from merger.incremental import Baseline, Gated
+from merger.pairs import nearby_pairs
 from merger.policy import Decision, Merged, Policy, Ruling
 from merger.provenance import MAX_RECORDS
 from merger.sameness import Sameness, entities_in
@@ -41,10 +41,10 @@ __all__ = [
     "Text",
     "Value",
     "WrapUp",
-    "candidate_pairs",
     "combine",
     "distinct",
     "entities_in",
+    "nearby_pairs",
     "tallied",
     "unify",
 ]

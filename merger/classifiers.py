@@ -64,7 +64,7 @@ class Linear:
         return {"kind": "linear", "bias": self.bias, "weights": dict(self.weights)}
 
 
-class Node(NamedTuple):
+class TreeNode(NamedTuple):
     value: float
     feature: str = ""
     """Empty at a leaf."""
@@ -73,7 +73,7 @@ class Node(NamedTuple):
     counts: tuple[int, ...] = ()
     """The positive and negative training instances that reached the node."""
 
-    def path(self, features: Features) -> Iterator[tuple[str, Node, Node]]:
+    def path(self, features: Features) -> Iterator[tuple[str, TreeNode, TreeNode]]:
         """Each answer on the way to a leaf, with the nodes before and after it."""
         node = self
         while node.feature:
@@ -93,19 +93,19 @@ class Node(NamedTuple):
         return [self.value, list(self.counts), *branches]
 
 
-def _node(data: Sequence[Any]) -> Node:
+def _node(data: Sequence[Any]) -> TreeNode:
     value, counts, *branches = data
     if not branches:
-        return Node(float(value), counts=tuple(counts))
+        return TreeNode(float(value), counts=tuple(counts))
     feature, yes, no = branches
-    return Node(float(value), str(feature), _node(yes), _node(no), tuple(counts))
+    return TreeNode(float(value), str(feature), _node(yes), _node(no), tuple(counts))
 
 
 @frozen
 class Tree:
     """A classification tree. A node's value is its share of positives, by weight."""
 
-    root: Node
+    root: TreeNode
 
     def probability(self, features: Features) -> float:
         return self.root.leaf(features)
@@ -131,7 +131,7 @@ class Boosted:
     """Small trees and a linear model, whose values add up to the log odds."""
 
     linear: Linear
-    trees: Sequence[Node]
+    trees: Sequence[TreeNode]
 
     def probability(self, features: Features) -> float:
         margin = self.linear.margin(features)

@@ -9,9 +9,9 @@ from typing import Any
 
 from attrs import frozen
 
-from merger.candidates import REACH, WINDOW
 from merger.classifiers import Features, Linear
 from merger.incremental import REFUSED, Attempts, decisions
+from merger.pairs import REACH, WINDOW
 from merger.policy import Merged
 from merger.questions import NEGATION, distance
 from merger.schema import Schema
@@ -57,8 +57,8 @@ class Clustering:
             elif attempts is not None:
                 attempts.append((earlier, later, REFUSED))
 
-        for later, candidates in enumerate(story.candidates):
-            for earlier in candidates:
+        for later, partners in enumerate(story.partners):
+            for earlier in partners:
                 consider(earlier, later)
         while queue:
             _, _, earlier, later = heappop(queue)
@@ -94,6 +94,6 @@ class Clustering:
 
 
 def _nearest(story: Workspace, group: Group, others: set[Group]) -> list[Group]:
-    """A group inherits only so many candidates, which keeps a long story linear."""
+    """A group inherits only so many partners, which keeps a long story linear."""
     here = story.first(group)
     return nsmallest(WINDOW + REACH, others, lambda o: (abs(story.first(o) - here), story.first(o)))

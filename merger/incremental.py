@@ -25,8 +25,8 @@ def merge_in_order(
     """`gate` is asked about each merge that would unify. A group is as near as its latest part."""
     standing = list(range(story.size))
     homes = standing.copy()
-    for later, candidates in enumerate(story.candidates):
-        for home in dict.fromkeys([homes[earlier] for earlier in candidates]):
+    for later, partners in enumerate(story.partners):
+        for home in dict.fromkeys([homes[earlier] for earlier in partners]):
             outcome = story.join(standing[home], later)
             if gate and not isinstance(outcome, Clash) and not gate(standing[home], later):
                 outcome = REFUSED

@@ -82,7 +82,7 @@ def profile(schema: Schema, template: Template, text: str) -> Profile:
         {path: frozenset(known) for path, known in values.items()},
         frozenset(members),
         frozenset(word for word in words_of(" ".join(strings)) if len(word) > 3),
-        frozenset(_empty_slots(schema, template.type, template, "")),
+        frozenset(_empty_slots(schema, template, "")),
         unnamed,
         sources,
         _cues(text, sources[0]),
@@ -93,14 +93,14 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
-def _empty_slots(schema: Schema, kind: str, template: Template, prefix: str) -> list[str]:
+def _empty_slots(schema: Schema, template: Template, prefix: str) -> list[str]:
     empty = []
-    for slot in schema.types[kind].slots.values():
+    for slot in schema.types[template.type].slots.values():
         fills = template.slots.get(slot.name, ())
         if not fills:
             empty.append(prefix + slot.name)
         elif not slot.many and isinstance(inner := fills[0].value, Template) and not inner.identity:
-            empty += _empty_slots(schema, inner.type, inner, f"{prefix}{slot.name}.")
+            empty += _empty_slots(schema, inner, f"{prefix}{slot.name}.")
     return empty
 
 

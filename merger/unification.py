@@ -84,21 +84,21 @@ class _Unifier:
             sources = pool(sources, other.sources)
         return Template(name, slots, sources, first.identity.union(*[t.identity for t in kept]))
 
-    def union(self, fills: Sequence[Fill], path: str, kind: str = "") -> tuple[Fill, ...]:
+    def union(self, fills: Sequence[Fill], path: str, holds: str = "") -> tuple[Fill, ...]:
         sameness = Sameness(self.schema, entities_in(fills))
         groups: dict[Hashable, list[Fill]] = {}
         for fill in fills:
             groups.setdefault(sameness.of_fill(fill), []).append(fill)
         if len(groups) == 1:
-            return self._only(fills, path, kind)
+            return self._only(fills, path, holds)
         if len(groups) < len(fills):
-            fills = [self.one(group, path, kind) for group in groups.values()]
+            fills = [self.one(group, path, holds) for group in groups.values()]
         return in_text_order(fills)
 
-    def _only(self, fills: Sequence[Fill], path: str, kind: str = "") -> tuple[Fill, ...]:
-        return (self.one(fills, path, kind),)
+    def _only(self, fills: Sequence[Fill], path: str, holds: str = "") -> tuple[Fill, ...]:
+        return (self.one(fills, path, holds),)
 
-    def one(self, fills: Sequence[Fill], path: str, kind: str = "") -> Fill:
+    def one(self, fills: Sequence[Fill], path: str, holds: str = "") -> Fill:
         first = fills[0]
         if len(fills) == 1:
             return first
@@ -107,16 +107,16 @@ class _Unifier:
         if len(nested) == len(fills):
             value, kept = self.templates(nested, path), fills
         else:
-            value, kept = self._atoms(fills, path, kind)
+            value, kept = self._atoms(fills, path, holds)
         for other in kept[1:]:
             evidence = pool(evidence, other.evidence)
         tags = [fill.tag for fill in kept if fill.tag is not None]
         return Fill(value, evidence, self.one(tags, path) if tags else None)
 
-    def _atoms(self, fills: Sequence[Fill], path: str, kind: str) -> tuple[Value, Sequence[Fill]]:
+    def _atoms(self, fills: Sequence[Fill], path: str, holds: str) -> tuple[Value, Sequence[Fill]]:
         value, kept = fills[0].value, [fills[0]]
         for fill in fills[1:]:
-            met = self._meet(value, fill.value, kind)
+            met = self._meet(value, fill.value, holds)
             if met is None:
                 self._clash(path, value, fill.value)
             else:
@@ -126,13 +126,13 @@ class _Unifier:
             value = min(kept, key=lambda fill: (earliest(fill), str(fill.value))).value
         return value, kept
 
-    def _meet(self, a: Value, b: Value, kind: str) -> Value | None:
+    def _meet(self, a: Value, b: Value, holds: str) -> Value | None:
         if isinstance(a, Text) and isinstance(b, Text):
             return a if a.key == b.key else None
         if isinstance(a, Period) and isinstance(b, Period):
             return a.intersection(b)
-        if isinstance(a, str) and isinstance(b, str) and kind in self.schema.sets:
-            return self.schema.sets[kind].narrower(a, b)
+        if isinstance(a, str) and isinstance(b, str) and holds in self.schema.sets:
+            return self.schema.sets[holds].narrower(a, b)
         return a if a == b else None
 
     def _clash(self, path: str, a: Value, b: Value) -> None:

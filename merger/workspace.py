@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-from merger.candidates import candidate_pairs
 from merger.constraints import MAX_SIZE, combine, pieces, size_of
+from merger.pairs import nearby_pairs
 from merger.profiles import Profile, profile
 from merger.questions import answers
 from merger.schema import Schema
@@ -39,10 +39,10 @@ class Workspace:
         self._profiles: dict[Group, Profile] = {}
 
     @cached_property
-    def candidates(self) -> list[list[int]]:
+    def partners(self) -> list[list[int]]:
         """For each of the story's templates, the earlier ones that it may join, nearest first."""
         found: list[list[int]] = [[] for _ in range(self.size)]
-        for earlier, later in candidate_pairs(self.templates[: self.size]):
+        for earlier, later in nearby_pairs(self.templates[: self.size]):
             found[later].append(earlier)
         return found
 

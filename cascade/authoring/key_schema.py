@@ -76,14 +76,14 @@ def schema_of(keys: Iterable[Path]) -> KeySchema:
         for story in found.stories.values():
             _count(story, types)
     warnings += _drop_unnameable(types)
-    slots = [f"{kind}.{slot}" for kind, uses in types.items() for slot in uses]
+    slots = [f"{type_name}.{slot}" for type_name, uses in types.items() for slot in uses]
     if not slots:
         raise InputError("These keys fill no slot, so they imply no schema.")
     return KeySchema("\n\n".join(_Writer(types).paragraphs()) + "\n", slots, warnings)
 
 
 def _count(story: Sequence[LinkedObject], types: _Types) -> None:
-    kinds = {one.name: one.type for one in story if one.type != ROOT}
+    type_of = {one.name: one.type for one in story if one.type != ROOT}
     for one in (one for one in story if one.type != ROOT):
         uses = types.setdefault(one.type, {})
         for name, entries in one.slots.items():
@@ -95,21 +95,21 @@ def _count(story: Sequence[LinkedObject], types: _Types) -> None:
                     use.dates += bool(_DATE.fullmatch(entry.value))
                 elif entry.kind == "member":
                     use.members[" ".join(entry.value.upper().split())] += 1
-                elif entry.value in kinds:
-                    use.targets[kinds[entry.value]] += 1
+                elif entry.value in type_of:
+                    use.targets[type_of[entry.value]] += 1
 
 
 def _drop_unnameable(types: _Types) -> Iterator[Problem]:
     reason = "is left out: a name has only letters, digits and '_', and starts with no digit."
-    for kind in [kind for kind in types if not _NAME.fullmatch(kind)]:
-        del types[kind]
-        yield Problem(f"The type {kind} {reason}")
-    for kind, uses in types.items():
+    for type_name in [type_name for type_name in types if not _NAME.fullmatch(type_name)]:
+        del types[type_name]
+        yield Problem(f"The type {type_name} {reason}")
+    for type_name, uses in types.items():
         for slot, use in list(uses.items()):
             use.targets = Counter({t: n for t, n in use.targets.items() if t in types})
             if not _NAME.fullmatch(slot):
                 del uses[slot]
-                yield Problem(f"The slot {kind}.{slot} {reason}")
+                yield Problem(f"The slot {type_name}.{slot} {reason}")
 
 
 class _Writer:
@@ -127,16 +127,16 @@ class _Writer:
         if self._sets:
             yield "\n".join(_set(name, members) for name, members in self._sets.items())
         declared = set()
-        for kind, uses in self._types.items():
-            if (parent := self._parents.get(kind)) and parent not in declared:
+        for type_name, uses in self._types.items():
+            if (parent := self._parents.get(type_name)) and parent not in declared:
                 declared.add(parent)
                 yield f"# Stands for any of the types below it.\ntemplate {parent}"
-            heading = f"template {kind} < {parent}" if parent else f"template {kind}"
-            yield "\n".join([heading, *(self._slot(kind, slot) for slot in uses)])
+            heading = f"template {type_name} < {parent}" if parent else f"template {type_name}"
+            yield "\n".join([heading, *(self._slot(type_name, slot) for slot in uses)])
 
-    def _slot(self, kind: str, slot: str) -> str:
-        use = self._types[kind][slot]
-        holds = self._set_of.get((kind, slot), DATE if 2 * use.dates > use.strings else TEXT)
+    def _slot(self, type_name: str, slot: str) -> str:
+        use = self._types[type_name][slot]
+        holds = self._set_of.get((type_name, slot), DATE if 2 * use.dates > use.strings else TEXT)
         if use.points:
             first, *others = use.targets
             holds = self._parents[first] if others else first
@@ -151,34 +151,33 @@ class _Writer:
             if use.points and len(use.targets) > 1:
                 related = [family for family in families if family[1] & use.targets.keys()]
                 families = [family for family in families if family not in related]
-                kinds = set(use.targets).union(*(kinds for _, kinds in related))
-                families.append((related[0][0] if related else slot, kinds))
-        for slot, kinds in families:
-            self._parents |= dict.fromkeys(kinds, _fresh([slot, f"ANY_{slot}"], self._taken))
+                type_names = set(use.targets).union(*(type_names for _, type_names in related))
+                families.append((related[0][0] if related else slot, type_names))
+        for slot, type_names in families:
+            self._parents |= dict.fromkeys(type_names, _fresh([slot, f"ANY_{slot}"], self._taken))
 
     def _find_sets(self) -> None:
         """Slots of one name share a set if their types can unify, or if they share a value."""
         shared: dict[str, list[list[str]]] = {}
-        for kind, uses in self._types.items():
+        for type_name, uses in self._types.items():
             for slot in (slot for slot, use in uses.items() if use.is_closed):
                 groups = shared.setdefault(slot, [])
-                group = next((g for g in groups if self._akin(slot, g[0], kind)), None)
-                if group is None:
-                    groups.append([kind])
+                if akin := [g for g in groups if self._akin(slot, g[0], type_name)]:
+                    akin[0].append(type_name)
                 else:
-                    group.append(kind)
+                    groups.append([type_name])
         for slot, groups in shared.items():
-            for kinds in groups:
-                owner = self._parents.get(kinds[0], kinds[0]) if kinds[1:] else kinds[0]
+            for group in groups:
+                owner = self._parents.get(group[0], group[0]) if group[1:] else group[0]
                 names = [_camel(slot), _camel(f"{owner}_{slot}")]
                 name = _fresh(names[len(groups) > 1 :], self._taken)
-                self._sets[name] = sum((self._types[k][slot].members for k in kinds), Counter())
-                self._set_of |= {(kind, slot): name for kind in kinds}
+                self._sets[name] = sum((self._types[t][slot].members for t in group), Counter())
+                self._set_of |= {(each, slot): name for each in group}
 
     def _akin(self, slot: str, one: str, other: str) -> bool:
         if self._parents.get(one, one) == self._parents.get(other, other):
             return True
-        mine, theirs = (self._types[kind][slot].members.keys() for kind in (one, other))
+        mine, theirs = (self._types[type_name][slot].members.keys() for type_name in (one, other))
         return 2 * len(mine & theirs) > min(len(mine), len(theirs))
 
 

@@ -120,7 +120,7 @@ class Search:
             for phrase in self._matches(items):
                 captures = {
                     name: [document.spelling(item) for item in phrase.captured(name)]
-                    for name in phrase.layout.captures
+                    for name in phrase.division.captures
                     if not name.startswith(MARK)
                 }
                 yield Hit(story, phrase.start, phrase.end, captures)

@@ -61,9 +61,9 @@ class Document:
         """The names of what a phrase names, fullest first; none if its head is not a name."""
         groups = self._preprocessed[1]
         while item not in groups:
-            if not (item.children and item.layout.inherits):
+            if not (item.children and item.division.inherits):
                 return []
-            item = item.children[item.layout.head]
+            item = item.children[item.division.head]
         return groups[item]
 
     def items(self, sentence: int) -> list[Item]:

@@ -14,7 +14,7 @@ from attrs import frozen
 from cascade.engine.anchors import Anchor
 from cascade.engine.automaton import MOST_ENTRIES, Automaton, Member, State
 from cascade.engine.circuit import Circuit
-from cascade.engine.items import Item, Layout
+from cascade.engine.items import Division, Item
 from cascade.engine.pattern import One
 from cascade.engine.steps import DEAD, Step, path, run, spans
 from cascade.engine.symbols import EDGE
@@ -147,8 +147,8 @@ class ClausePhase(Generic[R]):
         taken.append(anchor.captures)
         taken += [thread.captures for thread in path(right, way.right)]
         children = items[at - head : at + len(right)]
-        layout = Layout(rule.name, head, spans(taken))
-        phrase = Item(items[at].symbol, children[0].start, children[-1].end, children, layout)
+        division = Division(rule.name, head, spans(taken))
+        phrase = Item(items[at].symbol, children[0].start, children[-1].end, children, division)
         return Match(rule, phrase)
 
 

@@ -16,7 +16,7 @@ START = attrgetter("start")
 
 
 @frozen
-class Layout:
+class Division:
     """How a rule divided its match, by index into the matched items."""
 
     rule: str = ""
@@ -34,36 +34,36 @@ class Item:
     end: int
     """Offsets into the original text."""
     children: Sequence[Item] = ()
-    layout: Layout = Layout()
+    division: Division = Division()
 
     @property
     def rule(self) -> str:
-        return self.layout.rule
+        return self.division.rule
 
     @property
     def core(self) -> Item:
         """The head of its head, and so on: a token, or a phrase such as a name that has none."""
         item = self
-        while item.children and item.layout.inherits:
-            item = item.children[item.layout.head]
+        while item.children and item.division.inherits:
+            item = item.children[item.division.head]
         return item
 
     def captured(self, name: str) -> list[Item]:
         """What this item's own rule captured under `name`. The head is always there."""
-        if spans := self.layout.captures.get(name):
+        if spans := self.division.captures.get(name):
             found = []
             for first, stop in spans:
                 found.append(joined(self.children[first:stop]))
             return found
-        return [self.children[self.layout.head]] if name == HEAD and self.children else []
+        return [self.children[self.division.head]] if name == HEAD and self.children else []
 
     def part(self, name: str) -> list[Item]:
         """What was captured under `name`, by the outermost rule down to the core that did so."""
         item = self
-        while name not in item.layout.captures:
-            if not (item.children and item.layout.inherits):
+        while name not in item.division.captures:
+            if not (item.children and item.division.inherits):
                 return []
-            item = item.children[item.layout.head]
+            item = item.children[item.division.head]
         return item.captured(name)
 
     def tokens(self) -> list[Item]:
@@ -85,8 +85,8 @@ class Item:
         return found
 
     def add_inner(self, found: list[Item]) -> None:
-        if self.children and self.layout.inherits:
-            head = self.children[self.layout.head]
+        if self.children and self.division.inherits:
+            head = self.children[self.division.head]
             for child in self.children:
                 if child is not head:
                     found.append(child)

@@ -57,12 +57,13 @@ ANYTHING = And(())
 
 
 @lru_cache(maxsize=1 << 16)
-def tags_tested(test: Test, *, negated_too: bool = True) -> Tags:
+def tags_wanted(test: Test) -> Tags:
+    """The tags that a test names, other than under a negation."""
     if isinstance(test, OneOf):
         return test.tags
     if isinstance(test, Not):
-        return tags_tested(test.test) if negated_too else frozenset()
-    return frozenset().union(*(tags_tested(t, negated_too=negated_too) for t in test.tests))
+        return frozenset()
+    return frozenset().union(*map(tags_wanted, test.tests))
 
 
 def both(tests: Iterable[Test]) -> Test:

@@ -10,8 +10,8 @@ from attrs import frozen
 
 from cascade.engine.automaton import MOST_ENTRIES, Automaton
 from cascade.engine.circuit import Circuit, Kind
-from cascade.engine.items import Item, Layout
-from cascade.engine.pattern import HEAD, MARK, One, Pattern, Tags, tags_tested
+from cascade.engine.items import Division, Item
+from cascade.engine.pattern import HEAD, MARK, One, Pattern, Tags, tags_wanted
 from cascade.engine.steps import DEAD, Step, Table, path, spans
 from cascade.engine.symbols import EDGE, Alphabet, Symbol
 from cascade.engine.threads import Thread
@@ -20,7 +20,7 @@ from cascade.memo import Memo
 LONG_FAILURE = 8
 """A run that reads this far past its last match is remembered, so that none repeats it."""
 
-_Plan: TypeAlias = tuple[Layout, Memo[Symbol, Symbol] | None]
+_Plan: TypeAlias = tuple[Division, Memo[Symbol, Symbol] | None]
 """How a match is divided, and the symbol that it gets for each head, unless it is dropped."""
 
 
@@ -55,7 +55,7 @@ class PhrasePhase:
         self._start = self._automaton.start((rule, rule.pattern) for rule in self.rules)
         self._kinds = self._circuit.kinds(self._first_step)
         self._plans = Memo(self._plan, 50_000)
-        self._layouts = Memo(self._layout, 50_000)
+        self._divisions = Memo(self._division, 50_000)
         self._makers = Memo(self._maker)
 
     def _first_step(self, kind: Kind) -> Step | None:
@@ -107,10 +107,10 @@ class PhrasePhase:
                 new_items += items[done:first]
                 new_symbols += symbols[done:first]
             done = stop
-            layout, make = self._plans[tuple(steps)]
+            division, make = self._plans[tuple(steps)]
             children = items[first:stop]
-            symbol = EDGE if make is None else make[children[layout.head].symbol]
-            phrase = Item(symbol, children[0].start, children[-1].end, children, layout)
+            symbol = EDGE if make is None else make[children[division.head].symbol]
+            phrase = Item(symbol, children[0].start, children[-1].end, children, division)
             if make is not None:
                 new_items.append(phrase)
                 new_symbols.append(symbol)
@@ -122,19 +122,19 @@ class PhrasePhase:
 
     def _plan(self, steps: tuple[Step, ...]) -> _Plan:
         rule = cast(PhraseRule, next(iter(steps[-1].accepts)))
-        return self._layouts[rule, tuple(path(steps, rule))]
+        return self._divisions[rule, tuple(path(steps, rule))]
 
-    def _layout(self, match: tuple[PhraseRule, tuple[Thread, ...]]) -> _Plan:
+    def _division(self, match: tuple[PhraseRule, tuple[Thread, ...]]) -> _Plan:
         rule, threads = match
         if rule.tags is None:
-            return Layout(rule.name), None
+            return Division(rule.name), None
         captures = spans([thread.captures for thread in threads])
         tags = rule.tags | {name[1:] for name in captures if name.startswith(MARK)}
         if HEAD not in captures:
-            return Layout(rule.name, -1, captures, inherits=False), self._makers[tags, None]
+            return Division(rule.name, -1, captures, inherits=False), self._makers[tags, None]
         head = captures[HEAD][0][1] - 1
-        tested = tags_tested(cast(One, threads[head].pattern).test, negated_too=False)
-        return Layout(rule.name, head, captures), self._makers[tags, tested]
+        tested = tags_wanted(cast(One, threads[head].pattern).test)
+        return Division(rule.name, head, captures), self._makers[tags, tested]
 
     def _maker(self, key: tuple[Tags, Tags | None]) -> Memo[Symbol, Symbol]:
         tags, tested = key

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from cascade.engine import pattern as p
 
-Node = TypeVar("Node", bound=p.Pattern | p.Test)
+Shared = TypeVar("Shared", bound=p.Pattern | p.Test)
 
 
 class Sharing:
@@ -18,7 +18,7 @@ class Sharing:
             (p.Choice, ()): p.NEVER,
         }
 
-    def of(self, node: Node) -> Node:
+    def of(self, node: Shared) -> Shared:
         if node not in self._shared:
             content: tuple[Any, ...] = (type(node), *self._fields(node))
             # Adjacent items make one value if one and the same capture took them.
@@ -26,7 +26,7 @@ class Sharing:
             if key not in self._by_content:
                 self._by_content[key] = content[0](*content[1:])
             self._shared[node] = self._by_content[key]
-        shared: Node = self._shared[node]
+        shared: Shared = self._shared[node]
         return shared
 
     def _fields(self, node: p.Pattern | p.Test) -> tuple[Any, ...]:

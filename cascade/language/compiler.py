@@ -135,9 +135,7 @@ class Compiler:
 
     def anchors(self, pattern: p.Pattern) -> list[Anchor]:
         lexical = self.vocabulary.lexical
-        return anchors(
-            pattern, lambda t: not lexical.isdisjoint(p.tags_tested(t, negated_too=False))
-        )
+        return anchors(pattern, lambda t: not lexical.isdisjoint(p.tags_wanted(t)))
 
     def rule_sets(self) -> tuple[Rules, Rules]:
         """The domain phase without the candidate rules, and with them."""

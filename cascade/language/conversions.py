@@ -34,18 +34,18 @@ class Conversions:
 
     def common(self, types: list[str]) -> str:
         """The type that values of all these types can be brought to."""
-        kinds = [kind for kind in dict.fromkeys(types) if kind != NOTHING] or [NOTHING]
-        if len(kinds) == 1:
-            return kinds[0]
-        if all(kind in self._schema.types for kind in kinds):
+        given = [each for each in dict.fromkeys(types) if each != NOTHING] or [NOTHING]
+        if len(given) == 1:
+            return given[0]
+        if all(each in self._schema.types for each in given):
             shared = [
-                k for k in self._lineage(kinds[0]) if all(k in self._lineage(o) for o in kinds)
+                k for k in self._lineage(given[0]) if all(k in self._lineage(o) for o in given)
             ]
             return shared[0] if shared else TEMPLATES
-        others = [kind for kind in kinds if kind != PHRASE]
+        others = [each for each in given if each != PHRASE]
         if len(others) == 1:
             return others[0]
-        return TEXT if all(kind in (TEXT, *self._members) for kind in others) else TRUTH
+        return TEXT if all(each in (TEXT, *self._members) for each in others) else TRUTH
 
     def convert(self, value: Typed, wanted: str, node: Node) -> Expression:
         expression, given = value

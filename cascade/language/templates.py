@@ -93,18 +93,18 @@ class Templates:
         own: set[str] = set()
         slots = dict(self.type(parent).slots) if parent else {}
         described = dict(self.descriptions.get(parent.text, {})) if parent else {}
-        for key, slot, many, kind, value in (m.parts for m in members if m.kind == "slot"):
+        for key, slot, many, holds, value in (m.parts for m in members if m.kind == "slot"):
             if slot.text in own:
                 fault(slot.mistake(f"There is already a slot '{slot.text}'."))
                 continue
             own.add(slot.text)
             known = [TEXT, DATE, *self._nodes, *self.schema.sets]
-            if kind.text not in known:
-                fault(kind.unknown("type", known))
+            if holds.text not in known:
+                fault(holds.unknown("type", known))
                 continue
             if value and keyword.kind != "ENTITY":
                 fault(value.mistake("Only an entity's slots are filled in their declaration."))
-            slots[slot.text] = Slot(slot.text, kind.text, many=bool(many), key=bool(key))
+            slots[slot.text] = Slot(slot.text, holds.text, many=bool(many), key=bool(key))
             if value:
                 described[slot.text] = value
         entity = keyword.kind == "ENTITY"

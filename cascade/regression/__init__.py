@@ -1,5 +1,5 @@
 """Holding a domain to its rule examples, and its keyed stories to a saved baseline."""
 
-from cascade.regression.suite import Report, Suite
+from cascade.regression.suite import Suite, SuiteRun
 
-__all__ = ["Report", "Suite"]
+__all__ = ["Suite", "SuiteRun"]

@@ -13,7 +13,7 @@ from cascade.examples import check_example
 from cascade.extractor import Extractor
 from cascade.formats.escapes import inert
 from cascade.formats.stories import Input
-from cascade.locations import BASELINE, EXAMPLES, is_installed
+from cascade.locations import BASELINE_FILE, EXAMPLES, is_installed
 from cascade.regression import baseline as baselines
 from cascade.regression.fills import Difference, Line, differences, lines
 from cascade.scoring.keyed import Keyed, read_keyed
@@ -21,7 +21,7 @@ from cascade.scoring.metrics import PathLike
 
 
 @frozen
-class Report:
+class SuiteRun:
     examples: int
     failures: Sequence[Problem]
     stories: Mapping[str, Sequence[Difference]]
@@ -84,7 +84,7 @@ class Suite:
         folder = extractor.domain.folder / EXAMPLES
         if bool(texts) != bool(keys) or (texts and baseline is None):
             raise InputError("Stories of your own need all of --texts, --keys and --baseline.")
-        self.baseline = Path(baseline or extractor.domain.folder / BASELINE)
+        self.baseline = Path(baseline or extractor.domain.folder / BASELINE_FILE)
         self._keyed: Keyed | None = None
         if texts or folder.is_dir():
             self._keyed = read_keyed(extractor.domain, texts or [folder], keys or [folder])
@@ -103,13 +103,13 @@ class Suite:
     def check_story(self, story: str) -> list[Difference]:
         return self._compare(story, self._present(story))
 
-    def run(self) -> Report:
+    def run(self) -> SuiteRun:
         if self._stories and not self.baseline.exists():
             message = "There is no baseline yet. Add --accept to save the present fills as one."
             raise InputError(message, Place(str(self.baseline)))
         return self._report({story: self.check_story(story) for story in self.stories})
 
-    def accept(self) -> Report:
+    def accept(self) -> SuiteRun:
         if not self._stories:
             raise InputError(f"There are no keyed stories: put some in the domain's '{EXAMPLES}'.")
         if is_installed(self.baseline):
@@ -134,6 +134,6 @@ class Suite:
             return [Difference("CHANGED", "it is not in the baseline")]
         return list(differences(self._saved[story], present))
 
-    def _report(self, stories: dict[str, list[Difference]]) -> Report:
+    def _report(self, stories: dict[str, list[Difference]]) -> SuiteRun:
         checked = (check_example(self.extractor.domain.grammar, e) for e in self.examples)
-        return Report(len(self.examples), list(filter(None, checked)), stories)
+        return SuiteRun(len(self.examples), list(filter(None, checked)), stories)

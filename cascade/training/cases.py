@@ -74,7 +74,7 @@ def occurrences(string: str, text: str) -> Iterator[tuple[int, int]]:
 
 def key_templates(key: Graph, schema: Schema) -> list[Template]:
     """The key's objects of the schema's types. Each pointer leads to one of them."""
-    types = {name.upper(): kind for name, kind in schema.types.items()}
+    types = {name.upper(): each for name, each in schema.types.items()}
     objects = {node.source.name: node.source for node in key.nodes if node.source.type in types}
     slots: dict[str, dict[str, tuple[Fill, ...]]] = {name: {} for name in objects}
     made = {

@@ -13,7 +13,7 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from merger.classifiers import Boosted, Linear, Node, Tree
+from merger.classifiers import Boosted, Linear, Tree, TreeNode
 from merger.training.cases import FREEDOM
 from merger.training.labels import Instance
 
@@ -87,20 +87,20 @@ def grow_tree(table: Table, smallest_node: int) -> Tree:
     """Splits by entropy, and makes no node of fewer than `smallest_node` instances."""
     if not table.is_mixed:
         counts = int(table.y.sum()), int((~table.y).sum())
-        return Tree(Node(round(table.prior.probability(frozenset()), DIGITS), counts=counts))
+        return Tree(TreeNode(round(table.prior.probability(frozenset()), DIGITS), counts=counts))
     model = DecisionTreeClassifier(
         criterion="entropy", min_samples_leaf=smallest_node, max_depth=DEEPEST, random_state=0
     ).fit(table.x, table.y, table.weights)
     tree, reached = model.tree_, model.decision_path(table.x).T
     positives = reached @ table.y.astype(int)
 
-    def node(at: int) -> Node:
+    def node(at: int) -> TreeNode:
         value = round(float(tree.value[at][0][1] / tree.value[at].sum()), DIGITS)
         counts = int(positives[at]), int(tree.n_node_samples[at] - positives[at])
         if tree.children_left[at] < 0:
-            return Node(value, counts=counts)
+            return TreeNode(value, counts=counts)
         yes, no = node(tree.children_right[at]), node(tree.children_left[at])
-        return Node(value, table.names[tree.feature[at]], yes, no, counts)
+        return TreeNode(value, table.names[tree.feature[at]], yes, no, counts)
 
     return Tree(node(0))
 
@@ -143,12 +143,12 @@ def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
     data = lightgbm.Dataset(table.x, table.y, weight=table.weights)
     booster = lightgbm.train(BOOSTING, data, ROUNDS)
 
-    def node(dump: dict[str, Any]) -> Node:
+    def node(dump: dict[str, Any]) -> TreeNode:
         if "split_feature" not in dump:
-            return Node(round(dump["leaf_value"] * TREE_SHARE, DIGITS))
+            return TreeNode(round(dump["leaf_value"] * TREE_SHARE, DIGITS))
         value = round(dump["internal_value"] * TREE_SHARE, DIGITS)
         name = table.names[dump["split_feature"]]
-        return Node(value, name, node(dump["right_child"]), node(dump["left_child"]))
+        return TreeNode(value, name, node(dump["right_child"]), node(dump["left_child"]))
 
     trees = [node(each["tree_structure"]) for each in booster.dump_model()["tree_info"]]
     return Boosted(grow_linear(table, freedom, 1 - TREE_SHARE), trees)

@@ -11,7 +11,7 @@ from merger.training.cases import Case
 from merger.training.labels import Instance
 from merger.training.learners import Table, grow_linear
 from merger.wrapup.features import Discourse
-from merger.wrapup.roles import Field, MentionRater, Raters, story_features
+from merger.wrapup.roles import Lineup, MentionRater, Raters, story_features
 
 STORY_FREEDOM = 0.03
 ROLE_FREEDOM = 0.05
@@ -39,10 +39,10 @@ def train_roles(
     of_story, raters = fit([[each] for each in wholes], STORY_FREEDOM)
     for story, rater, whole in zip(stories, raters, wholes, strict=True):
         story.ratings.rate_story(rater.margin(whole.features))
-    fields = [Field(its, case.contenders) for case, its in zip(cases, found, strict=True)]
+    lineups = [Lineup(its, case.contenders) for case, its in zip(cases, found, strict=True)]
     rated: list[list[Rated]] = [[] for _ in cases]
     of_mentions, of_contenders = {}, {}
-    for role in dict.fromkeys(role for field in fields for role in field.roles):
+    for role in dict.fromkeys(role for lineup in lineups for role in lineup.roles):
         # Some mentions of a winner say nothing of its role, so each counts for less.
         mentions = [
             [
@@ -50,16 +50,16 @@ def train_roles(
                     mention.own.union(*mention.context),
                     case.verdict(each) / sqrt(len(each.mentions)),
                 )
-                for each in field.roles.get(role, ())
+                for each in lineup.roles.get(role, ())
                 for mention in each.mentions
             ]
-            for case, field in zip(cases, fields, strict=True)
+            for case, lineup in zip(cases, lineups, strict=True)
         ]
         model, raters = fit(mentions, ROLE_FREEDOM)
         of_mentions[role] = MentionRater(model)
         described = [
-            [*field.described(story, role, MentionRater(rater))]
-            for field, story, rater in zip(fields, stories, raters, strict=True)
+            [*lineup.described(story, role, MentionRater(rater))]
+            for lineup, story, rater in zip(lineups, stories, raters, strict=True)
         ]
         lessons = [
             [Instance(features, case.verdict(each)) for each, _, features in its]

@@ -115,9 +115,9 @@ class ByObjects:
         self._keyed = {(each.type, slot) for c in cases for each in c.key for slot in each.slots}
         objects = [each for case in cases for each in case.key]
         self._optional = {
-            (kind, slot)
-            for kind, slot in self._keyed
-            if any(each.type == kind and slot not in each.slots for each in objects)
+            (name, slot)
+            for name, slot in self._keyed
+            if any(each.type == name and slot not in each.slots for each in objects)
         }
 
     def gains(

@@ -10,7 +10,7 @@ from merger.contenders import Mention
 from merger.schema import Schema
 from merger.template import Template
 from merger.unification import distinct
-from merger.wrapup.features import Discourse, at_least, kinds
+from merger.wrapup.features import Discourse, at_least, categories
 from merger.wrapup.ratings import grades
 from merger.wrapup.stages import Change, Wanted
 
@@ -45,7 +45,7 @@ class Casting:
                 for (sentences, characters), at in sorted(hosts)[:1]:
                     host = templates[at]
                     found = story.outline(templates, at)
-                    found.update(grades("contender", rated.odds), rated.best.own, kinds(host))
+                    found.update(grades("contender", rated.odds), rated.best.own, categories(host))
                     found.update(at_least("sentences-apart", sentences, (1, 2, 4)))
                     found.update(at_least("characters-apart", characters, (30, 80, 160)))
                     found.update(f"taken:{slot}" for slot in made.slots if slot in host.slots)

@@ -155,8 +155,8 @@ class Discourse:
 
     def of_link(self, parent: Template, child: Template) -> set[str]:
         found = {f"from:{parent.type}", *contents(parent, "from."), *contents(child, "to.")}
-        # Which kinds go together, which a linear model could not otherwise learn.
-        found.update(f"{a}&{b}" for a in kinds(parent) for b in kinds(child))
+        # Which categories go together, which a linear model could not otherwise learn.
+        found.update(f"{a}&{b}" for a in categories(parent) for b in categories(child))
         found.update(at_least("to-trigger-count", len(child.sources)))
         found.update(f"to-rule:{source.rule}" for source in child.sources)
         if any(source.sentence == 0 for source in child.sources):
@@ -200,7 +200,8 @@ class Discourse:
                     yield from fill_contents(fill, f"beside.{slot}", words=True)
 
 
-def kinds(template: Template) -> list[str]:
+def categories(template: Template) -> list[str]:
+    """Its type, and its values of closed sets."""
     members = (f.value for fills in template.slots.values() for f in fills)
     return [template.type, *(member for member in members if isinstance(member, str))]
 

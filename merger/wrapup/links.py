@@ -11,7 +11,7 @@ from itertools import combinations
 
 from attrs import evolve, frozen
 
-from merger.candidates import WINDOW
+from merger.pairs import WINDOW
 from merger.schema import Schema
 from merger.template import Evidence, Fill, Template
 from merger.wrapup.features import (
@@ -20,8 +20,8 @@ from merger.wrapup.features import (
     Discourse,
     all_sources,
     at_least,
+    categories,
     contents,
-    kinds,
 )
 from merger.wrapup.stages import Change, Wanted, by_template
 
@@ -32,7 +32,7 @@ NEIGHBOURS = 2 * WINDOW
 def level_of(schema: Schema, name: str, above: tuple[str, ...] = ()) -> int:
     """How many links deep a template of this type can go."""
     below = {slot.type for slot in schema.types[name].slots.values()} - {name, *above}
-    inner = (level_of(schema, kind, (*above, name)) for kind in below if kind in schema.types)
+    inner = (level_of(schema, each, (*above, name)) for each in below if each in schema.types)
     return 1 + max(inner, default=-1)
 
 
@@ -211,17 +211,17 @@ class Orphans:
     ) -> Iterator[Change]:
         schema = story.schema
         parents = [
-            kind for kind in schema.types.values() if level_of(schema, kind.name) == self.level
+            each for each in schema.types.values() if level_of(schema, each.name) == self.level
         ]
         linked = _linked(templates)
         for at, orphan in enumerate(templates):
             if level_of(schema, orphan.type) == self.level - 1 and orphan.identity not in linked:
-                for kind in parents:
-                    for slot in kind.slots.values():
-                        name = f"infer {kind.name}.{slot.name}"
+                for parent in parents:
+                    for slot in parent.slots.values():
+                        name = f"infer {parent.name}.{slot.name}"
                         if slot.type in schema.lineage(orphan.type) and wanted(name):
-                            features = _orphan_features(templates, at, kind.name, linked)
-                            yield Change(name, features, at, slot.name, kind.name)
+                            features = _orphan_features(templates, at, parent.name, linked)
+                            yield Change(name, features, at, slot.name, parent.name)
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         grouped = by_template(changes)
@@ -242,10 +242,10 @@ def _orphan_features(
     orphan = templates[at]
     near = templates[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
     has_parent = any(other.type == parent for other in near)
-    found = {f"{kind}&parent-exists={has_parent}" for kind in kinds(orphan)}
+    found = {f"{each}&parent-exists={has_parent}" for each in categories(orphan)}
     found.update(contents(orphan, words=True))
     found.update(at_least("trigger-count", len(orphan.sources)))
     found.update(f"rule:{source.rule}" for source in orphan.sources)
-    if any(other.identity in linked and kinds(other) == kinds(orphan) for other in near):
+    if any(other.identity in linked and categories(other) == categories(orphan) for other in near):
         found.add("twin-is-linked")
     return found

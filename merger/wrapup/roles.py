@@ -13,7 +13,7 @@ from attrs import frozen
 from merger.classifiers import MOST_REASONS, Features, Linear, linear_from
 from merger.contenders import Contender, Cues, Mention, Rated
 from merger.template import Template, Text
-from merger.wrapup.features import Discourse, at_least, kinds
+from merger.wrapup.features import Discourse, at_least, categories
 from merger.wrapup.ratings import grades
 
 LONGEST_FILL = 200
@@ -49,12 +49,12 @@ class Raters:
         self, story: Discourse, templates: Sequence[Template], contenders: Sequence[Contender]
     ) -> None:
         story.ratings.rate_story(self.story.margin(story_features(story, templates)))
-        field = Field(templates, contenders)
+        lineup = Lineup(templates, contenders)
         story.ratings.rate_contenders(
             [
                 Rated(each, best, model.margin(features))
                 for role, model in self.contenders.items()
-                for each, best, features in field.described(story, role, self.mentions[role])
+                for each, best, features in lineup.described(story, role, self.mentions[role])
             ]
         )
 
@@ -83,12 +83,12 @@ class Raters:
 def story_features(story: Discourse, templates: Sequence[Template]) -> Features:
     found = set(story.story_words)
     for template in templates:
-        found.update([f"has:{name}" for name in (*kinds(template), *template.slots)])
+        found.update([f"has:{name}" for name in (*categories(template), *template.slots)])
         found.update([f"rule:{source.rule}" for source in template.sources])
     return found
 
 
-class Field:
+class Lineup:
     """One story's contenders, and what the analyser's patterns made of them."""
 
     def __init__(self, templates: Sequence[Template], contenders: Sequence[Contender]) -> None:

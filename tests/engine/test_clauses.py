@@ -55,9 +55,9 @@ def test_each_head_gives_the_longest_match_of_its_highest_rules(drawn, sentences
                     if len(way) == most
                 ]
         found = matches(phase, sentence)
-        assert [(m.start + m.layout.head, m.rule) for m in found] == list(wanted)
+        assert [(m.start + m.division.head, m.rule) for m in found] == list(wanted)
         for match, valid in zip(found, wanted.values(), strict=True):
-            assert (match.start, match.end, match.layout.captures) in valid
+            assert (match.start, match.end, match.division.captures) in valid
 
 
 @settings(max_examples=150)
@@ -77,7 +77,7 @@ def test_each_side_is_read_outward_from_the_head(left, head, right, sentences):
         found = matches(phase, sentence)
         assert [(m.start, m.end) for m in found] == [each[:2] for each in wanted]
         for match, (*_, valid) in zip(found, wanted, strict=True):
-            assert match.layout.captures in map(reference.captured, valid)
+            assert match.division.captures in map(reference.captured, valid)
 
 
 @settings(max_examples=150)
@@ -91,9 +91,9 @@ def test_with_no_head_every_match_is_real_and_none_is_missed(pattern, sentences)
             for way in reference.ways(pattern, sentence, start)
         ]
         found = matches(phase, sentence)
-        assert all((m.start, m.end, m.layout.captures) in real for m in found)
+        assert all((m.start, m.end, m.division.captures) in real for m in found)
         for start, end, _ in real:
-            inside = [m for m in found if start <= m.start + m.layout.head < end]
+            inside = [m for m in found if start <= m.start + m.division.head < end]
             assert any(m.end - m.start >= end - start for m in inside)
 
 

@@ -22,7 +22,7 @@ def check(phase, rules, sentence):
     assert [(item.rule, item.start, item.end) for item in found] == [w[:3] for w in wanted]
     ambiguous = {rule.name for rule in rules if g.loops_on_nothing(rule.pattern)}
     for item, (*_, divisions) in zip(found, wanted, strict=True):
-        assert item.layout.captures in (divisions if item.rule in ambiguous else divisions[:1])
+        assert item.division.captures in (divisions if item.rule in ambiguous else divisions[:1])
 
 
 @settings(max_examples=250)

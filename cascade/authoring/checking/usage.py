@@ -74,20 +74,20 @@ def _unused_words(compiler: Compiler, used: Set[str]) -> Iterator[Problem]:
 
 def _unfilled(compiler: Compiler, domain: Domain, live: Sequence[Node]) -> Iterator[Problem]:
     schema = domain.schema
-    filled = {kind: set(slots) for kind, slots in compiler.templates.descriptions.items()}
+    filled = {name: set(slots) for name, slots in compiler.templates.descriptions.items()}
     for node in live:
         if node.kind == "call" and node.parts[0].text in schema.types:
             labels = (argument.parts[0] for argument in node.parts[1:])
             filled.setdefault(node.parts[0].text, set()).update(n.text for n in labels if n)
     learns = domain.policy == _LINKING_POLICY or model_path(domain, _LINKING_POLICY).is_file()
     for node in compiler.sources.nodes("template"):
-        kind = node.parts[1].text
+        name = node.parts[1].text
         # Templates unify with those above and below them, and so get their fills.
-        kin = [k for k in filled if k in schema.lineage(kind) or kind in schema.lineage(k)]
+        kin = [k for k in filled if schema.narrower_type(name, k)]
         for member in (member for member in node.parts[3:] if member.kind == "slot"):
             _, slot, _, holds, _ = member.parts
             # That policy learns to make links, and to choose the values of sets.
             if learns and holds.text not in (TEXT, DATE):
                 continue
             if not any(slot.text in filled[each] for each in kin):
-                yield Problem(f"Nothing fills the slot '{slot.text}' of {kind}.", slot.place)
+                yield Problem(f"Nothing fills the slot '{slot.text}' of {name}.", slot.place)

@@ -51,8 +51,8 @@ class Wording:
     def _label(self, item: Item) -> str:
         """The classes that the phrase has from rules, from its head outward."""
         layers = [item]
-        while layers[0].children and layers[0].layout.inherits:
-            layers.insert(0, layers[0].children[layers[0].layout.head])
+        while layers[0].children and layers[0].division.inherits:
+            layers.insert(0, layers[0].children[layers[0].division.head])
         given = [tag for layer in layers for tag in sorted(self._given.get(layer.rule, ()))]
         if tags.ALIAS in item.symbol.tags:
             given = [*sorted(layers[0].symbol.tags), *given]

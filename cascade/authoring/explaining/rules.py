@@ -86,7 +86,7 @@ class RuleExplainer:
             yield "It fired. Its action is `nothing`, so it only blocks rules of lower priority."
         elif not made:
             yield "Its action made nothing: a condition was false, or every slot was empty."
-            for name in match.phrase.layout.captures:
+            for name in match.phrase.division.captures:
                 for item in match.phrase.captured(name):
                     spelt = trace.document.spelling(item)
                     yield f'  {name} = "{spelt}": {trace.wording.described(item)}'
@@ -235,4 +235,4 @@ class RuleExplainer:
 
 
 def _anchor(match: Match[DomainRule]) -> Item:
-    return match.phrase.children[match.phrase.layout.head]
+    return match.phrase.children[match.phrase.division.head]

@@ -10,7 +10,7 @@ from attrs import frozen
 from cascade.authoring.learning.evidence import Lesson, gather, with_text
 from cascade.authoring.learning.forms import NAMED
 from cascade.authoring.learning.selection import Proposal, select
-from cascade.authoring.learning.writing import entries, grammar_text, routes
+from cascade.authoring.learning.writing import drafts, grammar_text, routes
 from cascade.domain import grammar_files, load_domain
 from cascade.errors import InputError
 from cascade.examples import check_example
@@ -80,7 +80,7 @@ def learn(
     whole = {option: found for option, found in options.items() if option.form == NAMED}
     chosen = {
         slot: list(
-            select(slot, whole if route[-1].kind.entity else options, lessons, support, precision)
+            select(slot, whole if route[-1].type.entity else options, lessons, support, precision)
         )
         for slot, route in ways.items()
     }
@@ -88,20 +88,20 @@ def learn(
         raise InputError(
             f"No context holds {support} fills of one slot. Key more stories, or lower --support."
         )
-    written = [e for slot in ways for e in entries(chosen[slot], ways[slot], own.places.keys())]
-    tops = dict.fromkeys(route[0].kind.name for route in ways.values())
+    written = [e for slot in ways for e in drafts(chosen[slot], ways[slot], own.places.keys())]
+    tops = dict.fromkeys(route[0].type.name for route in ways.values())
     preamble = [
         f"# Learned from {len(lessons):,} keyed stories, on which the counts were taken.",
         "import english",
-        *(f"view t: {kind} => t" for kind in tops if own.views and kind not in own.views),
+        *(f"view t: {top} => t" for top in tops if own.views and top not in own.views),
     ]
     # A sentence can read differently without its story, so each example is tried by itself.
     offered = {each.name: each.examples for each in written}
-    draft = with_text(files, grammar_text(written, offered, preamble))
+    trial = with_text(files, grammar_text(written, offered, preamble))
     passing: dict[str, Sequence[str]] = {}
     for name, its in offered.items():
-        tried = zip(its, (each for each in draft.examples if each.rule == name), strict=True)
-        passing[name] = next(([text] for text, e in tried if not check_example(draft, e)), [])
+        tried = zip(its, (each for each in trial.examples if each.rule == name), strict=True)
+        passing[name] = next(([text] for text, e in tried if not check_example(trial, e)), [])
     proposals = [each for its in chosen.values() for each in its]
     barren = [f"warning: no rule was found for '{slot}'." for slot in ways if not chosen[slot]]
     if others := _not_learned(loaded.schema):
@@ -110,6 +110,6 @@ def learn(
 
 
 def _not_learned(schema: Schema) -> str:
-    slots = (slot for kind in schema.types.values() for slot in kind.slots.values())
+    slots = (slot for each in schema.types.values() for slot in each.slots.values())
     names = (slot.name for slot in slots if slot.type != TEXT and slot.type not in schema.types)
     return ", ".join(dict.fromkeys(names))

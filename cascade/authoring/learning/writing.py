@@ -16,16 +16,16 @@ MOST_EXAMPLES = 4
 ROLES_FOR_A_SLOT = 2
 
 
-class Step(NamedTuple):
-    kind: TemplateType
+class Hop(NamedTuple):
+    type: TemplateType
     slot: str
 
 
-Route: TypeAlias = Sequence[Step]
+Route: TypeAlias = Sequence[Hop]
 """From a top-level template to a slot of text."""
 
 
-class Entry(NamedTuple):
+class Draft(NamedTuple):
     name: str
     text: str
     examples: Sequence[str]
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 
 def routes(schema: Schema, keyed: Set[str], viewed: Set[str]) -> dict[str, Route]:
     """The shortest way to each slot of text that the keys fill, from a type that has no view."""
-    nested = {slot.type for kind in schema.types.values() for slot in kind.slots.values()}
+    nested = {slot.type for each in schema.types.values() for slot in each.slots.values()}
     tops = [name for name in schema.types if name not in nested]
     tops.sort(key=viewed.__contains__)
     pending: list[tuple[str, Route]] = [
@@ -43,35 +43,37 @@ def routes(schema: Schema, keyed: Set[str], viewed: Set[str]) -> dict[str, Route
     found: dict[str, Route] = {}
     for name, above in pending:
         for slot in schema.types[name].slots.values():
-            route = (*above, Step(schema.types[name], slot.name))
+            route = (*above, Hop(schema.types[name], slot.name))
             if slot.type == TEXT and slot.name.lower() in keyed:
                 found.setdefault(slot.name.lower(), route)
             elif (
                 slot.type in schema.types
-                and not route[-1].kind.entity
-                and all(slot.type != kind for kind, _ in pending)
+                and not route[-1].type.entity
+                and all(slot.type != seen for seen, _ in pending)
             ):
                 pending.append((slot.type, route))
     return found
 
 
-def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Iterator[Entry]:
+def drafts(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Iterator[Draft]:
     """One slot's rules, and a role for each of the kinds of phrase that fill it most."""
-    slot, names = route[-1][1], set(taken)
+    slot, names = route[-1].slot, set(taken)
 
-    def entry(stem: str, text: str, source: Proposal, phrase: str) -> Entry:
+    def draft(stem: str, text: str, source: Proposal, phrase: str) -> Draft:
         form = source.option.form
         value = FORMS[form].format(phrase) if form in FORMS else form
         name = next(n for k in range(1, len(names) + 2) if (n := _numbered(stem, k)) not in names)
         names.add(name)
-        for kind, field in reversed(route):
-            value = f"{kind.name}({phrase})" if kind.entity else f"{kind.name}({field} = {value})"
-        path = ".".join(field for _, field in route)
+        for owner, field in reversed(route):
+            value = (
+                f"{owner.name}({phrase})" if owner.entity else f"{owner.name}({field} = {value})"
+            )
+        path = ".".join(hop.slot for hop in route)
         examples = [
             f"    example {quoted(each.sentence)}\n        gives {path} = {quoted(each.value)}"
             for each in source.sightings[:MOST_EXAMPLES]
         ]
-        return Entry(name, f"{text.replace('NAME', name, 1)}\n    => {value}", examples, slot)
+        return Draft(name, f"{text.replace('NAME', name, 1)}\n    => {value}", examples, slot)
 
     kinds: Counter[tuple[str, str]] = Counter()
     first: dict[tuple[str, str], Proposal] = {}
@@ -79,7 +81,7 @@ def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Ite
         context, tag, form = each.option
         text = f"# {each.right} of {each.made} right.\nrule NAME\n    "
         text += context.pattern.format(test_for(tag))
-        yield entry(f"{slot}_{context.name}", text, each, CAPTURE)
+        yield draft(f"{slot}_{context.name}", text, each, CAPTURE)
         if tag:
             kinds[tag, form] += each.right
             first.setdefault((tag, form), each)
@@ -87,11 +89,11 @@ def entries(proposals: Sequence[Proposal], route: Route, taken: Set[str]) -> Ite
         tags = sorted(tag for tag, its in kinds if its == form)
         narrowed = [] if CLASSES[0] in tags else [" | ".join(tags)]
         text = f"role NAME [{', '.join([CLASSES[0], '!pronoun', *narrowed])}] for {slot}"
-        yield entry(f"{slot}_by_{form}", text, first[tags[0], form], "head")
+        yield draft(f"{slot}_by_{form}", text, first[tags[0], form], "head")
 
 
 def grammar_text(
-    written: Sequence[Entry], examples: Mapping[str, Sequence[str]], preamble: Sequence[str]
+    written: Sequence[Draft], examples: Mapping[str, Sequence[str]], preamble: Sequence[str]
 ) -> str:
     blocks = ["\n".join(preamble), "phase domain"]
     topic = None

@@ -13,7 +13,7 @@ WINDOW = 16
 REACH = 16
 
 
-def candidate_pairs(
+def nearby_pairs(
     templates: Sequence[Template], window: int = WINDOW, reach: int = REACH
 ) -> Iterator[tuple[int, int]]:
     """Pairs of indices `(earlier, later)`, by `later`, and for each the nearest `earlier` first.
