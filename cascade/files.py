@@ -5,32 +5,61 @@ from __future__ import annotations
 import codecs
 import io
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Literal, TextIO
+from typing import BinaryIO, Literal, TextIO, cast
 
 from cascade.errors import InputError, Place
 
 ENCODING = "utf-8-sig"
+GZIP = ".gz"
 _NAME_THE_ENCODING = " Name the file's encoding with --encoding, such as cp1252 or utf-16."
 
 
-def read_text(path: str | os.PathLike[str], encoding: str = ENCODING) -> str:
-    """The text of a grammar, key or model, with every kind of line end as a newline."""
-    name = os.fspath(path)
-    with reading(name):
-        return io.StringIO(decode(Path(path).read_bytes(), name, encoding), newline=None).read()
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The text of a grammar or a model, with every kind of line end as a newline."""
+    with reading(os.fspath(path)):
+        return _text(Path(path).read_bytes(), os.fspath(path))
 
 
-def decode(
-    data: bytes, file: str, encoding: str = ENCODING, first_line: int = 1, advice: str = ""
-) -> str:
+def read_unpacked(path: str | os.PathLike[str]) -> str:
+    """The same for a key or a response, which may be gzipped."""
+    with unpacked(path) as stream:
+        return _text(stream.read(), os.fspath(path))
+
+
+def _text(data: bytes, file: str) -> str:
+    return io.StringIO(_decode(data, file), newline=None).read()
+
+
+def _decode(data: bytes, file: str, first_line: int = 1, advice: str = "") -> str:
     try:
-        return data.decode(encoding)
+        return data.decode(ENCODING)
     except UnicodeDecodeError as error:
         line = first_line + error.object.count(b"\n", 0, error.start)
         raise InputError(_undecodable(error, error.encoding) + advice, Place(file, line)) from None
+
+
+def is_gzipped(path: str | os.PathLike[str]) -> bool:
+    return os.fspath(path).lower().endswith(GZIP)
+
+
+@contextmanager
+def unpacked(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file's bytes, by way of gzip if its name says so."""
+    with reading(os.fspath(path)), open(path, "rb") as stream:
+        if not is_gzipped(path):
+            yield stream
+            return
+        import gzip
+
+        try:
+            with gzip.open(stream) as inner:
+                yield cast(BinaryIO, inner)
+        except (EOFError, zlib.error) as error:
+            raise InputError(f"Damaged gzip file: {error}.", Place(os.fspath(path))) from None
 
 
 def known_encoding(name: str | None) -> str:
@@ -45,10 +74,19 @@ def known_encoding(name: str | None) -> str:
     return ENCODING if codec == "utf-8" else codec
 
 
-def utf8_lines(lines: Iterable[bytes], file: str, first_line: int = 1) -> Iterator[str]:
+def byte_lines(stream: Iterable[bytes]) -> Iterator[bytes]:
+    """A binary stream's lines, with a carriage return alone as a line end too."""
+    for data in stream:
+        if b"\r" in data:
+            yield from data.splitlines(keepends=True)
+        else:
+            yield data
+
+
+def utf8_lines(stream: Iterable[bytes], file: str, first_line: int = 1) -> Iterator[str]:
     """Decoded one by one, so that all the lines before a bad one are read."""
-    for number, data in enumerate(lines, first_line):
-        yield decode(data, file, ENCODING, number, _NAME_THE_ENCODING)
+    for number, data in enumerate(byte_lines(stream), first_line):
+        yield _decode(data, file, number, _NAME_THE_ENCODING)
 
 
 def decoded_lines(stream: BinaryIO, file: str, encoding: str) -> Iterator[str]:
@@ -56,7 +94,7 @@ def decoded_lines(stream: BinaryIO, file: str, encoding: str) -> Iterator[str]:
     if encoding == ENCODING:
         yield from utf8_lines(stream, file)
         return
-    text = io.TextIOWrapper(stream, encoding, newline="\n")
+    text = io.TextIOWrapper(stream, encoding, newline="")
     try:
         for line in text:
             yield line.removeprefix("\ufeff")
@@ -66,15 +104,6 @@ def decoded_lines(stream: BinaryIO, file: str, encoding: str) -> Iterator[str]:
         # Otherwise the wrapper would close standard input.
         if not stream.closed:
             text.detach()
-
-
-def split_at_returns(lines: Iterable[str]) -> Iterator[str]:
-    """The lines, with a carriage return alone as a line end too."""
-    for line in lines:
-        if "\r" in line:
-            yield from io.StringIO(line, newline="")
-        else:
-            yield line
 
 
 def _undecodable(error: UnicodeError, encoding: str) -> str:

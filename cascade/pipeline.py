@@ -101,7 +101,7 @@ def _cut(file: InputFile, pace: _Pace) -> Iterator[_Lines]:
         while data := stream.read(pace.size):
             data += stream.readline()
             yield _Lines(file, line, data)
-            line += data.count(b"\n")
+            line += len(data.splitlines())
 
 
 def _render_batch(

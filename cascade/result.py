@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import date
+from operator import index
 from typing import Any
 
 from attrs import asdict, frozen
@@ -83,5 +84,5 @@ def _fill_from(data: dict[str, Any]) -> Fill:
         value = Period(days[0], days[-1])
     else:
         value = Text(given, data.get("key", given.casefold())) if kind == "text" else str(given)
-    evidence = tuple(Evidence(**each) for each in data["evidence"])
-    return Fill(value, evidence, _fill_from(data["tag"]) if "tag" in data else None)
+    evidence = (Evidence(index(e["start"]), index(e["end"]), e["rule"]) for e in data["evidence"])
+    return Fill(value, tuple(evidence), _fill_from(data["tag"]) if "tag" in data else None)

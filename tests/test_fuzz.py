@@ -125,11 +125,3 @@ def test_a_domain_saved_on_windows(tmp_path):
 def test_a_manifest_beyond_the_limits_of_python(tmp_path, value):
     with pytest.raises(CascadeError, match=r"domain\.toml"):
         small_domain.load(tmp_path, GRAMMAR, {"domain.toml": f"format = {value}"})
-
-
-@pytest.mark.parametrize("domain", ["succession", "terrorism"])
-def test_a_key_saved_on_windows(tmp_path, domain):
-    key = Path(__file__).parents[1] / "domains" / domain / "examples" / "stories.key"
-    (tmp_path / "a.key").write_text(key.read_text("utf-8"), encoding="utf-8-sig", newline="\r\n")
-    metric = metric_for(extractor(domain).domain)
-    assert read_keys(metric, tmp_path).stories == read_keys(metric, key).stories

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from attrs import define, field, frozen
 
 from cascade.errors import InputError, Place, Problem
-from cascade.files import read_text
+from cascade.files import read_unpacked
 from cascade.formats import objects
 from cascade.formats.objects import ROOT, LinkedObject
 from cascade.scoring.metrics import key_files
@@ -64,7 +64,7 @@ def schema_of(keys: Iterable[Path]) -> KeySchema:
     types: _Types = {}
     warnings: list[Problem] = []
     for file in (file for path in keys for file in key_files(path)):
-        text = read_text(file)
+        text = read_unpacked(file)
         if _NUMBERED_SLOT.search(text) and not objects.HEADER.search(text):
             raise InputError(
                 "These keys have numbered slots, as in MUC-4, and a schema is derived only from "

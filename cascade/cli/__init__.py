@@ -13,6 +13,7 @@ import typer
 
 from cascade.cli import commands
 from cascade.cli.options import spread
+from cascade.cli.output import warn
 from cascade.cli.windows import expanded
 from cascade.errors import CascadeError
 
@@ -53,7 +54,7 @@ def main() -> None:
             app.command()(getattr(import_module(f"{commands.__name__}.{name}"), name))
         app(spread(expanded(sys.argv[1:])), prog_name="cascade")
     except CascadeError as error:
-        print(error, file=sys.stderr)
+        warn([str(error)])
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
@@ -15,7 +15,7 @@ import typer
 
 from cascade.cli.windows import is_closed_pipe
 from cascade.errors import InputError, Place
-from cascade.files import write_atomically
+from cascade.files import is_gzipped, write_atomically
 from cascade.formats.escapes import inert
 
 
@@ -26,10 +26,20 @@ def open_output(path: Path | None) -> AbstractContextManager[TextIO]:
 @contextmanager
 def _file(path: Path) -> Iterator[TextIO]:
     try:
-        with write_atomically(path) as stream:
-            yield stream
+        with write_atomically(path) as stream, _packed(stream, path) as outer:
+            yield outer
     except BrokenPipeError:
         raise typer.Exit from None
+
+
+def _packed(stream: TextIO, path: Path) -> AbstractContextManager[TextIO]:
+    if not is_gzipped(path):
+        return nullcontext(stream)
+    from gzip import GzipFile
+
+    # With no name or time in it, the same results are the same bytes.
+    packed = GzipFile("", "wb", compresslevel=6, fileobj=stream.buffer, mtime=0)
+    return io.TextIOWrapper(packed, stream.encoding, stream.errors, newline="\n")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO, NamedTuple
 
 from cascade.errors import InputError, Place
-from cascade.files import reading
+from cascade.files import is_gzipped, reading
 from cascade.formats.stories import STANDARD_INPUT, InputFile
 from cascade.parallel import batched
 from cascade.story import Story
@@ -59,7 +59,7 @@ def cut(files: Iterable[InputFile], size: int) -> list[Shard]:
 
 
 def _can_be_cut(file: InputFile) -> bool:
-    return file.is_by_line and not file.is_gzipped
+    return file.is_by_line and not is_gzipped(file.path)
 
 
 def _spans(file: InputFile, size: int) -> list[Span]:
@@ -81,7 +81,7 @@ def survey(shard: Shard) -> list[Content]:
         with span.file.opened() as stream:
             for line in span.lines(stream) if _can_be_cut(span.file) else stream:
                 digest.update(line)
-                count += 1
+                count += len(line.splitlines())
         contents.append(Content(digest.hexdigest(), count))
     return contents
 

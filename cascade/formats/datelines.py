@@ -5,6 +5,8 @@ from __future__ import annotations
 import datetime
 import re
 
+from cascade.text.spelling import plain
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = f"(?P<month>{'|'.join(_MONTHS)})[a-z]*\\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)\b"
@@ -21,6 +23,7 @@ _FORMS = [
 
 def written_date(text: str) -> datetime.date | None:
     """The date in the text, if it has a day, a month and a year. Figures go month first."""
+    text = plain(text)
     for form in _FORMS:
         if found := form.search(text):
             month, year = found["month"].lower(), int(found["year"])

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from cascade.errors import InputError, Place
-from cascade.files import split_at_returns
 from cascade.formats import records
 from cascade.formats.records import Columns
 from cascade.story import Story
@@ -22,7 +21,7 @@ _PARTS = ("text", "id", "title", "date")
 def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
     # The module has one limit for the whole process, and it is shorter than a long story.
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    lines = split_at_returns(lines)
+    lines = iter(lines)
     opening = list(islice(lines, HEADER_WITHIN))
     if not any(line.strip() for line in opening) and len(opening) < HEADER_WITHIN:
         return

@@ -1,4 +1,4 @@
-"""Keeping a story's characters from acting on the terminal or the file that they go to."""
+"""Characters that would act on a terminal or a file, and quotes that would fail to."""
 
 from __future__ import annotations
 
@@ -13,3 +13,8 @@ def inert(text: str) -> str:
     if text.isprintable():
         return text
     return _ACTIVE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def straightened(line: str) -> str:
+    """A line of a key, with its strings in ASCII quotes if an editor has curled them all."""
+    return line if '"' in line else line.replace("“", '"').replace("”", '"')

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from cascade.errors import InputError, Place
-from cascade.files import read_text, reading
+from cascade.files import byte_lines, read_unpacked, unpacked
 from cascade.formats import records
 from cascade.formats.escapes import inert
 from cascade.formats.records import Columns
@@ -17,7 +17,9 @@ from cascade.result import Result, template_from
 from cascade.story import Story
 from merger import Template
 
+T = TypeVar("T")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_ONE_TO_A_LINE = 'Each story must be an object on a line of its own: {"id": "1", "text": "..."}'
 
 
 def render(result: Result) -> str:
@@ -34,7 +36,8 @@ def read(
             story = _story(json.loads(line), columns, f"{name}-{number}")
         except json.JSONDecodeError as error:
             column = min(error.pos, len(line.rstrip())) + 1
-            raise InputError(f"Not JSON: {error.msg}.", Place(file, number, column)) from None
+            message = f"Not JSON: {error.msg}. {_ONE_TO_A_LINE}"
+            raise InputError(message, Place(file, number, column)) from None
         except RecursionError:
             raise InputError("The JSON is nested too deeply.", Place(file, number)) from None
         except ValueError as error:
@@ -44,23 +47,32 @@ def read(
 
 def _story(record: Any, columns: Columns, default_id: str) -> Story:
     if not isinstance(record, dict):
-        raise ValueError('A story must be an object, such as {"id": "1", "text": "..."}.')
+        raise ValueError(_ONE_TO_A_LINE)
     return records.story(record, columns, default_id)
 
 
 def holds_results(path: str | os.PathLike[str]) -> bool:
-    with reading(os.fspath(path)), open(path, "rb") as stream:
-        first = next((line for line in stream if line.strip()), b"")
-    return first.removeprefix(BOM_UTF8).startswith(b"{") and b'"events":' in first
+    with unpacked(path) as stream:
+        lines = (line.removeprefix(BOM_UTF8).strip() for line in byte_lines(stream))
+        first = next(filter(None, lines), b"")
+    return first.startswith(b"{") and b'"events"' in first
 
 
 def read_events(path: str | os.PathLike[str]) -> Iterator[tuple[str, Sequence[Template]]]:
     """Each story's id and events, from the lines that `render` made."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    complaint = "This is not a line of Cascade's output."
+    return converted(read_unpacked(path), os.fspath(path), _events, complaint)
+
+
+def _events(data: Any) -> tuple[str, Sequence[Template]]:
+    return str(data["id"]), tuple(map(template_from, data["events"]))
+
+
+def converted(text: str, file: str, convert: Callable[[Any], T], complaint: str) -> Iterator[T]:
+    """What `convert` makes of each line's data, which it may take to be of the right shape."""
+    for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
-                data = json.loads(line)
-                yield str(data["id"]), tuple(map(template_from, data["events"]))
+                yield convert(json.loads(line))
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                place = Place(os.fspath(path), number)
-                raise InputError("This is not a line of Cascade's output.", place) from None
+                raise InputError(complaint, Place(file, number)) from None

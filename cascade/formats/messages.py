@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from cascade.formats.datelines import written_date
 from cascade.story import Story
 
-HEADER = re.compile(r"\s*(\w+-MUC\d-\d+)(?:[ \t]+\(.*\))?\s*$")
+HEADER = re.compile(r"\s*(\w+-MUC\d-\d+)(?:\s+\(.*\))?\s*$")
 LONGEST_DATELINE = 200
+_END_OF_A_DATELINE = re.compile(r"--|—|\[")
 
 
 def stories(lines: Iterable[str]) -> Iterator[Story]:
@@ -29,5 +30,5 @@ def stories(lines: Iterable[str]) -> Iterator[Story]:
 def _story(identifier: str, lines: list[str]) -> Story:
     # The dateline stays in the text, since it says where the story is from.
     text = "".join(lines).strip("\r\n").rstrip()
-    dateline = text[:LONGEST_DATELINE].partition("--")[0].partition("[")[0]
+    dateline = _END_OF_A_DATELINE.split(text[:LONGEST_DATELINE])[0]
     return Story(text, identifier, date=written_date(dateline))

@@ -12,7 +12,8 @@ from urllib.parse import unquote
 from attrs import define, field
 
 from cascade.errors import InputError, Place, Problem
-from cascade.files import read_text
+from cascade.files import read_unpacked
+from cascade.formats.escapes import straightened
 from merger import Fill
 
 ROOT = "TEMPLATE"
@@ -63,9 +64,9 @@ class ObjectFile(NamedTuple):
 
 def read(path: str | os.PathLike[str], *, is_key: bool) -> ObjectFile:
     reader = _Reader(os.fspath(path), is_key)
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_unpacked(path).split("\n"), 1):
         if line.strip() and line[0] not in ";#":
-            reader.take(number, line.strip())
+            reader.take(number, (straightened(line) if is_key else line).strip())
     return reader.finish()
 
 

@@ -42,9 +42,9 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
         raise ValueError(f"'{title_name}' must be a string.")
     if identifier is not None and type(identifier) not in (str, int):
         raise ValueError(f"'{id_name}' must be a string or an integer.")
-    identifier = "" if identifier is None else str(identifier)
+    identifier = "" if identifier is None else str(identifier).strip()
     date = _date(record.get(date_name), date_name, columns.date_format)
-    return Story(text, identifier if identifier.strip() else default_id, title or "", date)
+    return Story(text, identifier or default_id, title or "", date)
 
 
 def _is_misspelt(name: str, present: Iterable[str]) -> bool:

@@ -15,6 +15,8 @@ Row = dict[str, Any]
 LEADING = ("story_id", "story_title", "story_date", "event_number", "event_type")
 DEEPEST = 4
 """The most slots in a column's path. Types that hold each other would give columns without end."""
+_IN_A_SLOT = str.maketrans({"\\": r"\\", "|": r"\|"})
+_IN_A_PATH = _IN_A_SLOT | str.maketrans({";": r"\;"})
 
 
 @frozen
@@ -64,9 +66,10 @@ def _cell(event: Template, path: str) -> str | None:
     parts = []
     for fill in event.slots.get(slot, ()):
         if not rest:
-            parts.append(_shown(fill))
+            parts.append(_shown(fill).translate(_IN_A_SLOT))
         elif isinstance(fill.value, Template):
-            parts.append("; ".join(map(_shown, fill.value.fills(rest))))
+            values = (_shown(inner).translate(_IN_A_PATH) for inner in fill.value.fills(rest))
+            parts.append("; ".join(values))
     return " | ".join(parts) if any(parts) else None
 
 

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import os
 import sys
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Protocol, TypeAlias, cast
+from typing import BinaryIO, NamedTuple, Protocol, TypeAlias
 
-from cascade.errors import InputError, Place, suggestion
-from cascade.files import ENCODING, decoded_lines, known_encoding, reading, utf8_lines
+from cascade.errors import InputError, suggestion
+from cascade.files import (
+    ENCODING,
+    GZIP,
+    decoded_lines,
+    is_gzipped,
+    known_encoding,
+    reading,
+    unpacked,
+    utf8_lines,
+)
 from cascade.formats import delimited, jsonl, text, web
 from cascade.formats.records import Columns
 from cascade.story import Story
@@ -33,6 +41,7 @@ READERS: Mapping[str, Reader] = {
     "html": web.read,
 }
 _SUFFIXES = {
+    ".json": "jsonl",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "csv",
@@ -40,7 +49,6 @@ _SUFFIXES = {
     ".html": "html",
     ".htm": "html",
 }
-_GZIP = ".gz"
 
 
 class InputFile(NamedTuple):
@@ -50,10 +58,6 @@ class InputFile(NamedTuple):
     format: str
     encoding: str = ENCODING
     columns: Columns = Columns()
-
-    @property
-    def is_gzipped(self) -> bool:
-        return self.path.lower().endswith(_GZIP)
 
     @property
     def is_by_line(self) -> bool:
@@ -66,20 +70,12 @@ class InputFile(NamedTuple):
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
-        with reading(self.path):
-            if self.path == STANDARD_INPUT:
+        if self.path == STANDARD_INPUT:
+            with reading(self.label):
                 yield sys.stdin.buffer
-            elif self.is_gzipped:
-                import gzip
-
-                try:
-                    with gzip.open(self.path) as unpacked:
-                        yield cast(BinaryIO, unpacked)
-                except (EOFError, zlib.error) as error:
-                    raise InputError(f"Damaged gzip file: {error}.", Place(self.path)) from None
-            else:
-                with open(self.path, "rb") as stream:
-                    yield stream
+        else:
+            with unpacked(self.path) as stream:
+                yield stream
 
     def stories(self) -> Iterator[Story]:
         with self.opened() as stream:
@@ -135,12 +131,12 @@ def input_files(
 
 
 def _format_of(path: str) -> str:
-    return _SUFFIXES.get(os.path.splitext(path.lower().removesuffix(_GZIP))[1], "text")
+    return _SUFFIXES.get(os.path.splitext(path.lower().removesuffix(GZIP))[1], "text")
 
 
 def _name(path: Path) -> str:
-    unpacked = path.with_suffix("") if path.suffix.lower() == _GZIP else path
-    return unpacked.as_posix().removesuffix(unpacked.suffix)
+    inner = path.with_suffix("") if is_gzipped(path) else path
+    return inner.as_posix().removesuffix(inner.suffix)
 
 
 def _files(given: str) -> list[tuple[str, str]]:
@@ -154,14 +150,9 @@ def _files(given: str) -> list[tuple[str, str]]:
     path = Path(given)
     if not path.is_dir():
         return [(given, _name(Path(path.name)))]
-    files = (file for file in _walk(path) if not holds_templates(file))
+    # Keys often lie beside their texts.
+    files = (file for file in _walk(path) if not text.holds_templates(file))
     return [(str(file), _name(file.relative_to(path))) for file in files]
-
-
-def holds_templates(file: Path) -> bool:
-    """Whether a file holds keys or responses, which often lie beside their texts."""
-    with InputFile(str(file), "", "text").opened() as stream:
-        return text.holds_templates(stream)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import BinaryIO
+from pathlib import Path
 
-from cascade.files import split_at_returns
+from cascade.files import byte_lines, unpacked
 from cascade.formats import messages, sgml
 from cascade.formats.records import Columns
 from cascade.story import Story
 
-_KEY = re.compile(rb"(?:\xef\xbb\xbf)?(?:0\.\s+MESSAGE: ID|<\w+-\S+-\d+>\s*:=)")
+_KEY = re.compile(rb"0\.\s+MESSAGE: ID|<\w+-\S+-\d+>\s*:=")
 
 
 def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
-    lines = split_at_returns(lines)
+    lines = iter(lines)
     opening = [""]
     for line in lines:
         opening.append(line)
@@ -31,7 +32,8 @@ def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterat
         yield Story("".join(whole), name)
 
 
-def holds_templates(stream: BinaryIO) -> bool:
+def holds_templates(file: Path) -> bool:
     """Whether a file is a MUC key or response, going by its first line that is no comment."""
-    said = (line for line in stream if line.removeprefix(b"\xef\xbb\xbf").strip()[:1] not in b";#")
-    return bool(_KEY.match(next(said, b"")))
+    with unpacked(file) as stream:
+        lines = (line.removeprefix(BOM_UTF8).strip() for line in byte_lines(stream))
+        return bool(_KEY.match(next((line for line in lines if line[:1] not in b";#"), b"")))

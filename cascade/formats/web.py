@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cascade.errors import InputError, Place
+from cascade.formats.escapes import inert
 from cascade.formats.records import Columns
 from cascade.story import Story
 
@@ -27,11 +28,13 @@ def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterat
         # The extensive search takes any year on the page, and a wrong date is worse than none.
         date_extraction_params={"extensive_search": False, "original_date": True},
     )
-    if article is None:
+    if article is None or not article.text:
+        message = f"{inert(file)}: This page has no article, so its story is empty."
+        warnings.warn(message, stacklevel=1)
         yield Story("", name)
         return
     title = article.title or ""
-    paragraphs = (article.text or "").split("\n")
+    paragraphs = article.text.split("\n")
     if paragraphs[0] == title and len(paragraphs) > 1:
         del paragraphs[0]
     date = datetime.date.fromisoformat(article.date) if article.date else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import string
@@ -10,12 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from cascade.domain import Domain
-from cascade.errors import InputError, Place
-from cascade.files import read_text
+from cascade.errors import InputError
+from cascade.files import read_unpacked
 from cascade.formats import slots
+from cascade.formats.jsonl import converted
 from cascade.formats.slots.writer import numbered
 from cascade.scoring.assignment import assign
-from cascade.scoring.metric import ALL_TEMPLATES, Answers
+from cascade.scoring.metric import ALL_TEMPLATES, Answers, comparable
 from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed
 from merger import Fill, Tally, Template
 
@@ -55,9 +55,10 @@ class CeafMetric:
         self.rows: Sequence[Sequence[str]] = [list(self._roles), [ALL_TEMPLATES]]
 
     def read(self, path: str | os.PathLike[str], *, is_key: bool) -> Answers[Events]:
-        text = read_text(path)
+        text = read_unpacked(path)
         if text.lstrip().startswith("{"):
-            answers: Answers[Events] = Answers(dict(self._converted(text, os.fspath(path))))
+            complaint = "Expected GTT's form: an object with 'docid' and 'templates'."
+            answers = Answers(dict(converted(text, os.fspath(path), self._converted, complaint)))
         else:
             file = slots.read(path, self._layout, is_key=is_key)
             stories = {
@@ -125,17 +126,10 @@ class CeafMetric:
         }
         return Event(record.id, roles, position)
 
-    def _converted(self, text: str, file: str) -> Iterator[tuple[str, Events]]:
-        """The JSON Lines of GTT's keys."""
-        for number, line in enumerate(text.split("\n"), 1):
-            if line.strip():
-                try:
-                    story = json.loads(line)
-                    events = enumerate(story["templates"], 1)
-                    yield str(story["docid"]), [self._converted_event(*each) for each in events]
-                except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                    message = "Expected GTT's form: an object with 'docid' and 'templates'."
-                    raise InputError(message, Place(file, number)) from None
+    def _converted(self, story: Any) -> tuple[str, Events]:
+        """A line of GTT's keys."""
+        events = enumerate(story["templates"], 1)
+        return str(story["docid"]), [self._converted_event(*each) for each in events]
 
     def _converted_event(self, number: int, data: dict[str, Any]) -> Event:
         roles = {TYPE: [_entity(data["incident_type"].split("/"))]}
@@ -148,7 +142,7 @@ class CeafMetric:
 
 
 def _entity(strings: Iterable[str], fill: Fill | None = None) -> Entity:
-    strings = [text.strip() for text in strings]
+    strings = [comparable(text).strip() for text in strings]
     plain = (_ARTICLES.sub(" ", text.lower().translate(_PUNCTUATION)) for text in strings)
     return Entity(frozenset(" ".join(text.split()) for text in plain), " / ".join(strings), fill)
 

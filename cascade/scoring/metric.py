@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from collections.abc import Mapping, Sequence, Set
 from typing import Generic, Protocol, TypeVar
 
@@ -10,6 +11,7 @@ from attrs import frozen
 
 from cascade.errors import Problem
 from cascade.scoring.verdicts import StoryScore
+from cascade.text.spelling import plain
 from merger import Tally, Template
 
 Answer = TypeVar("Answer")
@@ -17,6 +19,11 @@ Answer = TypeVar("Answer")
 
 ALL_TEMPLATES = "ALL TEMPLATES"
 TEXT_FILTERING = "TEXT FILTERING"
+
+
+def comparable(text: str) -> str:
+    """A fill's text with its quotes, dashes, spaces and accents in one form, however typed."""
+    return text if text.isascii() else unicodedata.normalize("NFC", plain(text))
 
 
 @frozen

@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -49,11 +50,18 @@ def test_muc_is_the_same_from_workers_and_in_a_file(news, tmp_path):
     assert (tmp_path / "out").read_text() == alone
 
 
+def test_an_output_that_is_named_gz_is_gzipped(news, tmp_path):
+    run(*EXTRACT, "-o", tmp_path / "out.jsonl.gz", news)
+    packed = (tmp_path / "out.jsonl.gz").read_bytes()
+    assert gzip.decompress(packed).decode() == run(*EXTRACT, news).stdout
+
+
 def test_bad_input_is_named_and_spares_the_previous_output(news, tmp_path):
     news.write_text(news.read_text() + "oops\n")
     (tmp_path / "out").write_text("previous")
     done = run(*EXTRACT, "-o", tmp_path / "out", news)
-    assert (done.returncode, done.stderr) == (1, f"{news}:301:1: Not JSON: Expecting value.\n")
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"{news}:301:1: Not JSON: Expecting value.")
     assert (tmp_path / "out").read_text() == "previous"
 
 

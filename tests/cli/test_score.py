@@ -4,11 +4,7 @@ import sys
 
 import pytest
 
-import cascade
-from cascade.formats import WRITERS, read_stories
 from cascade.locations import DOMAINS
-from cascade.scoring.statistics import interval, p_value
-from merger import Tally
 
 KEY = DOMAINS / "terrorism/examples/stories.key"
 
@@ -60,25 +56,6 @@ def test_a_file_that_cannot_be_scored(tmp_path):
     assert "notes:1:" in done.stderr
 
 
-@pytest.mark.parametrize("domain", ["succession", "terrorism"])
-def test_every_form_of_a_response_scores_the_same(tmp_path, domain):
-    extractor = cascade.load(domain)
-    examples = DOMAINS / domain / "examples"
-    results = list(extractor.extract_all(read_stories(examples)))
-    expected = cascade.score(domain, examples, results)
-    for form in ("muc", "jsonl"):
-        with open(tmp_path / form, "w", encoding="utf-8") as stream:
-            WRITERS[form](results, extractor.domain, stream)
-        assert cascade.score(domain, examples, tmp_path / form).rows == expected.rows
-    assert cascade.score(domain, examples, tmp_path / "jsonl").by_rule() == expected.by_rule()
-
-
-def test_a_repeated_story_names_its_file(tmp_path):
-    (tmp_path / "twice").write_text('{"id": "EX-0001", "events": []}\n' * 2)
-    with pytest.raises(cascade.InputError, match=r"twice: .* two stories"):
-        cascade.score("terrorism", KEY, tmp_path / "twice")
-
-
 def test_the_headline_row_agrees_with_the_headline_when_an_entity_is_found_twice(tmp_path):
     roles = {"PerpInd": [], "PerpOrg": [], "Target": [], "Weapon": []}
     for name, victims in [
@@ -91,26 +68,6 @@ def test_the_headline_row_agrees_with_the_headline_when_an_entity_is_found_twice
     data = json.loads(run(*arguments, "--metric", "ceaf-ree", "--json").stdout)
     assert data["rows"]["ALL TEMPLATES"]["f"] == data["total"]["f"] == pytest.approx(80)
     assert "66.7  100.0   80.0" in run(*arguments, "--metric", "ceaf-ree").stdout
-
-
-def test_statistics():
-    good, bad = Tally(2, 2, 2, 2), Tally(0, 2, 0, 2)
-    low, high = interval([good, bad] * 50)
-    assert 38 < low < 42
-    assert 58 < high < 62
-    assert p_value([bad] * 30, [good] * 30) < 0.01
-    assert p_value([good, bad] * 15, [bad, good] * 15) == 1
-
-
-@pytest.mark.parametrize("domain", ["succession", "terrorism"])
-def test_line_ends_change_nothing_and_an_empty_key_is_refused(tmp_path, domain):
-    key, path = DOMAINS / domain / "examples/stories.key", tmp_path / "key"
-    for end in ("\r", "\r\n"):
-        path.write_bytes(key.read_text().replace("\n", end).encode())
-        assert cascade.score(domain, path, key).rows == cascade.score(domain, key, key).rows
-    path.write_text("")
-    with pytest.raises(cascade.InputError, match="key:1"):
-        cascade.score(domain, path, key)
 
 
 def test_results_in_place_of_the_key(tmp_path):

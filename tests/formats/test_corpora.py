@@ -30,6 +30,12 @@ def test_messages(tmp_path, text):
     assert (second.id, second.date) == ("EX-MUC3-0002", None)
 
 
+def test_a_header_and_a_dateline_from_a_word_processor(tmp_path):
+    text = MESSAGES.replace(" ", "\u00a0").replace("--", "—").replace("[TEXT]", "")
+    found = [(story.id, story.date) for story in stories(tmp_path, text)]
+    assert found == [("EX-MUC3-0001", datetime.date(1989, 9, 4)), ("EX-MUC3-0002", None)]
+
+
 def test_sgml(tmp_path):
     first, _ = stories(tmp_path, SGML * 2)
     assert (first.id, first.title, str(first.date)) == ("940101-0001", "Rain Falls", "1994-01-02")
@@ -41,9 +47,10 @@ def test_a_document_that_is_cut_short_is_an_error(tmp_path):
         stories(tmp_path, SGML + SGML[:40])
 
 
-def test_keys_in_a_folder_are_not_stories(tmp_path):
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_keys_in_a_folder_are_not_stories(tmp_path, end):
     (tmp_path / "a.txt").write_text("It rained.")
-    (tmp_path / "b.key").write_text('; keys\n<TEMPLATE-a-1> :=\n    DOC_NR: "a"\n')
+    (tmp_path / "b.key").write_text('; keys\n<TEMPLATE-a-1> :=\n    DOC_NR: "a"\n', newline=end)
     assert [story.id for story in read_stories(tmp_path)] == ["a"]
 
 

@@ -40,7 +40,7 @@ def test_csv_as_spreadsheets_save_it(tmp_path, delimiter, end):
         "\ufeffNews",
         "",
         "Ref|Head| Body |Day",
-        '7|H|"a, b; ""c""\nd"|04/03/2020',
+        '7 |H|"a, b; ""c""\nd"|04/03/2020',
         "|||",
         "||e|",
     ]
@@ -98,6 +98,11 @@ def test_a_page_gives_its_article(tmp_path):
     assert (story.title, story.date) == ("A new president", datetime.date(2020, 3, 4))
 
 
+def test_a_page_with_no_article_is_warned_of(tmp_path):
+    with pytest.warns(UserWarning, match=r"a\.html: This page has no article"):
+        assert read(tmp_path, "a.html", "<html><body></body></html>") == [Story("", "a")]
+
+
 def test_a_page_without_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "trafilatura", None)
     with pytest.raises(InputError, match=r"cascade-ie\[web\]"):
@@ -124,3 +129,15 @@ def test_workers_read_the_same(tmp_path, encoding):
     extract_files(extractor, files, two, workers=2)
     assert one.getvalue() == two.getvalue()
     assert [bool(json.loads(x)["events"]) for x in one.getvalue().splitlines()] == [True] * 4
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_json_lines_may_end_in_any_way(tmp_path, encoding, workers):
+    line = json.dumps({"text": "Café " * 100}, ensure_ascii=False)
+    data = "".join(line + end for end in ["\r", "\r\n", "\n"] * 20)
+    (tmp_path / "n.jsonl").write_bytes(data.encode(encoding))
+    files, stream = input_files(tmp_path, encoding=encoding), io.StringIO()
+    extract_files(cascade.load("succession", "baseline"), files, stream, workers=workers)
+    ids = [json.loads(x)["id"] for x in stream.getvalue().splitlines()]
+    assert ids == [f"n-{n}" for n in range(1, 61)]

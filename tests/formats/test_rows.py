@@ -117,6 +117,13 @@ def test_columns_under_one_slot_line_up(domain):
     )
 
 
+def test_separators_within_a_value_are_escaped(domain):
+    odd = (Fill(Text("a | b; c\\")), Fill(Text("d")))
+    event = Template("Deal", {"event_type": odd, "parts": (Fill(Template("Part", {"name": odd})),)})
+    (row,) = rows([cascade.Result(cascade.Story(""), events=(event,))], domain)
+    assert (row["event_type_"], row["parts.name"]) == (r"a \| b; c\\ | d", r"a \| b\; c\\; d")
+
+
 @pytest.mark.parametrize(
     ("given", "cell"),
     [

@@ -52,6 +52,12 @@ def test_a_bad_line_is_named_when_it_is_reached(tmp_path, line, cause):
         next(stories)
 
 
+def test_a_json_array_is_refused_and_not_read_as_text(tmp_path):
+    (tmp_path / "news.json").write_bytes(b'[\n{"text": "x"}\n]')
+    with pytest.raises(InputError, match=r"news\.json:1.* a line of its own"):
+        list(read_stories(tmp_path))
+
+
 def test_a_missing_file_is_reported_before_anything_is_read(tmp_path):
     with pytest.raises(InputError, match=r"absent\.txt: Cannot read"):
         read_stories(tmp_path, tmp_path / "absent.txt")

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from attrs import frozen
 
 from cascade.errors import InputError, Place, Problem
-from cascade.files import read_text
+from cascade.files import read_unpacked
+from cascade.formats.escapes import straightened
 from cascade.formats.slots.entries import Entry, Record, entry, unescaped
 from cascade.formats.slots.layout import HEADINGS, Layout
 from cascade.formats.slots.values import ERROR
@@ -25,7 +26,7 @@ class SlotFile:
 
 
 def read(path: str | os.PathLike[str], layout: Layout, *, is_key: bool) -> SlotFile:
-    return _Reader(os.fspath(path), layout, is_key).read(read_text(path))
+    return _Reader(os.fspath(path), layout, is_key).read(read_unpacked(path))
 
 
 class _Reader:
@@ -90,7 +91,7 @@ class _Reader:
                     continue
             if slot is None:
                 self._warn("This line is in no slot, so it is ignored.", at)
-            elif found := entry(slot.kind, text):
+            elif found := entry(slot.kind, straightened(text) if self._is_key else text):
                 slots[slot.name] = (*slots.get(slot.name, ()), found)
                 self._check(found, at)
         if len(seen) < len(labels):

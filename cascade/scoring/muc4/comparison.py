@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from cascade.formats.slots.values import Compound, Value, alternatives, atoms, parts
 from cascade.memo import Memo
+from cascade.scoring.metric import comparable
 
 
 class Reducer:
@@ -28,6 +29,7 @@ class Reducer:
         return frozenset(" ".join(reduced).split())
 
     def _atom(self, atom: str) -> str:
+        atom = comparable(atom)
         if self._any.search(atom):
             for word, pattern in self._patterns:
                 deleted = 1

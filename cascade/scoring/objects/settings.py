@@ -10,6 +10,7 @@ from cascade.domain import Domain
 from cascade.errors import InputError, Place, suggestion
 from cascade.formats.objects import CONTENT, ROOT, Entry
 from cascade.locations import MANIFEST
+from cascade.scoring.metric import comparable
 
 _SETTINGS = ("form", "scored", "articles", "designators")
 _ARTICLES = ["a", "an", "the"]
@@ -57,7 +58,7 @@ class Settings:
 
     def compared(self, row: str, entry: Entry) -> str:
         """What is left of a string or a set's member to compare."""
-        text = entry.value.casefold()
+        text = comparable(entry.value).casefold()
         if self._closed.get(row, entry.kind == "member"):
             return "".join(text.split())
         words = _WORD.findall(text)
