@@ -47,8 +47,32 @@ def code_digest() -> str:
     return digest([*found, Path(__file__).with_name("syntax.lark")], [sys.version])
 
 
-def save(entry: Path, content: bytes, most: int) -> None:
-    """Writes an entry, and drops all but the `most` newest in its folder."""
+def load(entry: Path) -> Any:
+    """What `save` put in an entry, or `None` if it is absent, damaged or from other code."""
+    # A damaged pickle can raise anything at all.
+    with suppress(Exception):
+        checksum, stored = entry.read_bytes().split(b"\n", 1)
+        if checksum == _checksum(entry, stored):
+            return pickle.loads(stored)
+    return None
+
+
+def save(entry: Path, value: object, most: int) -> None:
+    """Writes an entry if it can, and drops all but the `most` newest in its folder."""
+    with suppress(OSError, RecursionError):
+        stored = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        _replace(entry, _checksum(entry, stored) + b"\n" + stored)
+        entries = [each for each in os.scandir(entry.parent) if _is_digest(each.name)]
+        if len(entries) > most:
+            for old in sorted(entries, key=lambda each: each.stat().st_mtime)[:-most]:
+                os.unlink(old)
+
+
+def _checksum(entry: Path, stored: bytes) -> bytes:
+    return hashlib.sha256((entry.name + code_digest()).encode() + stored).hexdigest().encode()
+
+
+def _replace(entry: Path, content: bytes) -> None:
     import tempfile
 
     folder().mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -60,40 +84,21 @@ def save(entry: Path, content: bytes, most: int) -> None:
             os.replace(draft.name, entry)
         finally:
             Path(draft.name).unlink(missing_ok=True)
-    entries = [each for each in os.scandir(entry.parent) if _is_digest(each.name)]
-    if len(entries) > most:
-        for old in sorted(entries, key=lambda each: each.stat().st_mtime)[:-most]:
-            os.unlink(old)
 
 
 def _is_digest(name: str) -> bool:
     return len(name) == 64 and not name.strip("0123456789abcdef")
 
 
-def kept(kind: str, inputs: Iterable[str], make: Callable[[], T], most: int = MOST_PARTS) -> T:
+def kept(shelf: str, inputs: Iterable[str], make: Callable[[], T], most: int = MOST_PARTS) -> T:
     """What `make` gives, which must follow from `inputs` alone and never be changed."""
     name = digest([], [code_digest(), *inputs])
-    recent = _recent.setdefault(kind, {})
-    value: T = recent.pop(name, None) or _stored(folder() / kind / name, make, most)
+    recent, entry = _recent.setdefault(shelf, {}), folder() / shelf / name
+    value: T | None = recent.pop(name, None) or load(entry)
+    if value is None:
+        value = make()
+        save(entry, value, most)
     recent[name] = value
     for old in list(recent)[:-most]:
         recent.pop(old, None)
     return value
-
-
-def _stored(entry: Path, make: Callable[[], T], most: int) -> T:
-    # A damaged pickle can raise anything at all.
-    with suppress(Exception):
-        checksum, stored = entry.read_bytes().split(b"\n", 1)
-        if checksum == _checksum(entry, stored):
-            value: T = pickle.loads(stored)
-            return value
-    value = make()
-    with suppress(OSError, RecursionError):
-        stored = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-        save(entry, _checksum(entry, stored) + b"\n" + stored, most)
-    return value
-
-
-def _checksum(entry: Path, stored: bytes) -> bytes:
-    return hashlib.sha256(entry.name.encode() + stored).hexdigest().encode()

@@ -51,7 +51,7 @@ def after(monkeypatch, module, name, act):
 
     def wrapped(*arguments):
         result = real(*arguments)
-        if module is not pickle or isinstance(arguments[0], cache.Grammar):
+        if module is not pickle or isinstance(arguments[0], cache._Compiled):
             monkeypatch.setattr(module, name, real)
             act()
         return result
