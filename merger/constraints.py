@@ -61,7 +61,7 @@ def size_of(template: Template) -> int:
 def _violation(
     schema: Schema, a: Template, b: Template, merged: Template, prefix: str
 ) -> Clash | None:
-    for name in schema.lineage(merged.type):
+    for name in reversed(schema.lineage(merged.type)):
         for constraint in schema.types[name].constraints:
             if clash := _check(schema, constraint, a, b, merged):
                 return Clash((prefix + clash.path).rstrip("."), clash.reason)

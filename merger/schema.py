@@ -46,6 +46,7 @@ class TemplateType:
     parent: str | None = None
     entity: bool = False
     constraints: tuple[Constraint, ...] = ()
+    """Its own. Those of its ancestors hold too."""
 
 
 @frozen

@@ -114,8 +114,7 @@ class Templates:
 
     def _constrain(self, node: Node) -> None:
         _, name, _, *members = node.parts
-        parent = self._types[name.text].parent
-        constraints = list(self._types[parent].constraints) if parent else []
+        constraints = []
         for member in members:
             if member.kind == "within":
                 constraints.append(Constraint("within", limit=int(member.parts[0].text)))
