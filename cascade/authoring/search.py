@@ -16,8 +16,9 @@ from cascade.engine.pattern import MARK
 from cascade.engine.phrases import PhrasePhase, PhraseRule, apply_all
 from cascade.errors import GrammarError, InputError, Place, suggestion
 from cascade.language.compiler import Compiler
-from cascade.language.nodes import Node, Problems
+from cascade.language.nodes import Node, Problems, name_and_pattern
 from cascade.language.parser import parse
+from cascade.language.resolver import Resolver
 from cascade.language.sources import DOMAIN, PHASES, Statement
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
 from cascade.story import Story
@@ -57,13 +58,12 @@ class _Anchored:
     priority: int = 0
 
 
-class _WithoutActions(Compiler):
+class _WithoutActions(Resolver):
     """Actions take most of the time to compile, and a search runs none."""
 
     def domain_rule(self, statement: Statement) -> None:
         # Its words still go into the lexicon, where they can change how a text is tokenized.
-        _, _, name, _, _, body, *_ = statement.node.parts
-        self.rule_pattern(name, body)
+        self.rule_pattern(*name_and_pattern(statement.node))
 
     def view(self, statement: Statement) -> None:
         pass
@@ -84,18 +84,19 @@ class Search:
         files = english if domain is None else grammar_files(load_domain(domain).folder)
         try:
             node = _parsed(pattern)
-            compiler = _WithoutActions(files)
-            with compiler.problems.noted(node):
-                resolved, _ = compiler.rule_pattern(Node("NAME", node.place, PATTERN), node)
-                if not (anchors := compiler.anchors(resolved)):
+            resolver = _WithoutActions(files)
+            with resolver.problems.noted(node):
+                resolved, _ = resolver.rule_pattern(Node("NAME", node.place, PATTERN), node)
+                if not (anchors := resolver.anchors(resolved)):
                     raise node.mistake("This can never match.")
-            compiler.problems.stop_if_any()
+            resolver.problems.stop_if_any()
         except GrammarError as error:
             problems = [evolve(each, place=_as_typed(each.place)) for each in error.problems]
             raise GrammarError(problems) from None
         self._phase = phase
-        self._analyser = analyser = compiler.analyser()
-        self._triggers = Triggers([compiler.requirements().of(resolved)])
+        compiler = Compiler(resolver)
+        self._analyser = analyser = compiler.analyser
+        self._triggers = Triggers([compiler.requirements.of(resolved)])
         self._earlier = [p for p in analyser.later if PHASES.index(p.name) < PHASES.index(phase)]
         rule = PhraseRule(PATTERN, resolved, frozenset())
         self._phrases = PhrasePhase(phase, [rule], analyser.tokenizer.lexicon.alphabet)

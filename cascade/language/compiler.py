@@ -1,306 +1,90 @@
-"""From grammar files to a `Grammar`: load, declare, resolve, check, build."""
+"""From resolved rules to a `Grammar`: its lexicon, its automata and its triggers."""
 
 from __future__ import annotations
 
-import datetime
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
 
-from cascade.actions.expressions import It
-from cascade.actions.program import Action, Program
-from cascade.actions.scope import NOTHING, TEMPLATES
-from cascade.discourse.aliases import Aliases, AliasRule, Way
-from cascade.discourse.anaphora import ReferRule
+from cascade.actions.scope import TEMPLATES
+from cascade.discourse.aliases import Aliases
 from cascade.discourse.document import Analyser
-from cascade.engine import pattern as p
-from cascade.engine.anchors import Anchor, anchors
 from cascade.engine.clauses import ClausePhase
-from cascade.engine.phrases import PhrasePhase, PhraseRule
-from cascade.engine.sharing import Sharing
-from cascade.engine.symbols import Alphabet, Verdicts
-from cascade.errors import GrammarError, Place
-from cascade.grammar import DomainRule, Example, Grammar, Role, Rules
-from cascade.language.classes import Classes
-from cascade.language.conversions import Typed
-from cascade.language.expressions import Expressions, Names
-from cascade.language.nodes import Node, Problems
-from cascade.language.patterns import Patterns
-from cascade.language.sources import DOMAIN, PHASES, UNSURE, Sources, Statement
-from cascade.language.templates import Templates
-from cascade.language.vocabulary import Vocabulary
-from cascade.text import tags
+from cascade.engine.phrases import PhrasePhase
+from cascade.engine.symbols import Alphabet
+from cascade.grammar import DomainRule, Grammar, Rules
+from cascade.language.resolver import Resolver
+from cascade.language.sources import PHASES
 from cascade.triggers import Needs, Requirements, Triggers
 
 
-def compile_grammar(files: Iterable[Path]) -> tuple[Grammar, set[Path]]:
+def compile_grammar(files: Iterable[Path]) -> tuple[Grammar, list[Path]]:
     """The grammar, and every path that it depends on. Raises `GrammarError` with all mistakes."""
-    compiler = Compiler(files)
-    return compiler.grammar(), compiler.sources.files | compiler.sources.sought
+    resolver = Resolver(files)
+    return Compiler(resolver).grammar(), sorted(resolver.sources.files | resolver.sources.sought)
 
 
 class Compiler:
-    def __init__(self, files: Iterable[Path]) -> None:
-        """Reads and resolves the files. Raises `GrammarError` with all mistakes."""
-        problems = Problems()
-        sources = Sources(files, problems)
-        self.sources = sources
-        self.problems = problems
-        self.classes = Classes(sources, problems)
-        self.templates = Templates(sources, self.classes, problems)
-        self.vocabulary = Vocabulary(sources, self.classes, problems)
-        self.patterns = Patterns(sources, self.classes, self.vocabulary, problems)
-        self.parts = {p.HEAD}
-        self.expressions = Expressions(
-            sources, self.classes, self.patterns, self.templates, self.parts, problems
-        )
-        self.places: dict[str, Place] = {}
-        self.examples: list[Example] = []
-        self.passes: dict[tuple[str, int], list[PhraseRule]] = {}
-        self.makers: dict[str, list[p.Pattern]] = {}
-        self.domain_rules: list[DomainRule] = []
-        self.productive: dict[DomainRule, p.Pattern] = {}
-        self.roles: list[Role] = []
-        self.aliases: list[AliasRule] = []
-        self.anaphora: list[ReferRule] = []
-        self.views: dict[str, list[Action]] = {}
-        self.given: dict[str, set[str]] = {"rule": set(), "view": set()}
-        self.descriptions: dict[str, Action] = {}
-        self.sharing = Sharing()
-        self.program = Program()
-        self.needs: dict[DomainRule, Needs] = {}
+    def __init__(self, resolver: Resolver) -> None:
+        """This closes the resolver's lexicon, so no pattern may be resolved afterwards."""
+        self._resolver = resolver
+        self.analyser = self._analyser()
+        self.requirements = self._requirements()
+        self.needs = self._needs()
         """The words that each productive rule cannot match without."""
-        self._resolve()
-
-    def _resolve(self) -> None:
-        # Phrase rules go first: actions are checked against the parts that they capture.
-        resolvers = {
-            "phrase_rule": self.phrase_rule,
-            "domain_rule": self.domain_rule,
-            "role": self.role,
-            "template": self.description,
-            "view": self.view,
-            "alias": self.alias,
-            "refer": self.refer,
-        }
-        for kind, resolve in resolvers.items():
-            for statement in self.sources.statements:
-                if statement.node.kind == kind:
-                    with self.problems.noted(statement.node):
-                        resolve(statement)
-        if any(self.sources.nodes("define")):
-            matching = self.sources.nodes("let", "domain_rule")
-            self.expressions.check_unused(frozenset({p.HEAD, *_captures(matching)}))
-        self.problems.stop_if_any()
 
     def grammar(self) -> Grammar:
-        """To be called once."""
+        resolver = self._resolver
+        schema, rules = resolver.templates.schema, resolver.domain_rules
+        sure = self._rules([rule for rule in rules if not rule.candidate])
+        given = resolver.view_types if resolver.views else resolver.rule_types
         return Grammar(
-            self.templates.schema,
-            self.analyser(),
-            self.anaphora,
-            *self.rule_sets(),
-            self.roles,
-            self.descriptions,
-            self.views,
-            self.event_types(),
-            self.examples,
-            self.places,
-            self.sources.digest(),
+            schema,
+            self.analyser,
+            resolver.anaphora,
+            sure,
+            self._rules(rules) if any(rule.candidate for rule in rules) else sure,
+            resolver.roles,
+            resolver.descriptions,
+            resolver.views,
+            [name for name in schema.types if given & {name, TEMPLATES}],
+            resolver.examples,
+            resolver.places,
+            resolver.sources.digest(),
         )
 
-    def event_types(self) -> list[str]:
-        given = self.given["view" if self.views else "rule"]
-        return [name for name in self.templates.schema.types if given & {name, TEMPLATES}]
-
-    def analyser(self) -> Analyser:
-        alphabet = Alphabet(self.classes.hierarchy)
-        phases = [
-            PhrasePhase(name, self.passes[name, number], alphabet)
-            for name, number in sorted(self.passes, key=lambda k: (PHASES.index(k[0]), k[1]))
-        ]
+    def _analyser(self) -> Analyser:
+        resolver = self._resolver
+        alphabet = Alphabet(resolver.classes.hierarchy)
+        phases = [PhrasePhase(name, its, alphabet) for (name, _), its in resolver.passes.items()]
         early = sum(phase.name == PHASES[0] for phase in phases)
-        tokenizer = self.vocabulary.tokenizer(alphabet)
-        reaches = [rule.reach for rule in self.productive if not rule.supporting]
+        tokenizer = resolver.vocabulary.tokenizer(alphabet)
+        reaches = [rule.reach for rule in resolver.productive if not rule.supporting]
         skips_headline = max(reaches, default=math.inf) < math.inf
-        aliases = Aliases(self.aliases)
+        aliases = Aliases(resolver.aliases)
         return Analyser(tokenizer, phases[:early], aliases, phases[early:], skips_headline)
 
-    def requirements(self) -> Requirements:
-        words = self.vocabulary.trigger_words()
-        for alias in self.aliases:
-            words |= dict.fromkeys(self.classes.hierarchy.implied(alias.gives))
-        return Requirements(lambda tag: words.get(tag, frozenset()), self.makers)
+    def _requirements(self) -> Requirements:
+        resolver = self._resolver
+        words = resolver.vocabulary.trigger_words()
+        for alias in resolver.aliases:
+            words |= dict.fromkeys(resolver.classes.hierarchy.implied(alias.gives))
+        return Requirements(lambda tag: words.get(tag, frozenset()), resolver.makers)
 
-    def anchors(self, pattern: p.Pattern) -> list[Anchor]:
-        lexical = self.vocabulary.lexical
-        return anchors(pattern, lambda t: not lexical.isdisjoint(p.tags_wanted(t)))
-
-    def rule_sets(self) -> tuple[Rules, Rules]:
-        """The domain phase without the candidate rules, and with them."""
-        requirements = self.requirements()
+    def _needs(self) -> dict[DomainRule, Needs]:
+        productive = self._resolver.productive
         try:
-            needs = {rule: requirements.of(pattern) for rule, pattern in self.productive.items()}
+            return {rule: self.requirements.of(pattern) for rule, pattern in productive.items()}
         except RecursionError:
             # Hundreds of rules each build on the last. Needing no word is always safe.
-            needs = {rule: [] for rule in self.productive}
-        self.needs = needs
+            return {rule: [] for rule in productive}
 
-        def compiled(rules: list[DomainRule]) -> Rules:
-            main = Triggers(needs[rule] for rule in rules if rule in needs and not rule.supporting)
-            every = Triggers(needs[rule] for rule in rules if rule in needs)
-            reach = max((r.reach for r in rules if r in needs and not r.supporting), default=0)
-            return Rules(ClausePhase(rules), main, every, reach)
-
-        sure = compiled([rule for rule in self.domain_rules if not rule.candidate])
-        is_all = len(sure.phase.rules) == len(self.domain_rules)
-        return sure, sure if is_all else compiled(self.domain_rules)
-
-    def rule_pattern(self, name: Node, node: Node) -> tuple[p.Pattern, set[str]]:
-        if name.text in self.places:
-            message = f"There is already a rule '{name.text}', at {self.places[name.text]}."
-            self.problems.note(name.mistake(message))
-        self.places.setdefault(name.text, name.place)
-        pattern, captures = self.patterns.resolve(node)
-        if p.can_be_empty(pattern):
-            raise name.mistake(f"'{name.text}' can match nothing at all; it needs an item.")
-        return self.sharing.of(pattern), captures
-
-    def phrase_rule(self, statement: Statement) -> None:
-        name, priority, made, body, examples = statement.node.parts
-        try:
-            if statement.phase is None or statement.phase[0] == DOMAIN:
-                raise name.mistake(
-                    "A rule with '->' goes after 'phase preprocess', 'parse' or 'combine'."
-                )
-            pattern, captures = self.rule_pattern(name, body)
-        except GrammarError:
-            # Actions may read the parts that it would have given.
-            self.parts |= _captures([body, *self.sources.nodes("let")])
-            raise
-        self.parts |= {capture for capture in captures if not capture.startswith(p.MARK)}
-        drops = [each.text for each in made.parts] == [NOTHING]
-        given = None if drops else self.classes.tags(made.parts)
-        rule = PhraseRule(name.text, pattern, given, _priority(priority))
-        self.passes.setdefault(statement.phase, []).append(rule)
-        marks = [([m.name[1:]], p.Sequence((m.body, pattern))) for m in p.marked(pattern)]
-        for made_tags, needed in [(given or (), pattern), *marks]:
-            for tag in self.classes.hierarchy.implied(made_tags):
-                self.makers.setdefault(tag, []).append(needed)
-        self.add_examples(name, examples, None, captures)
-
-    def domain_rule(self, statement: Statement) -> None:
-        supporting, candidate, name, priority, within, body, action, examples = statement.node.parts
-        if statement.phase not in ((DOMAIN, 1), UNSURE):
-            self.problems.note(name.mistake("A rule with '=>' goes after 'phase domain'."))
-        pattern, captures = self.rule_pattern(name, body)
-        result = self.expressions.templates(action, Names({}, frozenset(captures | {p.HEAD})))
-        found = self.anchors(pattern)
-        if not found:
-            raise name.mistake(f"'{name.text}' can never match.")
-        self.given["rule"].add(result.type)
-        blocks = result.type == NOTHING
-        rule = DomainRule(
-            name.text,
-            found,
-            self.program.action(result.expression),
-            _priority(priority),
-            blocks,
-            bool(supporting),
-            bool(candidate),
-            _reach(within),
+    def _rules(self, rules: list[DomainRule]) -> Rules:
+        productive = [rule for rule in rules if rule in self.needs]
+        main = [rule for rule in productive if not rule.supporting]
+        return Rules(
+            ClausePhase(rules),
+            Triggers(self.needs[rule] for rule in main),
+            Triggers(self.needs[rule] for rule in productive),
+            max((rule.reach for rule in main), default=0),
         )
-        self.domain_rules.append(rule)
-        if not blocks:
-            self.productive[rule] = pattern
-        self.add_examples(name, examples, result.type, captures)
-
-    def role(self, statement: Statement) -> None:
-        name, test, slots, action, examples = statement.node.parts
-        self.rule_pattern(name, test.parts[0])
-        known = {slot for kind in self.templates.schema.types.values() for slot in kind.slots}
-        for slot in slots.parts:
-            if slot.text not in known and not self.templates.faulty:
-                self.problems.note(slot.unknown("slot", known))
-        result = self.expressions.templates(action, Names({}, frozenset([p.HEAD])))
-        rule = DomainRule(name.text, (), self.program.action(result.expression), candidate=True)
-        filled = frozenset(slot.text for slot in slots.parts)
-        self.roles.append(Role(self.patterns.test(test), filled, rule))
-        self.add_examples(name, examples, result.type, set())
-
-    def add_examples(
-        self, rule: Node, examples: Node, made: str | None, captures: set[str]
-    ) -> None:
-        for node in examples.parts:
-            text, dated, *rest = node.parts
-            expectations = rest[0].parts if rest and rest[0] else ()
-            gives: tuple[tuple[str, str | None], ...] = ()
-            for each in expectations:
-                with self.problems.noted(each):
-                    gives += (self.expectation(each, made, captures),)
-            date = dated and _date(dated.parts[0])
-            matches = node.kind == "example"
-            self.examples.append(Example(rule.text, text.text, text.place, matches, date, gives))
-
-    def expectation(
-        self, node: Node, made: str | None, captures: set[str]
-    ) -> tuple[str, str | None]:
-        path, value = node.parts[0], node.parts[1] if len(node.parts) > 1 else None
-        if path.kind == "STRING":
-            return "", path.text
-        if value is None:
-            return self.classes.tag(path.parts[0]), None
-        if made is None and path.parts[0].text not in captures:
-            raise path.parts[0].unknown("capture", captures)
-        if made and made in self.templates.schema.types:
-            self.templates.path(made, path)
-        return ".".join(name.text for name in path.parts), value.text
-
-    def description(self, statement: Statement) -> None:
-        name = statement.node.parts[1].text
-        if name in self.templates.descriptions:
-            self.descriptions[name] = self.program.action(self.expressions.description(name))
-
-    def view(self, statement: Statement) -> None:
-        variable, kind, body = statement.node.parts
-        viewed = self.templates.type(kind).name
-        names = Names({variable.text: Typed(It(), viewed)})
-        made = self.expressions.templates(body, names)
-        self.given["view"].add(made.type)
-        action = self.program.action(made.expression)
-        for name in self.templates.schema.types:
-            if viewed in self.templates.schema.lineage(name):
-                self.views.setdefault(name, []).append(action)
-
-    def alias(self, statement: Statement) -> None:
-        short, full, way, gives = statement.node.parts
-        if way.text not in get_args(Way):
-            raise way.unknown("kind of alias", get_args(Way))
-        given = self.classes.tags(gives.parts if gives else ()) | {tags.ALIAS}
-        test = self.patterns.test
-        self.aliases.append(AliasRule(test(short), test(full), way.text, given))
-
-    def refer(self, statement: Statement) -> None:
-        anaphor, first, antecedent, same_head, within = statement.node.parts
-        tests = Verdicts(self.patterns.test(anaphor)), Verdicts(self.patterns.test(antecedent))
-        self.anaphora.append(ReferRule(*tests, int(within.text), bool(first), bool(same_head)))
-
-
-def _captures(nodes: Iterable[Node]) -> set[str]:
-    return {each.parts[0].text for node in nodes for each in node.walk() if each.kind == "capture"}
-
-
-def _priority(node: Node | None) -> int:
-    return int(node.parts[0].text) if node else 0
-
-
-def _reach(node: Node | None) -> float:
-    return int(node.parts[0].text) if node else math.inf
-
-
-def _date(node: Node) -> datetime.date:
-    try:
-        return datetime.date.fromisoformat(node.text)
-    except ValueError:
-        raise node.mistake('A date is written as in "1990-01-31".') from None

@@ -85,6 +85,18 @@ def in_file_order(problem: Problem) -> tuple[str, int, int]:
     return place.file, place.line, place.column
 
 
+def name_and_pattern(rule: Node) -> tuple[Node, Node]:
+    """Of a phrase rule or a domain rule."""
+    parts = rule.parts
+    return (parts[0], parts[3]) if rule.kind == "phrase_rule" else (parts[2], parts[5])
+
+
+def parameters_of(statement: Node) -> dict[str, Node | None]:
+    """Those of a `let` or `define`, each with its default."""
+    listed = statement.parts[1].parts if len(statement.parts) == 3 else ()
+    return {each.parts[0].text: each.parts[1] for each in listed}
+
+
 def bind(call: Node, parameters: Iterable[str], arguments: Iterable[Node]) -> dict[str, Node]:
     """The argument given for each parameter, by position or by name."""
     parameters = list(parameters)

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from cascade.engine import pattern as p
 from cascade.language.classes import Classes
-from cascade.language.nodes import Node, Problems, bind
+from cascade.language.nodes import Node, Problems, bind, parameters_of
 from cascade.language.sources import Sources
 from cascade.language.vocabulary import Vocabulary, spelling
 from cascade.text import tags
@@ -51,7 +51,7 @@ class Patterns:
         # A mistake in a macro is reported even if nothing uses it yet.
         for node in self._macros.values():
             with problems.noted(node):
-                self._expand(node.parts[0], dict.fromkeys(_parameters(node), ANY))
+                self._expand(node.parts[0], dict.fromkeys(parameters_of(node), ANY))
 
     def resolve(self, node: Node) -> tuple[p.Pattern, set[str]]:
         """The pattern, and the names of its captures."""
@@ -181,7 +181,7 @@ class Patterns:
             return p.Look(body, behind=name.text == "preceded_by", negated=False)
         if name.text not in self._macros:
             raise name.unknown("schema", [*self._macros, *FORMS])
-        bound = bind(name, _parameters(self._macros[name.text]), given)
+        bound = bind(name, parameters_of(self._macros[name.text]), given)
         return self._expand(name, {k: self._measured(v, arguments) for k, v in bound.items()})
 
     def _expand(self, name: Node, given: Arguments) -> p.Pattern:
@@ -207,17 +207,12 @@ class Patterns:
     def _body(self, name: Node, given: Arguments) -> p.Pattern:
         macro = self._macros[name.text]
         arguments = dict(given)
-        for parameter, default in _parameters(macro).items():
+        for parameter, default in parameters_of(macro).items():
             if parameter not in given:
                 if default is None:
                     raise name.mistake(f"'{name.text}' needs an argument for '{parameter}'.")
                 arguments[parameter] = self._measured(default, arguments)
         return self._resolve(macro.parts[-1], arguments)
-
-
-def _parameters(macro: Node) -> dict[str, Node | None]:
-    listed = macro.parts[1].parts if len(macro.parts) == 3 else ()
-    return {each.parts[0].text: each.parts[1] for each in listed}
 
 
 def _count(node: Node, text: str = "") -> int:

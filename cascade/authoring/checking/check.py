@@ -17,6 +17,7 @@ from cascade.files import read_text
 from cascade.language.cache import uncollected
 from cascade.language.compiler import Compiler
 from cascade.language.nodes import in_file_order
+from cascade.language.resolver import Resolver
 from cascade.locations import MANIFEST
 from cascade.policies import BASELINE, known_policy, model_path
 from cascade.scoring.metrics import metric_for
@@ -50,7 +51,8 @@ def check(domain: str | os.PathLike[str]) -> Findings:
         errors.append(_in_manifest(error, folder))
     try:
         with uncollected():
-            compiler = Compiler(files)
+            resolver = Resolver(files)
+            compiler = Compiler(resolver)
             grammar = compiler.grammar()
     except GrammarError as error:
         return Findings([*errors, *error.problems])
@@ -62,7 +64,7 @@ def check(domain: str | os.PathLike[str]) -> Findings:
             verify(loaded)
         except InputError as error:
             errors.append(_in_manifest(error, folder))
-    lints = [*rule_lints(compiler), *usage_lints(compiler, loaded)]
+    lints = [*rule_lints(resolver, compiler.needs), *usage_lints(resolver, loaded)]
     own = [lint for lint in lints if lint.place and is_own(lint.place, loaded)]
     return Findings(errors, sorted(own, key=in_file_order), loaded)
 

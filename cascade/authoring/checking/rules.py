@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 
 from cascade.authoring.checking.inclusion import Inclusion
 from cascade.engine import pattern as p
 from cascade.errors import Problem
 from cascade.grammar import DomainRule
-from cascade.language.compiler import Compiler
-from cascade.language.sources import PHASES
+from cascade.language.resolver import Resolver
 from cascade.memo import Memo
 from cascade.text import tags
+from cascade.triggers import Needs
 
 
-def rule_lints(compiler: Compiler) -> Iterator[Problem]:
-    exemplified = {example.rule for example in compiler.examples if example.matches}
-    bare = [(name, "has no example.") for name in compiler.places if name not in exemplified]
-    inclusion = Inclusion(compiler.classes.hierarchy)
-    dead = dict(_unreachable(compiler, inclusion))
-    dead = dict(_shadowed(compiler, inclusion)) | dead
-    slow = [(name, why) for name, why in _slow(compiler) if name not in dead]
+def rule_lints(resolver: Resolver, needs: Mapping[DomainRule, Needs]) -> Iterator[Problem]:
+    exemplified = {example.rule for example in resolver.examples if example.matches}
+    bare = [(name, "has no example.") for name in resolver.places if name not in exemplified]
+    inclusion = Inclusion(resolver.classes.hierarchy)
+    dead = dict(_unreachable(resolver, inclusion))
+    dead = dict(_shadowed(resolver, inclusion)) | dead
+    slow = [(name, why) for name, why in _slow(needs) if name not in dead]
     for name, what in (*dead.items(), *slow, *bare):
-        yield Problem(f"'{name}' {what}", compiler.places[name])
+        yield Problem(f"'{name}' {what}", resolver.places[name])
 
 
 class _Obstacles:
@@ -57,24 +57,24 @@ class _Obstacles:
         return None
 
 
-def _unreachable(compiler: Compiler, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
-    hierarchy, declared = compiler.classes.hierarchy, compiler.classes.parents.keys()
-    given = {*compiler.vocabulary.trigger_words(), *hierarchy.implied([*tags.CASES, tags.UNKNOWN])}
-    given |= hierarchy.implied(tag for alias in compiler.aliases for tag in alias.gives)
-    for key in sorted(compiler.passes, key=lambda key: (PHASES.index(key[0]), key[1])):
+def _unreachable(resolver: Resolver, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
+    hierarchy, declared = resolver.classes.hierarchy, resolver.classes.parents.keys()
+    given = {*resolver.vocabulary.trigger_words(), *hierarchy.implied([*tags.CASES, tags.UNKNOWN])}
+    given |= hierarchy.implied(tag for alias in resolver.aliases for tag in alias.gives)
+    for rules in resolver.passes.values():
         obstacles = _Obstacles(given, declared, inclusion)
-        for rule in compiler.passes[key]:
+        for rule in rules:
             if why := obstacles.of[rule.pattern]:
                 yield rule.name, f"can never match: {why}."
             marks = (mark.name[1:] for mark in p.marked(rule.pattern))
             given |= hierarchy.implied([*(rule.tags or ()), *marks])
     obstacles = _Obstacles(given, declared, inclusion)
-    for role in compiler.roles:
+    for role in resolver.roles:
         if why := obstacles.of[role.test]:
             yield role.rule.name, f"can never match: {why}."
-    has_main = any(not rule.supporting for rule in compiler.productive)
-    lowest = min((rule.priority for rule in compiler.productive), default=None)
-    for each in compiler.domain_rules:
+    has_main = any(not rule.supporting for rule in resolver.productive)
+    lowest = min((rule.priority for rule in resolver.productive), default=None)
+    for each in resolver.domain_rules:
         whys = [
             obstacles.of[a.test] or obstacles.of[a.left] or obstacles.of[a.right]
             for a in each.anchors
@@ -87,11 +87,11 @@ def _unreachable(compiler: Compiler, inclusion: Inclusion) -> Iterator[tuple[str
             yield each.name, "makes nothing and blocks nothing: no rule has a lower priority."
 
 
-def _shadowed(compiler: Compiler, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
+def _shadowed(resolver: Resolver, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
     def hidden_by(name: str) -> str:
-        return f"is shadowed: '{name}' ({compiler.places[name]}) wins wherever it matches."
+        return f"is shadowed: '{name}' ({resolver.places[name]}) wins wherever it matches."
 
-    for rules in compiler.passes.values():
+    for rules in resolver.passes.values():
         ranked = sorted(rules, key=lambda rule: -rule.priority)
         for at, rule in enumerate(ranked):
             if winner := next(
@@ -107,14 +107,14 @@ def _shadowed(compiler: Compiler, inclusion: Inclusion) -> Iterator[tuple[str, s
             and all(any(inclusion.covers_anchor(h, a) for h in high.anchors) for a in low.anchors)
         )
 
-    for low in compiler.domain_rules:
-        if high := next((each for each in compiler.domain_rules if outranks(each, low)), None):
+    for low in resolver.domain_rules:
+        if high := next((each for each in resolver.domain_rules if outranks(each, low)), None):
             yield low.name, hidden_by(high.name)
 
 
-def _slow(compiler: Compiler) -> Iterator[tuple[str, str]]:
-    for rule, needs in compiler.needs.items():
+def _slow(needs: Mapping[DomainRule, Needs]) -> Iterator[tuple[str, str]]:
+    for rule, needed in needs.items():
         # A supporting rule costs nothing in a story that has no template, and is the usual cure.
-        if not needs and not rule.supporting:
+        if not needed and not rule.supporting:
             where = " under a policy that takes candidates" if rule.candidate else ""
             yield rule.name, f"needs no particular word, which turns off sentence skipping{where}."

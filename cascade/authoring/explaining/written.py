@@ -9,14 +9,12 @@ from attrs import evolve, frozen
 
 from cascade.engine import pattern as p
 from cascade.language.classes import Classes
-from cascade.language.nodes import Node, Problems
+from cascade.language.nodes import Node, Problems, name_and_pattern
 from cascade.language.patterns import Arguments, Patterns
 from cascade.language.sources import Sources
 from cascade.language.vocabulary import Vocabulary
 from cascade.locations import GRAMMARS
 
-_BODIES = {"phrase_rule": (0, 3), "domain_rule": (2, 5)}
-"""Where the name and the pattern are among a statement's parts."""
 _JOINTS = {"sequence": " ", "choice": " | ", "fallback": " or "}
 
 
@@ -58,11 +56,8 @@ class WrittenRule:
         sources = Sources(files, problems)
         patterns = _Remembering(sources, problems)
         problems.stop_if_any()
-        body: Node = next(
-            node.parts[_BODIES[node.kind][1]]
-            for node in sources.nodes(*_BODIES)
-            if node.parts[_BODIES[node.kind][0]].text == name
-        )
+        rules = map(name_and_pattern, sources.nodes("phrase_rule", "domain_rule"))
+        body = next(pattern for its_name, pattern in rules if its_name.text == name)
         self.pattern, _ = patterns.resolve(body)
         self.looks = patterns.looks
         self._tests = patterns.tests
@@ -87,7 +82,7 @@ class WrittenRule:
     def is_within(self, node: Node | None, capture: str) -> bool:
         """Whether an element is, or is part of, what the rule captures under a name."""
         return any(
-            node in dict(_with_arguments(each, None))
+            node in set(each.walk())
             for each in self._nodes
             if each.kind == "capture" and each.parts[0].text == capture
         )

@@ -1,0 +1,155 @@
+"""Writes out the `define` statements that an action uses, and bounds the action's size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from itertools import count
+from typing import NamedTuple
+
+from attrs import evolve, frozen
+
+from cascade.actions import expressions as x
+from cascade.actions.scope import NOTHING
+from cascade.language.conversions import EMPTY, Typed
+from cascade.language.nodes import Node, Problems, bind, parameters_of
+from cascade.memo import Memo
+
+MOST_TERMS = 100_000
+"""The size of one action with its definitions written out."""
+DEEPEST_DEFINITION = 50
+REUSE_DISCOUNT = 100
+"""A story-wide definition is compiled once, but each use can still multiply the values."""
+
+
+@frozen
+class Names:
+    """What the names in an expression can mean."""
+
+    local: Mapping[str, Typed]
+    captures: frozenset[str] | None = None
+    """`None` outside a rule. A definition sees the captures of the rule that uses it."""
+    defining: tuple[str, ...] = ()
+
+
+class _Body(NamedTuple):
+    typed: Typed
+    variables: Mapping[str, int]
+    """For each parameter that is no constant."""
+    reads_captures: bool
+    size: int
+    reused: int
+
+
+class Definitions:
+    def __init__(self, resolve: Callable[[Node, Names, str | None], Typed]) -> None:
+        """`resolve` is for any expression, and calls back here for the definitions in it."""
+        self.nodes: dict[str, Node] = {}
+        self.numbers = count()
+        """For variables."""
+        self.captures_read = 0
+        self._resolve = resolve
+        self._used: set[str] = set()
+        self._size = self._reused = 0
+        self._facts: dict[tuple[str, str | None], tuple[Typed, int]] = {}
+        self._bodies: dict[Hashable, _Body] = {}
+        self._mentioned = Memo[str, frozenset[str]](self._mentions)
+
+    def start_action(self) -> None:
+        self._size = self._reused = 0
+
+    def grow(self, node: Node, terms: int) -> None:
+        self._size += terms
+        if self._size + self._reused // REUSE_DISCOUNT > MOST_TERMS:
+            raise node.mistake(f"This expands to more than {MOST_TERMS:,} terms.")
+
+    def check_unused(self, captures: frozenset[str], problems: Problems) -> None:
+        """Checks the definitions that no action has reached, as far as can be done without one."""
+        for name, node in self.nodes.items():
+            if name not in self._used:
+                self.start_action()
+                local: dict[str, Typed] = {}
+                names = Names(local, captures, (name,))
+                with problems.noted(node):
+                    for parameter, default in parameters_of(node).items():
+                        if default:
+                            self._resolve(default, names, None)
+                        # This type stands for any other.
+                        local[parameter] = Typed(EMPTY, NOTHING)
+                    self._resolve(node.parts[-1], names, None)
+
+    def expand(
+        self, name: Node, given: tuple[Node, ...], names: Names, wanted: str | None
+    ) -> Typed:
+        if name.text in names.defining:
+            raise name.mistake(f"'{name.text}' is defined in terms of itself.")
+        if len(names.defining) == DEEPEST_DEFINITION:
+            raise name.mistake(f"Definitions are nested more than {DEEPEST_DEFINITION} deep.")
+        if not given and (known := self._facts.get((name.text, wanted))):
+            self._reused += known[1]
+            return known[0]
+        self._used.add(name.text)
+        size = self._size + self._reused
+        defaults = parameters_of(self.nodes[name.text])
+        bound = bind(name, defaults, given)
+        local: dict[str, Typed] = {}
+        inner = Names(local, names.captures, (*names.defining, name.text))
+        bindings = []
+        for parameter, default in defaults.items():
+            if parameter in bound:
+                value = self._resolve(bound[parameter], names, None)
+            elif default is not None:
+                value = self._resolve(default, inner, None)
+            else:
+                raise name.mistake(f"'{name.text}' needs an argument for '{parameter}'.")
+            if not isinstance(value.expression, x.Constant | x.Variable | x.It):
+                number = next(self.numbers)
+                bindings.append((number, value.expression))
+                value = Typed(x.Variable(number), value.type)
+            local[parameter] = value
+        body, variables, reads_captures, _, _ = self._body(name, local, inner, wanted)
+        if isinstance(body.expression, x.Constant) and not bindings:
+            return body
+        if not defaults and not reads_captures:
+            fact = Typed(x.OncePerStory(name.text, body.expression), body.type)
+            self._facts[name.text, wanted] = fact, self._size + self._reused - size
+            return fact
+        passed = tuple((number, local[each].expression) for each, number in variables.items())
+        return Typed(x.Shared(body.expression, tuple(bindings), not defaults, passed), body.type)
+
+    def _body(
+        self, name: Node, arguments: Mapping[str, Typed], names: Names, wanted: str | None
+    ) -> _Body:
+        """Resolved once for all the calls whose arguments have the same types and constants."""
+        shapes = [
+            (type_name, None if isinstance(value, x.Variable) else repr(value))
+            for value, type_name in arguments.values()
+        ]
+        captures = names.captures and names.captures & self._mentioned[name.text]
+        key = (name.text, wanted, captures, *shapes)
+        if body := self._bodies.get(key):
+            self.captures_read += body.reads_captures
+            self._reused += body.reused
+            self.grow(name, body.size)
+            return body
+        local, variables = dict(arguments), {}
+        for parameter, (value, type_name) in arguments.items():
+            if isinstance(value, x.Variable):
+                variables[parameter] = next(self.numbers)
+                local[parameter] = Typed(x.Variable(variables[parameter]), type_name)
+        read, size, reused = self.captures_read, self._size, self._reused
+        node = self.nodes[name.text].parts[-1]
+        typed = self._resolve(node, evolve(names, local=local), wanted)
+        self._bodies[key] = _Body(
+            typed, variables, self.captures_read > read, self._size - size, self._reused - reused
+        )
+        return self._bodies[key]
+
+    def _mentions(self, definition: str) -> frozenset[str]:
+        """The names in a definition and in those that it uses: all the captures it could read."""
+        found: set[str] = set()
+        pending = [definition]
+        for name in pending:
+            fresh = {node.text for node in self.nodes[name].walk()} - found
+            found |= fresh
+            pending += fresh & self.nodes.keys()
+        return frozenset(found)
