@@ -5,7 +5,7 @@ from merger.constraints import MAX_SIZE, combine
 from merger.incremental import Baseline, Gated
 from merger.pairs import nearby_pairs
 from merger.policy import Decision, Merged, Policy, Ruling
-from merger.provenance import MAX_RECORDS
+from merger.provenance import MAX_RECORDS, all_sources
 from merger.sameness import Sameness, entities_in
 from merger.schema import DATE, TEXT, ClosedSet, Constraint, Schema, Slot, TemplateType
 from merger.tally import Tally, tallied
@@ -41,6 +41,7 @@ __all__ = [
     "Text",
     "Value",
     "WrapUp",
+    "all_sources",
     "combine",
     "distinct",
     "entities_in",

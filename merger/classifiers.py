@@ -135,6 +135,7 @@ class Boosted:
 
     def probability(self, features: Features) -> float:
         margin = self.linear.margin(features)
+        # `TreeNode.leaf`, written out to save a call for each tree.
         for value, feature, yes, no, _ in self.trees:
             while feature:
                 value, feature, yes, no, _ = yes if feature in features else no

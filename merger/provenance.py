@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import TypeVar
 
-from merger.template import Evidence, Fill, Template
+from merger.template import Evidence, Fill, Source, Template
 
 MAX_RECORDS = 64
 """Merging keeps this many sources of a template, or pieces of evidence of a fill.
@@ -36,6 +36,12 @@ def pool(a: tuple[Record, ...], b: tuple[Record, ...]) -> tuple[Record, ...]:
         return _ends(_ends(a) + _ends(b))
     records = {position(record): record for record in _ends(a) + _ends(b)}
     return _ends(tuple([records[key] for key in sorted(records)]))
+
+
+def all_sources(template: Template) -> list[Source]:
+    """Its own, and those that it inherits through its links."""
+    linked = (fill.value for _, fill in template.walk() if isinstance(fill.value, Template))
+    return [*template.sources, *(source for each in linked for source in each.sources)]
 
 
 def earliest(fill: Fill) -> Position:

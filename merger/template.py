@@ -119,5 +119,9 @@ class Template:
                 if isinstance(fill.value, Template):
                     yield from fill.value.walk(f"{prefix}{slot}.")
 
+    def leaves(self) -> Iterator[tuple[str, Fill]]:
+        """As `walk`, less the fills that hold templates."""
+        return (each for each in self.walk() if not isinstance(each[1].value, Template))
+
 
 Value: TypeAlias = str | Text | Period | Template

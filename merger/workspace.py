@@ -29,9 +29,11 @@ class Workspace:
     def __init__(self, schema: Schema, templates: Sequence[Template], text: str) -> None:
         self.schema = schema
         self.text = text
-        self.templates = [piece for each in templates for piece in pieces(each)]
+        self.own = tuple(piece for each in templates for piece in pieces(each))
+        """The story's templates, before any merge."""
+        self.templates = list(self.own)
         """By group. It grows with each new merge."""
-        self.size = len(self.templates)
+        self.size = len(self.own)
         self._ends = [(number, number) for number in range(self.size)]
         self._huge = {n for n, each in enumerate(self.templates) if size_of(each) > MAX_MERGEABLE}
         self._outcomes: dict[tuple[Group, Group], Group | Clash] = {}
@@ -42,7 +44,7 @@ class Workspace:
     def partners(self) -> list[list[int]]:
         """For each of the story's templates, the earlier ones that it may join, nearest first."""
         found: list[list[int]] = [[] for _ in range(self.size)]
-        for earlier, later in nearby_pairs(self.templates[: self.size]):
+        for earlier, later in nearby_pairs(self.own):
             found[later].append(earlier)
         return found
 

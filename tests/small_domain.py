@@ -3,7 +3,6 @@
 from inspect import cleandoc
 
 import cascade
-from merger import Template
 
 
 def write(folder, grammar, files=None):
@@ -30,9 +29,8 @@ def joined(*texts):
 def leaves(template):
     """Each path's fills as plain text."""
     found = {}
-    for path, fill in template.walk():
-        if not isinstance(fill.value, Template):
-            found.setdefault(path, []).append(str(fill.value))
+    for path, fill in template.leaves():
+        found.setdefault(path, []).append(str(fill.value))
     return found
 
 

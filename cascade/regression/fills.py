@@ -52,8 +52,8 @@ def lines(score: StoryScore, events: Sequence[Template]) -> list[Line]:
     unscored = {
         Line("-", path, UNSCORED, str(fill.value), ",".join(fill.rules))
         for event in events
-        for path, fill in event.walk()
-        if not isinstance(fill.value, Template) and _atom(fill) not in judged
+        for path, fill in event.leaves()
+        if _atom(fill) not in judged
     }
     return sorted(Line(*map(inert, line)) for line in (*found, *unscored))
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from cascade.result import Result
 from cascade.scoring.diff import Change
 from cascade.scoring.verdicts import StoryScore, Verdict
-from merger import Decision, Evidence, Fill, Ruling, Source, Template
+from merger import Decision, Evidence, Fill, Ruling, Source, Template, all_sources
 
 Data: TypeAlias = dict[str, Any]
 
@@ -83,8 +83,7 @@ class Sheet:
         return list({spans.setdefault((r.start, r.end, r.rule), len(spans)): 0 for r in records})
 
     def _sources(self, template: Template) -> list[int]:
-        linked = (fill.value for _, fill in template.walk() if isinstance(fill.value, Template))
-        return self._numbers(source for each in (template, *linked) for source in each.sources)
+        return self._numbers(all_sources(template))
 
     def _behind(self, event: int | None, verdicts: Iterable[Verdict]) -> list[int]:
         """The sources of an event, or else of the events that hold some verdicts' fills."""
@@ -137,7 +136,7 @@ class Sheet:
             "made": ruling.accepted,
             "stage": ruling.stage,
             "question": ruling.question,
-            "about": ", ".join(_brief(each) for each in ruling.about if each),
+            "about": ", ".join(_brief(each) for each in ruling.about),
             "sides": [self._sources(each) for each in (ruling.template, *others)],
             "spans": self._numbers(e for fill in fills for e in _all_evidence(fill)),
             "p": round(ruling.probability, 3),
@@ -155,5 +154,5 @@ def _brief(thing: object) -> str:
     value = thing.value if isinstance(thing, Fill) else thing
     if not isinstance(value, Template):
         return str(value)
-    leaves = (str(f.value) for _, f in value.walk() if not isinstance(f.value, Template))
+    leaves = (str(f.value) for _, f in value.leaves())
     return " · ".join(list(dict.fromkeys(leaves))[:_LONGEST_BRIEF]) or value.type

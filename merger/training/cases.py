@@ -52,8 +52,7 @@ class Case:
     @cached_property
     def baseline(self) -> Tally:
         story = self.story
-        own = story.templates[: story.size]
-        sure = [each for each in own if not any(source.candidate for source in each.sources)]
+        sure = [each for each in story.own if not any(source.candidate for source in each.sources)]
         if len(sure) == story.size:
             return self.tally(merge_in_order(story, None))
         return self.score(Baseline().merge(story.schema, sure, story.text).templates)

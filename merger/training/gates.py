@@ -12,7 +12,7 @@ from merger.incremental import Attempts, Gated
 from merger.policy import LearnedPolicy
 from merger.tally import Tally, tallied
 from merger.training.cases import Case, Settings, Trained, TrainingError
-from merger.training.labels import Instance, proposals
+from merger.training.labels import Instance, merge_labels
 from merger.training.learners import Table, grow_maxent, grow_tree
 from merger.workspace import Partition, Workspace
 
@@ -34,7 +34,7 @@ class Partitioner(LearnedPolicy, Protocol):
 def labelled(cases: Sequence[Case], settings: Settings) -> dict[Case, list[Instance]]:
     settings.progress("Labelling merges")
     f = tallied(case.baseline for case in cases).f
-    labels = {case: [p.instance for p in proposals(case, f) if p.instance.gain] for case in cases}
+    labels = {case: [each for each in merge_labels(case, f) if each.gain] for case in cases}
     _enough(sum(map(len, labels.values())))
     return labels
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from merger.classifiers import Features
-from merger.incremental import Gate, merge_in_order
+from merger.incremental import merge_in_order
 from merger.training.cases import Case, worth
 from merger.workspace import Group
 
@@ -21,26 +21,20 @@ class Instance(NamedTuple):
     """What saying yes is worth. Its sign is the label and its size the weight."""
 
 
-class Proposal(NamedTuple):
-    earlier: Group
-    later: Group
-    instance: Instance
-
-
-def proposals(case: Case, f: float, gate: Gate | None = None) -> Iterator[Proposal]:
-    """Each merge that the incremental merger asks about, under `gate` or else as the baseline."""
+def merge_labels(case: Case, f: float) -> Iterator[Instance]:
+    """One for each merge that the baseline makes. `f` is as in `worth`."""
     story = case.story
-    asked: dict[tuple[Group, Group], bool] = {}
+    made: dict[tuple[Group, Group], bool] = {}
 
-    def usual(earlier: Group, later: Group) -> bool:
-        if (earlier, later) not in asked:
-            asked[earlier, later] = gate is None or gate(earlier, later)
-        return asked[earlier, later]
+    def gate(earlier: Group, later: Group) -> bool:
+        return made.setdefault((earlier, later), True)
 
-    kept = worth(case.tally(merge_in_order(story, usual)), f)
-    for pair, made in list(asked.items()):
-        asked[pair] = not made
-        changed = worth(case.tally(merge_in_order(story, usual)), f)
-        asked[pair] = made
-        gain = round(kept - changed if made else changed - kept, 6)
-        yield Proposal(*pair, Instance(story.questions(*pair), gain))
+    def outcome() -> float:
+        return worth(case.tally(merge_in_order(story, gate)), f)
+
+    kept = outcome()
+    for pair in list(made):
+        made[pair] = False
+        gain = round(kept - outcome(), 6)
+        made[pair] = True
+        yield Instance(story.questions(*pair), gain)

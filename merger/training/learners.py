@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from copy import copy
 from typing import Any
 
-import lightgbm
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
@@ -136,10 +135,12 @@ def grow_linear(table: Table, freedom: float, share: float = 1.0) -> Linear:
     return Linear(round(whole.bias * share, DIGITS), weights)
 
 
-def grow_boosted(table: Table, freedom: float = FREEDOM) -> Boosted | Linear:
+def grow_boosted(table: Table, freedom: float) -> Boosted | Linear:
     """A blend of boosted trees, which find combinations, and a linear model of all features."""
     if not table.is_mixed:
         return table.prior
+    import lightgbm  # No other learner needs it.
+
     data = lightgbm.Dataset(table.x, table.y, weight=table.weights)
     booster = lightgbm.train(BOOSTING, data, ROUNDS)
 

@@ -31,15 +31,14 @@ def train_roles(
         }
         return grow_linear(table, freedom), [by_fold[fold] for fold in folds]
 
-    found = [case.story.of(range(case.story.size)) for case in cases]
     wholes = [
-        Instance(story_features(story, its), 1 if case.score([]).possible else -1)
-        for case, story, its in zip(cases, stories, found, strict=True)
+        Instance(story_features(story, case.story.own), 1 if case.score([]).possible else -1)
+        for case, story in zip(cases, stories, strict=True)
     ]
     of_story, raters = fit([[each] for each in wholes], STORY_FREEDOM)
     for story, rater, whole in zip(stories, raters, wholes, strict=True):
         story.ratings.rate_story(rater.margin(whole.features))
-    lineups = [Lineup(its, case.contenders) for case, its in zip(cases, found, strict=True)]
+    lineups = [Lineup(case.story.own, case.contenders) for case in cases]
     rated: list[list[Rated]] = [[] for _ in cases]
     of_mentions, of_contenders = {}, {}
     for role in dict.fromkeys(role for lineup in lineups for role in lineup.roles):

@@ -30,7 +30,7 @@ def train_clustering(cases: Sequence[Case], settings: Settings) -> Trained:
 
     def fit(some: Sequence[Case]) -> Clustering:
         if settings.search == "hill":
-            return climb(some, settings.trials or PAPER_TRIALS, settings.seed)
+            return _climb(some, settings.trials or PAPER_TRIALS, settings.seed)
         return _evolve(some, labels, settings)
 
     return cross_validated(fit, labels, folds, settings)
@@ -47,7 +47,7 @@ class _Objective:
         return tallied([self._fixed, *tallies(policy, self._open)]).f
 
 
-def climb(cases: Sequence[Case], trials: int = PAPER_TRIALS, seed: int = 0) -> Clustering:
+def _climb(cases: Sequence[Case], trials: int, seed: int) -> Clustering:
     """The paper's search: from zero, move one weight at random, and keep only a strict gain."""
     random, f = Random(seed), _Objective(cases)
     weights = {prefix + question: 0.0 for question in PAPER for prefix in ("", NEGATION)}

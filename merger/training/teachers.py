@@ -10,7 +10,7 @@ from merger.incremental import Baseline, merge_in_order
 from merger.tally import tallied
 from merger.template import Fill, Template
 from merger.training.cases import Case, worth
-from merger.training.labels import Instance, proposals
+from merger.training.labels import Instance, merge_labels
 from merger.workspace import Group, Workspace
 from merger.wrapup.links import Links, LinksMerge, Orphans
 from merger.wrapup.policy import MENTIONS
@@ -29,9 +29,11 @@ WARY = 0.6
 class Teacher(Protocol):
     freedom: float
     """How closely its labels can be fitted, as a multiple of the setting."""
-    links: bool
-    caution: float
-    """By how many standard errors a classifier must beat doing nothing, out of fold."""
+
+    def teaches(self, stage: Stage) -> bool: ...
+
+    def caution(self, stage: Stage) -> float | None:
+        """By how many standard errors a classifier must beat doing nothing, if it must."""
 
     def gains(
         self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
@@ -62,11 +64,16 @@ class ByScore:
     """A change is worth what it adds to the story's score."""
 
     freedom = 0.8
-    links = False
-    caution = 0.3
 
     def __init__(self, f: float) -> None:
         self._f = f
+
+    def teaches(self, stage: Stage) -> bool:
+        return not isinstance(stage, Links | LinksMerge | Orphans)
+
+    def caution(self, stage: Stage) -> float | None:
+        # With no filter every candidate would be kept, so this one need prove nothing.
+        return None if stage is MENTIONS else 0.3
 
     def gains(
         self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]
@@ -97,7 +104,7 @@ class ByScore:
         return WARY if isinstance(stage, SlotFilter | TemplateFilter) else None
 
     def merges(self, case: Case, story: Workspace) -> list[Instance]:
-        return [each.instance for each in proposals(Case(case.id, story, case.score), self._f)]
+        return list(merge_labels(Case(case.id, story, case.score), self._f))
 
     def rating(self, case: Case, mention: Template) -> float:
         tally = case.score([mention])
@@ -108,8 +115,6 @@ class ByObjects:
     """A change is right if it makes a template more like the key's object that it stands for."""
 
     freedom = 60.0
-    links = True
-    caution = 0.0
 
     def __init__(self, cases: Sequence[Case]) -> None:
         self._keyed = {(each.type, slot) for c in cases for each in c.key for slot in each.slots}
@@ -119,6 +124,12 @@ class ByObjects:
             for name, slot in self._keyed
             if any(each.type == name and slot not in each.slots for each in objects)
         }
+
+    def teaches(self, stage: Stage) -> bool:
+        return True
+
+    def caution(self, stage: Stage) -> float | None:
+        return 0.0
 
     def gains(
         self, case: Case, stage: Stage, templates: Sequence[Template], changes: Sequence[Change]

@@ -18,10 +18,10 @@ from merger.training.roles import train_roles
 from merger.training.teachers import teacher_for
 from merger.workspace import Workspace
 from merger.wrapup.features import Discourse
-from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
-from merger.wrapup.policy import MENTIONS, MERGE, RATING, ROLES, Deciders, WrapUp, later_stages
+from merger.wrapup.links import Links, Orphans, level_of
+from merger.wrapup.policy import MENTIONS, MERGE, RATING, ROLES, WrapUp, later_stages
 from merger.wrapup.roles import Raters
-from merger.wrapup.stages import Change, Stage
+from merger.wrapup.stages import Change, Stage, weigh
 
 Lessons: TypeAlias = list[tuple[int, Instance]]
 """Instances, each with the number of its story."""
@@ -51,7 +51,7 @@ class _Trainer:
         self.schema = cases[0].story.schema
         self.teacher = teacher_for(cases)
         self.stories = [Discourse(self.schema, case.story.text) for case in cases]
-        self.states: list[Sequence[Template]] = [c.story.of(range(c.story.size)) for c in cases]
+        self.states: list[Sequence[Template]] = [case.story.own for case in cases]
         self.stages: dict[str, dict[str, Gated]] = {}
         self.raters: Raters | None = None
         self.links: dict[str, Lessons] = {}
@@ -68,7 +68,7 @@ class _Trainer:
         self.train_merge()
         scores.append((MERGE, self.scores()))
         for stage in later_stages(self.schema):
-            if self.teacher.links or not isinstance(stage, Links | LinksMerge | Orphans):
+            if self.teacher.teaches(stage):
                 self.train_stage(stage)
                 if stage.name in self.stages:
                     scores.append((stage.name, self.scores()))
@@ -138,19 +138,17 @@ class _Trainer:
         self.settings.progress(f"Training the {stage.name}")
         changes, lessons = self.propose(stage, self.states)
         self.add_to_scarce(stage, lessons)
-        usual = stage is MENTIONS and not self.teacher.links
-        caution = self.teacher.caution
-        threshold = self.teacher.threshold(stage)
+        caution, threshold = self.teacher.caution(stage), self.teacher.threshold(stage)
         models = {
             name: [Gated(each.classifier, threshold or each.threshold) for each in learned]
             for name, its in lessons.items()
-            if (learned := self.fit(its) if usual else self.learn(its, False, caution))
+            if (learned := self.fit(its) if caution is None else self.learn(its, False, caution))
         }
         if models:
             self.stages[stage.name] = {name: learned[-1] for name, learned in models.items()}
         for number, fold in enumerate(self.folds):
             deciders = {name: learned[fold] for name, learned in models.items()}
-            if made := _accepted(changes[number], deciders):
+            if made := [each.change for each in weigh(changes[number], deciders) if each.accepted]:
                 self.states[number] = stage.apply(self.states[number], made)
 
     def propose(
@@ -203,14 +201,6 @@ class _Trainer:
             # The ratings carry nearly all the weight, and trees would only cost time.
             return lambda found: Gated(grow_linear(Table(found), RATED * freedom))
         return lambda found: Gated(grow_boosted(Table(found), freedom))
-
-
-def _accepted(changes: Sequence[Change], deciders: Deciders) -> list[Change]:
-    """The changes that are made, the likeliest first."""
-    decided = (change for change in changes if change.name in deciders)
-    rated = [(deciders[c.name].classifier.probability(c.features), c) for c in decided]
-    rated.sort(key=lambda each: -each[0])
-    return [change for p, change in rated if p > deciders[change.name].threshold]
 
 
 def _pruning_and_threshold(lessons: Lessons) -> tuple[int, float]:

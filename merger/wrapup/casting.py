@@ -49,14 +49,14 @@ class Casting:
                     found.update(at_least("sentences-apart", sentences, (1, 2, 4)))
                     found.update(at_least("characters-apart", characters, (30, 80, 160)))
                     found.update(f"taken:{slot}" for slot in made.slots if slot in host.slots)
-                    yield Change(name, found, at, addition=made)
+                    yield Change(name, found, at, about=(made,))
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         result = list(templates)
         for change in changes:
-            host = result[change.at]
+            host, [addition] = result[change.at], change.about
             slots, declared = dict(host.slots), self.schema.types[host.type].slots
-            for name, fills in change.addition.slots.items() if change.addition else ():
+            for name, fills in addition.slots.items():
                 if declared[name].many:
                     slots[name] = distinct(self.schema, [*slots.get(name, ()), *fills])
                 else:

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from merger.profiles import words_of
+from merger.provenance import all_sources
 from merger.questions import gap
 from merger.schema import Schema
 from merger.template import Fill, Source, Template, Text
@@ -54,12 +55,6 @@ def fill_contents(fill: Fill, path: str, *, words: bool = False) -> Sequence[str
 @lru_cache(maxsize=REMEMBERED)
 def _of_text(path: str, text: str, words: bool) -> Sequence[str]:
     return [f"{path}={text}", *[f"{path}~{word}" for word in text.split() if words]]
-
-
-def all_sources(template: Template) -> list[Source]:
-    """Its own, and those that it inherits through its links."""
-    linked = (fill.value for _, fill in template.walk() if isinstance(fill.value, Template))
-    return [*template.sources, *(source for each in linked for source in each.sources)]
 
 
 class Discourse:

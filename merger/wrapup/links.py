@@ -12,13 +12,13 @@ from itertools import combinations
 from attrs import evolve, frozen
 
 from merger.pairs import WINDOW
+from merger.provenance import all_sources
 from merger.schema import Schema
 from merger.template import Evidence, Fill, Template
 from merger.wrapup.features import (
     MOST_SIBLINGS,
     REMEMBERED,
     Discourse,
-    all_sources,
     at_least,
     categories,
     contents,
@@ -100,15 +100,22 @@ class Links:
                             *at_least("nearer-parents", spacing.nearer(other, rivals, at), (1, 2)),
                             *(["to-is-linked"] if child.identity in linked else []),
                         }
-                    value = "" if slot.many else "only"
-                    yield Change(name, features[other], at, slot.name, value, (other,))
+                    yield Change(
+                        name,
+                        features[other],
+                        at,
+                        slot.name,
+                        others=(other,),
+                        about=(child,),
+                        is_sole=not slot.many,
+                    )
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         result = list(templates)
         for change in changes:
             parent, other = result[change.at], change.others[0]
             fills = parent.slots.get(change.slot, ())
-            if not (fills and change.value):
+            if not (fills and change.is_sole):
                 child = result[other] = identified(result[other], other)
                 slots = {**parent.slots, change.slot: (*fills, _link(child, "links"))}
                 result[change.at] = evolve(parent, slots=slots)
@@ -166,7 +173,8 @@ class LinksMerge:
                             one, other = (children[number] for number in pair)
                             features = story.of_link(one, other)
                             features.update(contents(parent, "above.", words=True))
-                            yield Change(name, features, at, slot, others=pair)
+                            about = tuple(fills[number] for number in pair)
+                            yield Change(name, features, at, slot, others=pair, about=about)
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         grouped = by_template(changes)
@@ -221,7 +229,9 @@ class Orphans:
                         name = f"infer {parent.name}.{slot.name}"
                         if slot.type in schema.lineage(orphan.type) and wanted(name):
                             features = _orphan_features(templates, at, parent.name, linked)
-                            yield Change(name, features, at, slot.name, parent.name)
+                            yield Change(
+                                name, features, at, slot.name, parent.name, about=(parent.name,)
+                            )
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         grouped = by_template(changes)

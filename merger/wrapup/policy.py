@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from sys import intern
-from typing import Any, TypeAlias
+from typing import Any
 
 from attrs import frozen
 
@@ -17,15 +16,12 @@ from merger.wrapup.casting import Casting
 from merger.wrapup.features import Discourse
 from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
 from merger.wrapup.roles import Raters
-from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage, TemplateFilter
+from merger.wrapup.stages import Deciders, SlotDefaults, SlotFilter, Stage, TemplateFilter, weigh
 
-Deciders: TypeAlias = Mapping[str, Gated]
-"""A stage's classifiers by name, each with its threshold."""
 ROLES = "role rating"
 RATING = "mention rating"
 MERGE = "slot merge"
 MENTIONS = TemplateFilter("mention filter", merged=False)
-_SPENT = frozenset[str]()
 
 
 def later_stages(schema: Schema) -> Iterator[Stage]:
@@ -73,28 +69,21 @@ class WrapUp:
     ) -> Sequence[Template]:
         if not (deciders := self.stages.get(stage.name)):
             return templates
-        weighed: list[tuple[Ruling, Change]] = []
-        for change in stage.changes(story, templates, deciders.__contains__):
-            subject, decider = templates[change.at], deciders[change.name]
-            among = templates if isinstance(stage, Links) else subject.slots.get(change.slot, ())
-            about = tuple(among[number] for number in change.others) or (
-                change.addition or change.value,
-            )
-            probability = decider.classifier.probability(change.features)
-            ruling = Ruling(
+        weighed = weigh(stage.changes(story, templates, deciders.__contains__), deciders)
+        rulings += [
+            Ruling(
                 stage.name,
                 change.name,
-                subject,
-                about,
-                probability > decider.threshold,
+                templates[change.at],
+                change.about,
+                accepted,
                 probability,
-                decider.classifier,
-                tuple(map(intern, change.features)),
+                deciders[change.name].classifier,
+                features,
             )
-            weighed.append((ruling, change._replace(features=_SPENT)))
-        weighed.sort(key=lambda each: -each[0].probability)
-        rulings += [ruling for ruling, _ in weighed]
-        return stage.apply(templates, [change for ruling, change in weighed if ruling.accepted])
+            for change, accepted, probability, features in weighed
+        ]
+        return stage.apply(templates, [each.change for each in weighed if each.accepted])
 
     def lines(self) -> Iterator[str]:
         yield from self.raters.lines() if self.raters else ()

@@ -1,18 +1,24 @@
-"""Wrap-Up's stages, but for merging. Each proposes changes, and makes those that are accepted."""
+"""What a stage is, and those that discard or fill. Each proposes changes, and makes some."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from sys import intern
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from attrs import evolve, frozen
 
 from merger.classifiers import Features
+from merger.incremental import Gated
+from merger.provenance import all_sources
 from merger.template import Evidence, Fill, Template
-from merger.wrapup.features import Discourse, all_sources, contents
+from merger.wrapup.features import Discourse, contents
 
 Wanted: TypeAlias = Callable[[str], bool]
 """Whether there is a classifier of that name. Features are worked out only if there is."""
+Deciders: TypeAlias = Mapping[str, Gated]
+"""A stage's classifiers by name, each with its threshold."""
+_SPENT = frozenset[str]()
 
 
 class Change(NamedTuple):
@@ -26,8 +32,18 @@ class Change(NamedTuple):
     """A set's member or a type."""
     others: tuple[int, ...] = ()
     """Fills of the slot, or other templates."""
-    addition: Template | None = None
-    """The fills to be added."""
+    about: tuple[Any, ...] = ()
+    """As in `Ruling`."""
+    is_sole: bool = False
+    """The slot takes one fill, so the likeliest change to it shuts out the others."""
+
+
+class Weighed(NamedTuple):
+    change: Change
+    """Without its features, which are in `features`, as in `Ruling`."""
+    accepted: bool
+    probability: float
+    features: tuple[str, ...]
 
 
 class Stage(Protocol):
@@ -40,6 +56,19 @@ class Stage(Protocol):
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         """`changes` come likeliest first, which settles any that conflict."""
+
+
+def weigh(changes: Iterable[Change], deciders: Deciders) -> list[Weighed]:
+    """The changes that have a classifier, the likeliest first."""
+    weighed = []
+    for change in changes:
+        if decider := deciders.get(change.name):
+            p = decider.classifier.probability(change.features)
+            features = tuple(map(intern, change.features))
+            weighed.append(
+                Weighed(change._replace(features=_SPENT), p > decider.threshold, p, features)
+            )
+    return sorted(weighed, key=lambda each: -each.probability)
 
 
 def by_template(changes: Sequence[Change]) -> dict[int, list[Change]]:
@@ -84,9 +113,9 @@ class SlotFilter:
             for slot, fills in template.slots.items():
                 if wanted(name := f"discard {template.type}.{slot}"):
                     whole = whole or story.outline(templates, at).union(contents(template))
-                    for number in range(len(fills)):
+                    for number, fill in enumerate(fills):
                         features = whole | story.of_fill(template, slot, number)
-                        yield Change(name, features, at, slot, others=(number,))
+                        yield Change(name, features, at, slot, others=(number,), about=(fill,))
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         result = list(templates)
@@ -124,7 +153,7 @@ class SlotDefaults:
                                 features = story.of_template(templates, at)
                                 for parent in linking.get(template.identity, ())[-4:]:
                                     features.update(contents(parent, "above."))
-                            yield Change(name, features, at, slot.name, member)
+                            yield Change(name, features, at, slot.name, member, about=(member,))
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
         result = list(templates)
