@@ -9,6 +9,7 @@ from cascade.discourse.document import Document
 from cascade.engine.items import Item
 from cascade.errors import Problem
 from cascade.grammar import Example, Grammar
+from cascade.passes import all_phrases
 from cascade.roles import played
 from cascade.text.spelling import single_spaced
 from merger import Template
@@ -45,19 +46,6 @@ def check_example(grammar: Grammar, example: Example) -> Problem | None:
     )
 
 
-def all_phrases(document: Document) -> Iterator[Item]:
-    """Every phrase of every pass, those that a rule drops included."""
-    analyser = document.analyser
-    for number in range(len(document.sentences)):
-        items = document.tokens(number)
-        for phases in (analyser.preprocess, analyser.later):
-            for phase in phases:
-                dropped: list[Item] = []
-                items = phase.apply(items, dropped)
-                yield from (*items, *dropped)
-            items = document.preprocessed(number)
-
-
 def _misses(
     example: Example, document: Document, item: Item, template: Template | None
 ) -> Iterator[str]:
@@ -82,9 +70,7 @@ def _spellings(template: Template, path: str) -> Iterator[str]:
     """An entity, or any other nested template, goes by each of its own fills."""
     for fill in template.fills(path):
         if isinstance(fill.value, Template):
-            yield from (
-                str(f.value) for _, f in fill.value.walk() if not isinstance(f.value, Template)
-            )
+            yield from (str(f.value) for _, f in fill.value.leaves())
         else:
             yield str(fill.value)
 

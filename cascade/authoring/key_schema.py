@@ -15,6 +15,7 @@ from cascade.errors import InputError, Place, Problem
 from cascade.files import read_unpacked
 from cascade.formats import objects
 from cascade.formats.objects import ROOT, LinkedObject
+from cascade.language.parser import quoted
 from cascade.scoring.metrics import key_files
 from merger import DATE, TEXT
 
@@ -187,8 +188,7 @@ def _set(name: str, members: Mapping[str, int]) -> str:
     for member in sorted(members, key=lambda member: (-members[member], member)):
         word = re.sub(r"\W+", "_", member).strip("_")
         tag = _fresh([word if _NAME.fullmatch(word) else f"_{word}"], taken)
-        quoted = member.replace("\\", "\\\\").replace('"', '\\"')
-        values.append(tag if tag == member else f'{tag} "{quoted}"')
+        values.append(tag if tag == member else f"{tag} {quoted(member)}")
     # Lines break only before a bar.
     glued = " |\0".join(value.replace(" ", "\0") for value in values)
     lines = textwrap.wrap(

@@ -42,6 +42,11 @@ def parse(text: str, file: str, problems: Problems) -> list[Node]:
     return statements
 
 
+def quoted(text: str) -> str:
+    """A line of text as a grammar's string."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def _parse(text: str, file: str) -> tuple[list[Node], list[Problem]]:
     statements: list[Node] = []
     mistakes: list[Problem] = []

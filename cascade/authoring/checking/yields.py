@@ -9,11 +9,11 @@ from attrs import frozen
 
 from cascade.authoring.checking.check import is_own
 from cascade.errors import InputError
-from cascade.examples import all_phrases
 from cascade.extractor import Extractor
 from cascade.formats import read_stories
 from cascade.formats.stories import Input
 from cascade.grammar import Grammar
+from cascade.passes import all_phrases
 from cascade.roles import played
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from cascade.authoring.explaining.passes import located, passes
 from cascade.authoring.explaining.trace import Trace, brief, summary
+from cascade.authoring.explaining.wording import located
 from cascade.extractor import Extractor
+from cascade.passes import passes
 from cascade.story import Story
 from merger import Decision, Fill, Ruling, Template
+from merger.classifiers import Tree
 
 SHORT_STORY = 3
 """Up to this many sentences are shown whether or not a rule matched in them."""
@@ -43,10 +45,10 @@ def _phases(trace: Trace, everything: bool) -> Iterator[str]:
             hidden += 1
             continue
         yield f"Sentence {number + 1}"
-        stages = {each.phase.name: each.after for each in passes(document, number)}
-        stages["preprocess"] = document.preprocessed(number)
+        phases = {each.phase.name: each.after for each in passes(document, number)}
+        phases["preprocess"] = document.preprocessed(number)
         previous = None
-        for name, items in stages.items():
+        for name, items in phases.items():
             shown = trace.wording.bracketed(items)
             yield f"  {name:<11}{'(no change)' if shown == previous else shown}"
             previous = shown
@@ -100,31 +102,28 @@ def _slots(
                 yield f"{indent}{slot} = {summary(fill)}{behind}"
 
 
-def _grounds(probability: float | None, reasons: Sequence[str], everything: bool) -> str:
-    if probability is None:
+def _grounds(step: Decision | Ruling, everything: bool) -> str:
+    if step.probability is None:
         return ""
     # A tree's reasons are a path, of which no part can be left out; weights come largest first.
-    weighed = all(reason[-1:].isdigit() and reason[-3:-2] == "." for reason in reasons)
-    shown = "; ".join(reasons[:FEW_REASONS] if weighed and not everything else reasons)
-    return f" (p = {probability:.2f}{': ' if shown else ''}{shown})"
+    is_whole = everything or isinstance(step.classifier, Tree)
+    shown = "; ".join(step.reasons if is_whole else step.reasons[:FEW_REASONS])
+    return f" (p = {step.probability:.2f}{': ' if shown else ''}{shown})"
 
 
 def _decision(trace: Trace, decision: Decision, everything: bool) -> str:
     verdict = "merged" if decision.merged else f"refused, {decision.outcome}"
-    grounds = _grounds(decision.probability, decision.reasons, everything)
+    grounds = _grounds(decision, everything)
     return f"{trace.name(decision.earlier)} with {trace.name(decision.later)}: {verdict}{grounds}"
 
 
 def ruling_line(trace: Trace, ruling: Ruling, everything: bool = False) -> str:
-    about = "".join(f" {brief(each)}" for each in ruling.about if not _is_said(each, ruling))
+    # A set's value or a type is in the question already.
+    about = "".join(f" {brief(each)}" for each in ruling.about if not isinstance(each, str))
     verdict = "" if ruling.accepted else "declined to "
-    grounds = _grounds(ruling.probability, ruling.reasons, everything)
+    grounds = _grounds(ruling, everything)
     change = f"{verdict}{ruling.question}{about}"
     return f"{trace.name(ruling.template)}, {ruling.stage}: {change}{grounds}"
-
-
-def _is_said(about: object, ruling: Ruling) -> bool:
-    return isinstance(about, str) and about in ruling.question
 
 
 def _rulings(trace: Trace, everything: bool) -> Iterator[str]:

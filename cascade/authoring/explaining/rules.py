@@ -7,8 +7,8 @@ from functools import cached_property
 
 from cascade.authoring.explaining.account import ruling_line
 from cascade.authoring.explaining.misses import WRONG_SORT, Aligner, Attempt, Fault
-from cascade.authoring.explaining.passes import located, passes
 from cascade.authoring.explaining.trace import Trace, summary
+from cascade.authoring.explaining.wording import located
 from cascade.authoring.explaining.written import WrittenRule
 from cascade.domain import grammar_files
 from cascade.engine.clauses import ClausePhase, Match
@@ -17,6 +17,7 @@ from cascade.engine.phrases import PhraseRule
 from cascade.errors import InputError, suggestion
 from cascade.extractor import Extractor
 from cascade.grammar import DomainRule, Role
+from cascade.passes import passes
 from cascade.roles import played
 from cascade.story import Story
 from merger import Fill, Template, WrapUp
@@ -210,9 +211,7 @@ class RuleExplainer:
             return
         spelling = trace.document.spelling
         for item in items:
-            inside: list[Item] = []
-            item.add_tokens(inside)
-            words = [word for word in inside if test.tags & word.symbol.tags]
+            words = [word for word in item.tokens() if test.tags & word.symbol.tags]
             if words and not test.tags & item.symbol.tags:
                 yield (
                     f'  "{spelling(words[0])}" is inside "{spelling(item)}", '

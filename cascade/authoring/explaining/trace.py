@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from cascade.authoring.explaining.passes import Wording
+from cascade.authoring.explaining.wording import Wording
 from cascade.engine.clauses import Match
 from cascade.extractor import Extractor
 from cascade.grammar import DomainRule
@@ -49,7 +49,7 @@ class Trace:
 
 
 def _words(template: Template) -> set[tuple[str, str]]:
-    return {(p, str(f.value)) for p, f in template.walk() if not isinstance(f.value, Template)}
+    return {(p, str(f.value)) for p, f in template.leaves()}
 
 
 def brief(value: object) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cascade.discourse.document import Document
 from cascade.engine.items import Item
+from cascade.language.parser import quoted
 
 CAPTURE = "filler"
 REACH = 6
@@ -17,10 +18,6 @@ class Context(NamedTuple):
     name: str
     pattern: str
     """With `{}` for the test on the phrase."""
-
-
-def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def contexts(document: Document, items: Sequence[Item], at: int) -> Iterator[Context]:

@@ -9,12 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeAlias
 
-from cascade.authoring.learning.contexts import CAPTURE, Context, contexts, quoted
+from cascade.authoring.learning.contexts import CAPTURE, Context, contexts
 from cascade.authoring.learning.forms import CLASSES, FORMS
 from cascade.discourse.document import Document
 from cascade.grammar import Grammar
 from cascade.language.cache import uncollected
 from cascade.language.compiler import compile_grammar
+from cascade.language.parser import quoted
 from cascade.story import Story
 from cascade.text.spelling import single_spaced
 from cascade.training.cases import occurrences

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple, TypeAlias
 
-from cascade.authoring.learning.contexts import CAPTURE, quoted
+from cascade.authoring.learning.contexts import CAPTURE
 from cascade.authoring.learning.forms import CLASSES, FORMS, test_for
 from cascade.authoring.learning.selection import Proposal
+from cascade.language.parser import quoted
 from merger import TEXT, Schema, TemplateType
 
 MOST_EXAMPLES = 4

@@ -1,38 +1,18 @@
-"""A sentence on its way through each pass of the early phases, and its phrases in words."""
+"""Phrases and places as an author reads them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from cascade.discourse.document import Document
 from cascade.engine.items import Item
-from cascade.engine.phrases import PhrasePhase
 from cascade.errors import Place
 from cascade.text import tags
 
 _DULL = frozenset([*tags.CASES, tags.COMMON, tags.OPENER, tags.NAME_FILLER])
 _PROVENANCE = frozenset(["Designated", "Presumed", "Settled", "Unlisted"])
 """General English's notes on how it knew a name, which say nothing of what the name is."""
-
-
-class Pass(NamedTuple):
-    phase: PhrasePhase
-    before: list[Item]
-    after: list[Item]
-    dropped: list[Item]
-
-
-def passes(document: Document, sentence: int) -> Iterator[Pass]:
-    items = document.tokens(sentence)
-    for phases in (document.analyser.preprocess, document.analyser.later):
-        for phase in phases:
-            dropped: list[Item] = []
-            before, items = items, phase.apply(items, dropped)
-            yield Pass(phase, before, items, dropped)
-        # Short names take their tags from the whole story at this point.
-        items = document.preprocessed(sentence)
 
 
 class Wording:
