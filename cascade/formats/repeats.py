@@ -6,15 +6,26 @@ from collections.abc import Callable, Iterable
 from typing import TextIO
 
 
-def join(
-    suffixed: Callable[[str, str], str], pieces: Iterable[tuple[str, str]], stream: TextIO
-) -> None:
-    """Write each id's text. The second story with the id `a` becomes `a_2`, if that is free."""
-    counts: dict[str, int] = {}
-    for id, text in pieces:
-        suffix = ""
+class Suffixes:
+    """The second story with the id `a` becomes `a_2`, if that is free."""
+
+    def __init__(self) -> None:
+        self._counts: dict[str, int] = {}
+
+    def next_for(self, id: str) -> str:
+        counts, suffix = self._counts, ""
         while id + suffix in counts:
             counts[id] += 1
             suffix = f"_{counts[id]}"
         counts[id + suffix] = 1
+        return suffix
+
+
+def join(
+    suffixed: Callable[[str, str], str], pieces: Iterable[tuple[str, str]], stream: TextIO
+) -> None:
+    """Write each id's text."""
+    suffixes = Suffixes()
+    for id, text in pieces:
+        suffix = suffixes.next_for(id)
         stream.write(suffixed(text, suffix) if suffix else text)

@@ -20,7 +20,7 @@ _IN_A_PATH = _IN_A_SLOT | str.maketrans({";": r"\;"})
 
 
 @frozen
-class Layout:
+class Header:
     paths: Mapping[str, str]
     """Each slot column's name, with its dotted path."""
 
@@ -38,13 +38,13 @@ class Layout:
 
 def rows(results: Iterable[Result], domain: Domain) -> Iterator[Row]:
     """A dictionary for each event, all with the same keys. An empty slot is `None`."""
-    layout = layout_of(domain)
-    return (row for result in results for row in layout.rows(result))
+    header = header_of(domain)
+    return (row for result in results for row in header.rows(result))
 
 
-def layout_of(domain: Domain) -> Layout:
+def header_of(domain: Domain) -> Header:
     paths = (p for kind in domain.grammar.event_types for p in slot_paths(domain.schema, kind))
-    return Layout({f"{path}_" if path in LEADING else path: path for path, _ in paths})
+    return Header({f"{path}_" if path in LEADING else path: path for path, _ in paths})
 
 
 def slot_paths(

@@ -9,19 +9,19 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from cascade.formats.escapes import inert
-from cascade.formats.rows import Layout
+from cascade.formats.rows import Header
 from cascade.result import Result
 
 # Where the decimal mark is a comma, spreadsheets start a new cell at each semicolon.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"\ufeff]*[-=+@＝＋－＠])")
 
 
-def render(layout: Layout, result: Result) -> str:
-    return "".join(_line(row.values()) for row in layout.rows(result))
+def render(header: Header, result: Result) -> str:
+    return "".join(_line(row.values()) for row in header.rows(result))
 
 
-def join(layout: Layout, pieces: Iterable[str], stream: TextIO) -> None:
-    stream.write(_line(layout.columns))
+def join(header: Header, pieces: Iterable[str], stream: TextIO) -> None:
+    stream.write(_line(header.columns))
     for piece in pieces:
         stream.write(piece)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TextIO
@@ -11,7 +10,8 @@ from attrs import evolve
 
 from cascade.domain import Domain
 from cascade.errors import InputError, suggestion
-from cascade.formats import jsonl, muc, repeats, rows, slots, spreadsheet, table
+from cascade.formats import jsonl, objects, repeats, rows, slots, spreadsheet, table
+from cascade.formats.muc_table import is_slot_form
 from cascade.result import Result
 
 
@@ -29,6 +29,8 @@ class Format(NamedTuple):
     suffix: str
     notes: Any = None
     """Plain data that the output shows, beyond the results and the domain's manifest."""
+    groups_by_id: bool = False
+    """Whether its readers would take two stories with one id for one story."""
 
 
 def _concatenate(pieces: Iterable[str], stream: TextIO) -> None:
@@ -36,27 +38,24 @@ def _concatenate(pieces: Iterable[str], stream: TextIO) -> None:
         stream.write(piece)
 
 
-def _written(
-    write: Callable[[list[Result], Any, TextIO], None], form: Any, result: Result
-) -> tuple[str, str]:
-    stream = io.StringIO()
-    write([result], form, stream)
-    return result.story.id, stream.getvalue()
+def _with_id(render: Callable[[Result], str], result: Result) -> tuple[str, str]:
+    return result.story.id, render(result)
 
 
 def _muc(domain: Domain) -> Format:
-    if slots.is_slot_form(domain):
+    suffixed: Callable[[str, str], str]
+    if is_slot_form(domain):
         layout = slots.layout_of(domain)
-        join = partial(repeats.join, partial(slots.suffixed, layout))
-        return Format(partial(_written, slots.write, layout), join, ".muc")
-    return Format(
-        partial(_written, muc.write, domain.schema), partial(repeats.join, muc.suffixed), ".muc"
-    )
+        render, suffixed = partial(slots.render, layout), partial(slots.suffixed, layout)
+    else:
+        render, suffixed = partial(objects.render, domain.schema), objects.suffixed
+    join = partial(repeats.join, suffixed)
+    return Format(partial(_with_id, render), join, ".muc", groups_by_id=True)
 
 
 def _csv(domain: Domain) -> Format:
-    layout = rows.layout_of(domain)
-    return Format(partial(spreadsheet.render, layout), partial(spreadsheet.join, layout), ".csv")
+    header = rows.header_of(domain)
+    return Format(partial(spreadsheet.render, header), partial(spreadsheet.join, header), ".csv")
 
 
 def _html(domain: Domain) -> Format:
@@ -96,8 +95,7 @@ def format_for(name: str, domain: Domain) -> Format:
 
 def _write(name: str, results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
     format = format_for(name, domain)
-    if name == "muc":
-        # Its forms cannot do without an id.
+    if format.groups_by_id:
         results = (
             result if result.story.id else evolve(result, story=evolve(result.story, id=str(n)))
             for n, result in enumerate(results, 1)

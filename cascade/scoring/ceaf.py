@@ -13,6 +13,7 @@ from cascade.errors import InputError
 from cascade.files import read_unpacked
 from cascade.formats import slots
 from cascade.formats.jsonl import converted
+from cascade.formats.muc_table import is_slot_form
 from cascade.formats.slots.writer import numbered
 from cascade.scoring.assignment import assign
 from cascade.scoring.metric import ALL_TEMPLATES, Answers, comparable
@@ -47,7 +48,7 @@ _NOBODY = Event("", {})
 
 class CeafMetric:
     def __init__(self, domain: Domain) -> None:
-        if not slots.is_slot_form(domain) or not slots.layout_of(domain).roles:
+        if not is_slot_form(domain) or not slots.layout_of(domain).roles:
             raise InputError(f"CEAF-REE needs [muc.roles], which '{domain.name}' does not have.")
         self._layout = slots.layout_of(domain)
         self._roles = dict(self._layout.roles)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from cascade.domain import Domain
 from cascade.errors import InputError, Place, Problem, suggestion
 from cascade.formats.jsonl import holds_results, read_events
-from cascade.formats.slots import is_slot_form
+from cascade.formats.muc_table import is_slot_form
 from cascade.formats.text import holds_templates
 from cascade.result import Result
 from cascade.scoring.ceaf import CeafMetric

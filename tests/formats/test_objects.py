@@ -1,11 +1,9 @@
-import io
-from types import SimpleNamespace
-
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cascade.errors import InputError
-from cascade.formats import muc, objects
+from cascade.formats import objects
+from cascade.result import Result
 from cascade.story import Story
 from merger import Fill, Schema, Slot, Template, TemplateType, Text
 
@@ -26,10 +24,10 @@ def test_any_text_is_read_or_refused_with_its_line(tmp_path_factory, pieces, is_
 @given(st.text(min_size=1), st.text())
 def test_what_is_written_reads_back(tmp_path_factory, story, text):
     event = Template("A", {"b": (Fill(Text(text)),), "c": (Fill(text),)})
-    result, stream = SimpleNamespace(story=Story("", story), events=[event]), io.StringIO()
-    muc.write([result], Schema({"A": TemplateType("A", SLOTS)}), stream)
+    schema = Schema({"A": TemplateType("A", SLOTS)})
+    written = objects.render(schema, Result(Story("", story), events=(event,)))
     path = tmp_path_factory.getbasetemp() / "written.key"
-    path.write_bytes(stream.getvalue().replace("\n", "\r\n").encode("utf-8-sig"))
+    path.write_bytes(written.replace("\n", "\r\n").encode("utf-8-sig"))
     file = objects.read(path, is_key=False)
     assert not file.warnings
     assert [its.lists[0][0].value for its in file.stories[story][1].slots.values()] == [text, text]

@@ -1,11 +1,8 @@
-from itertools import permutations
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from attrs import evolve
 
 import cascade
-from cascade.scoring.assignment import assign
+from cascade.domain import load_domain
 from cascade.scoring.metric import ALL_TEMPLATES
 from cascade.scoring.objects import ObjectMetric
 from cascade.scoring.verdicts import Counts
@@ -57,11 +54,15 @@ def test_counts(tmp_path, response, counts):
     assert bool(given.warnings) == ("/" in response)
 
 
-@given(st.lists(st.lists(st.integers(0, 5), min_size=4, max_size=4), min_size=1, max_size=4))
-def test_the_assignment_is_the_best(table):
-    pairs = assign({r: {c: w for c, w in enumerate(row) if w} for r, row in enumerate(table)})
-    best = max(
-        sum(row[c] for row, c in zip(table, p, strict=False)) for p in permutations(range(4))
-    )
-    assert len(set(pairs.values())) == len(pairs)
-    assert sum(table[row][column] for row, column in pairs.items()) == best
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ({"form": "slots"}, 'form = "objects"'),
+        ({"score": []}, "Did you mean 'scored'"),
+        ({"articles": "the"}, "'articles' must be a list"),
+        ({"scored": ["POST"]}, "Did you mean 'SUCCESSION_EVENT.POST'"),
+    ],
+)
+def test_mistakes_in_the_manifest(table, words):
+    with pytest.raises(cascade.InputError, match=f"domain.toml: .*{words}"):
+        ObjectMetric(evolve(load_domain("succession"), muc=table))

@@ -4,20 +4,19 @@
 those of a result's events. A record's slots hold entries, which know their alternatives.
 """
 
-from cascade.formats.slots.entries import Entry, Record
-from cascade.formats.slots.layout import Layout, is_slot_form, layout_of
+from cascade.formats.slots.entries import Record, SlotEntry
+from cascade.formats.slots.layout import SlotLayout, layout_of
 from cascade.formats.slots.reader import SlotFile, read
-from cascade.formats.slots.writer import records, suffixed, write
+from cascade.formats.slots.writer import records, render, suffixed
 
 __all__ = [
-    "Entry",
-    "Layout",
     "Record",
+    "SlotEntry",
     "SlotFile",
-    "is_slot_form",
+    "SlotLayout",
     "layout_of",
     "read",
     "records",
+    "render",
     "suffixed",
-    "write",
 ]

@@ -14,7 +14,7 @@ from merger import Fill
 _ESCAPE = re.compile(r'\\(?:[uU]([0-9a-fA-F]{4})|")')
 
 
-class Entry(NamedTuple):
+class SlotEntry(NamedTuple):
     """One line of a slot."""
 
     text: str
@@ -44,7 +44,7 @@ class Record(NamedTuple):
 
     id: str
     optional: bool
-    slots: Mapping[str, tuple[Entry, ...]]
+    slots: Mapping[str, tuple[SlotEntry, ...]]
     """An empty slot is absent."""
 
     @property
@@ -54,10 +54,10 @@ class Record(NamedTuple):
 
 
 @lru_cache(maxsize=100_000)
-def entry(kind: str, text: str) -> Entry | None:
+def entry(kind: str, text: str) -> SlotEntry | None:
     """What a trimmed line says in a slot of that kind, unless it says that there is no fill."""
     value = values.parse(kind, text.upper().removeprefix("?"))
-    return None if value in values.EMPTY else Entry(text, text.startswith("?"), value)
+    return None if value in values.EMPTY else SlotEntry(text, text.startswith("?"), value)
 
 
 def unescaped(text: str) -> str:

@@ -10,8 +10,8 @@ from attrs import frozen
 from cascade.errors import InputError, Place, Problem
 from cascade.files import read_unpacked
 from cascade.formats.escapes import straightened
-from cascade.formats.slots.entries import Entry, Record, entry, unescaped
-from cascade.formats.slots.layout import HEADINGS, Layout
+from cascade.formats.slots.entries import Record, SlotEntry, entry, unescaped
+from cascade.formats.slots.layout import HEADINGS, SlotLayout
 from cascade.formats.slots.values import ERROR
 
 _OPTIONAL = "(OPTIONAL)"
@@ -25,12 +25,12 @@ class SlotFile:
     warnings: Sequence[Problem]
 
 
-def read(path: str | os.PathLike[str], layout: Layout, *, is_key: bool) -> SlotFile:
+def read(path: str | os.PathLike[str], layout: SlotLayout, *, is_key: bool) -> SlotFile:
     return _Reader(os.fspath(path), layout, is_key).read(read_unpacked(path))
 
 
 class _Reader:
-    def __init__(self, file: str, layout: Layout, is_key: bool) -> None:
+    def __init__(self, file: str, layout: SlotLayout, is_key: bool) -> None:
         self._file = file
         self._is_key = is_key
         self._labels = layout.labels
@@ -64,7 +64,7 @@ class _Reader:
         """Read the template that begins at `start`, and say where it ends."""
         labels = self._labels
         headings: dict[int, str] = {}
-        slots: dict[str, tuple[Entry, ...]] = {}
+        slots: dict[str, tuple[SlotEntry, ...]] = {}
         seen = set()
         slot = None
         for at in range(start, end):
@@ -101,13 +101,15 @@ class _Reader:
         self._add(headings[0], headings[1].upper(), slots, start)
         return end
 
-    def _add(self, message: str, name: str, slots: dict[str, tuple[Entry, ...]], at: int) -> None:
+    def _add(
+        self, message: str, name: str, slots: dict[str, tuple[SlotEntry, ...]], at: int
+    ) -> None:
         if not message:
             raise InputError("The message has no id.", Place(self._file, at + 1))
         record = Record(name.replace(_OPTIONAL, "").strip() or "-", _OPTIONAL in name, slots)
         self._messages.setdefault(unescaped(message.split()[0]), []).append(record)
 
-    def _check(self, found: Entry, at: int) -> None:
+    def _check(self, found: SlotEntry, at: int) -> None:
         if found.value == ERROR:
             self._warn("This fill cannot be parsed. It still counts as a fill.", at)
         elif not self._is_key and found.hedges:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import datetime
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import TextIO
 
 from cascade.formats.escapes import inert
 from cascade.formats.slots.entries import Record, entry
-from cascade.formats.slots.layout import Layout
+from cascade.formats.slots.layout import SlotLayout
 from cascade.formats.slots.values import EMPTY, ERROR
 from cascade.result import Result
 from merger import Fill, Period, Template, Text
@@ -24,27 +23,27 @@ _HYPHENS = re.compile("-")
 _SYNTAX = re.compile(r'[-*:()"<]')
 
 
-def write(results: Iterable[Result], layout: Layout, stream: TextIO) -> None:
+def render(layout: SlotLayout, result: Result) -> str:
     heads = [f"{label} ".ljust(_MARGIN) for label in layout.labels]
-    for number, result in enumerate(results, 1):
-        story = inert(_UNFIT_FOR_AN_ID.sub(_escape, result.story.id or str(number)))
-        templates = [
-            [(name,), *_columns(event, layout)]
-            for name, _, event in numbered(result.events, layout)
-        ]
-        for template in templates or [[("*",)] * (len(heads) - 1)]:
-            for head, texts in zip(heads, [(story,), *template], strict=True):
-                stream.write(head + ("\n" + " " * len(head)).join(texts) + "\n")
-            stream.write("\n")
+    story = inert(_UNFIT_FOR_AN_ID.sub(_escape, result.story.id))
+    templates = [
+        [(name,), *_columns(event, layout)] for name, _, event in numbered(result.events, layout)
+    ]
+    written = []
+    for template in templates or [[("*",)] * (len(heads) - 1)]:
+        for head, texts in zip(heads, [(story,), *template], strict=True):
+            written.append(head + ("\n" + " " * len(head)).join(texts))
+        written.append("")
+    return "\n".join(written) + "\n"
 
 
-def suffixed(layout: Layout, text: str, suffix: str) -> str:
-    """What `write` gave for one story, with a suffix on the story's id."""
+def suffixed(layout: SlotLayout, text: str, suffix: str) -> str:
+    """What `render` gave for one story, with a suffix on the story's id."""
     head = f"{layout.labels[0]} "
     return "\n".join(line + suffix if line.startswith(head) else line for line in text.split("\n"))
 
 
-def records(events: Sequence[Template], layout: Layout) -> list[Record]:
+def records(events: Sequence[Template], layout: SlotLayout) -> list[Record]:
     """What writing the events and reading them back gives, with each entry's fill."""
     made = []
     for name, _, event in numbered(events, layout):
@@ -58,7 +57,7 @@ def records(events: Sequence[Template], layout: Layout) -> list[Record]:
     return made or [Record("*", False, {})]
 
 
-def numbered(events: Sequence[Template], layout: Layout) -> Iterator[tuple[str, int, Template]]:
+def numbered(events: Sequence[Template], layout: SlotLayout) -> Iterator[tuple[str, int, Template]]:
     """The events that the form has a place for, each with its template id and its index."""
     count = 0
     for index, event in enumerate(events):
@@ -67,7 +66,7 @@ def numbered(events: Sequence[Template], layout: Layout) -> Iterator[tuple[str, 
             yield str(count), index, event
 
 
-def lines(event: Template, layout: Layout) -> dict[str, tuple[str, ...]]:
+def lines(event: Template, layout: SlotLayout) -> dict[str, tuple[str, ...]]:
     """A line for each fill of each slot that applies."""
     kinds, barred = layout.kinds, _inapplicable(event, layout)
     return {
@@ -77,14 +76,14 @@ def lines(event: Template, layout: Layout) -> dict[str, tuple[str, ...]]:
     }
 
 
-def _columns(event: Template, layout: Layout) -> Iterator[Sequence[str]]:
+def _columns(event: Template, layout: SlotLayout) -> Iterator[Sequence[str]]:
     filled: Mapping[str, Sequence[str]] = lines(event, layout)
     barred = _inapplicable(event, layout)
     for slot in layout.slots:
         yield filled.get(slot.name) or ("*" if slot.name in barred else "-",)
 
 
-def _inapplicable(event: Template, layout: Layout) -> frozenset[str]:
+def _inapplicable(event: Template, layout: SlotLayout) -> frozenset[str]:
     fills = event.slots.get(layout.type)
     return layout.inapplicable.get(str(fills[0].value) if fills else "", frozenset())
 

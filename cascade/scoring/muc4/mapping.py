@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from attrs import define
 
-from cascade.formats.slots import Layout
+from cascade.formats.slots import SlotLayout
 from cascade.memo import Memo
 from cascade.scoring.muc4 import slots
 from cascade.scoring.muc4.comparison import Reducer
@@ -72,7 +72,7 @@ class PairScore(NamedTuple):
 
 
 class Mapper:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: SlotLayout) -> None:
         reducer = Reducer(layout.premodifiers)
         self._numbers = {slot.name: number for number, slot in enumerate(layout.slots)}
         self._type = self._numbers[layout.type]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cascade.domain import Domain
-from cascade.formats.slots import Layout, Record, layout_of, read
+from cascade.formats.slots import Record, SlotLayout, layout_of, read
 from cascade.formats.slots.values import atoms
 from cascade.formats.slots.writer import lines, numbered
 from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
@@ -162,7 +162,7 @@ def _row(name: str) -> str:
     return name.replace("_", "-")
 
 
-def _digest(layout: Layout) -> str:
+def _digest(layout: SlotLayout) -> str:
     slots = [(slot.name, slot.kind, sorted(slot.broader)) for slot in layout.slots]
     settings = slots, layout.type, layout.pairing, layout.premodifiers
     return f"{zlib.crc32(repr(settings).encode()):08x}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from cascade.formats.objects import CONTENT, ROOT, Entry, LinkedObject
+from cascade.formats.objects import CONTENT, ROOT, LinkedObject, ObjectEntry
 from cascade.scoring.objects.settings import Settings
 
 Token: TypeAlias = int | str
@@ -19,18 +19,18 @@ class Field(NamedTuple):
     optional: bool
     points: bool
     lists: tuple[frozenset[Token], ...]
-    entries: tuple[Mapping[Token, Entry], ...]
+    entries: tuple[Mapping[Token, ObjectEntry], ...]
     """The same lists, in order."""
 
 
-class Node(NamedTuple):
+class ObjectNode(NamedTuple):
     source: LinkedObject
     fields: Mapping[str, Field]
     """By the slot's row, `TYPE.SLOT`."""
 
 
 class Graph(NamedTuple):
-    nodes: Sequence[Node]
+    nodes: Sequence[ObjectNode]
     types: Mapping[str, Sequence[int]]
     """Each type's nodes, pointed-to types first."""
     cyclic: bool
@@ -72,16 +72,16 @@ def graph(objects: Sequence[LinkedObject], settings: Settings) -> Graph:
             lists = tuple(map(frozenset, entries))
             fields[row] = Field(scored, slot.optional, bool(targets), lists, entries)
             actual += scored * len(entries[0])
-        nodes.append(Node(one, fields))
+        nodes.append(ObjectNode(one, fields))
     order, cyclic = _ordered(below)
     types = {kind: members[kind] for kind in order}
     return Graph(nodes, types, cyclic, _optional(objects, parents), actual)
 
 
 def _tokens(
-    row: str, entries: Sequence[Entry], indices: Mapping[str, int], settings: Settings
-) -> dict[Token, Entry]:
-    tokens: dict[Token, Entry] = {}
+    row: str, entries: Sequence[ObjectEntry], indices: Mapping[str, int], settings: Settings
+) -> dict[Token, ObjectEntry]:
+    tokens: dict[Token, ObjectEntry] = {}
     repeats: dict[Token, int] = {}
     for entry in entries:
         token: Token

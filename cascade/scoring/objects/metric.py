@@ -8,11 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from cascade.domain import Domain
-from cascade.formats.muc import linked, written
-from cascade.formats.objects import ROOT, Entry, LinkedObject, read
+from cascade.formats.objects import ROOT, LinkedObject, ObjectEntry, linked, read, written
 from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
 from cascade.scoring.objects.alignment import Alignment
-from cascade.scoring.objects.graph import EMPTY, Field, Graph, Node, graph
+from cascade.scoring.objects.graph import EMPTY, Field, Graph, ObjectNode, graph
 from cascade.scoring.objects.settings import Settings
 from cascade.scoring.verdicts import Counts, Outcome, Pairing, StoryScore, Verdict, summed
 from merger import Tally, Template
@@ -61,7 +60,7 @@ class ObjectMetric:
         partners = {wanted: response.nodes[given] for given, wanted in alignment.partners.items()}
         pairings = []
         for kind in dict.fromkeys([*reversed(list(key.types)), *reversed(list(response.types))]):
-            pairs: list[tuple[Node | None, Node | None]] = [
+            pairs: list[tuple[ObjectNode | None, ObjectNode | None]] = [
                 (key.nodes[index], partners.get(index))
                 for index in key.types.get(kind, ())
                 if index not in alignment.excused
@@ -87,7 +86,7 @@ class ObjectMetric:
 
 
 def _pairing(
-    story: str, kind: str, alignment: Alignment, key: Node | None, response: Node | None
+    story: str, kind: str, alignment: Alignment, key: ObjectNode | None, response: ObjectNode | None
 ) -> Pairing:
     keys, responses = key.fields if key else {}, response.fields if response else {}
     verdicts = [
@@ -113,7 +112,7 @@ def _pairing(
 
 def _matches(
     alignment: Alignment, key: Field | None, response: Field | None
-) -> Iterator[tuple[Outcome, Entry | None, Entry | None]]:
+) -> Iterator[tuple[Outcome, ObjectEntry | None, ObjectEntry | None]]:
     left = {}
     if key:
         *_, chosen = alignment.best_list(key, alignment.translated(response) if response else None)

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 from cascade.domain import Domain
 from cascade.errors import InputError, Place, suggestion
-from cascade.formats.objects import CONTENT, ROOT, Entry
-from cascade.locations import MANIFEST
+from cascade.formats.muc_table import Checker
+from cascade.formats.objects import CONTENT, ROOT, ObjectEntry
 from cascade.scoring.metric import comparable
 
-_SETTINGS = ("form", "scored", "articles", "designators")
+_SETTINGS = ("scored", "articles", "designators")
 _ARTICLES = ["a", "an", "the"]
 _DESIGNATORS = [
     *("co", "company", "corp", "corporation", "inc", "incorporated", "ltd", "limited"),
@@ -23,13 +23,8 @@ _WORD = re.compile(r"[^\s,]+,?|,")
 
 class Settings:
     def __init__(self, domain: Domain, slots: Iterable[str] | None) -> None:
-        self._table = domain.muc
-        self._place = Place(str(domain.folder / MANIFEST))
-        if self._table.get("form", "objects") != "objects":
-            raise self._error("Linked objects need 'form = \"objects\"'.")
-        for name in self._table:
-            if name not in _SETTINGS:
-                raise self._error(f"There is no setting '{name}'.{suggestion(name, _SETTINGS)}")
+        check = Checker(domain)
+        table = check.whole("objects", _SETTINGS)
         schema = domain.schema
         types = {
             f"{template.name}.{slot.name}".upper(): slot.type
@@ -38,14 +33,16 @@ class Settings:
         }
         self.declared = [f"{ROOT}.{CONTENT}", *types]
         self._closed = {row: kind in schema.sets for row, kind in types.items()}
-        self._articles = frozenset(map(_plain, self._strings("articles", _ARTICLES)))
-        self._designators = frozenset(map(_plain, self._strings("designators", _DESIGNATORS)))
+        articles = check.strings(table.get("articles", _ARTICLES), "articles")
+        designators = check.strings(table.get("designators", _DESIGNATORS), "designators")
+        self._articles = frozenset(map(_plain, articles))
+        self._designators = frozenset(map(_plain, designators))
         self.listed: list[str] | None = None
         """The scored slots, unless all are."""
         if slots is not None:
             self.listed = self._rows(slots, None)
-        elif "scored" in self._table:
-            self.listed = self._rows(self._strings("scored", []), self._place)
+        elif "scored" in table:
+            self.listed = self._rows(check.strings(table["scored"], "scored"), check.place)
 
     @property
     def signature(self) -> str:
@@ -56,7 +53,7 @@ class Settings:
     def is_scored(self, row: str) -> bool:
         return row in self.listed if self.listed else not row.startswith(f"{ROOT}.")
 
-    def compared(self, row: str, entry: Entry) -> str:
+    def compared(self, row: str, entry: ObjectEntry) -> str:
         """What is left of a string or a set's member to compare."""
         text = comparable(entry.value).casefold()
         if self._closed.get(row, entry.kind == "member"):
@@ -80,15 +77,6 @@ class Settings:
                 advice = advice or suggestion(row, self.declared) or " Write it as TYPE.SLOT."
                 raise InputError(f"There is no slot '{row}' to score.{advice}", place)
         return rows
-
-    def _strings(self, setting: str, default: list[str]) -> list[str]:
-        value = self._table.get(setting, default)
-        if not isinstance(value, list) or not all(isinstance(text, str) for text in value):
-            raise self._error(f"'{setting}' must be a list of strings.")
-        return value
-
-    def _error(self, message: str) -> InputError:
-        return InputError(f"In [muc]: {message}", self._place)
 
 
 def _plain(word: str) -> str:

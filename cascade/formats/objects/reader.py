@@ -1,4 +1,4 @@
-"""Reading the linked objects of MUC-5, MUC-6 and MUC-7. `muc` writes them."""
+"""Reading keys and responses."""
 
 from __future__ import annotations
 
@@ -6,55 +6,19 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
-
-from attrs import define, field
 
 from cascade.errors import InputError, Place, Problem
 from cascade.files import read_unpacked
 from cascade.formats.escapes import straightened
-from merger import Fill
+from cascade.formats.objects.entries import LinkedObject, ObjectEntry, ObjectSlot
 
-ROOT = "TEMPLATE"
-CONTENT = "CONTENT"
 _LABEL = r"<([^\s<>-]+)-([^\s<>]+)-([0-9]+)>"
 _POINTER = re.compile(_LABEL)
 HEADER = re.compile(_LABEL + r"\s*:=")
 _SLOT = re.compile(r"(\w[\w-]*):\s*(/?)\s*(.*)", re.DOTALL)
 _SPARE = frozenset(["", "-", "*"])
-
-
-class Entry(NamedTuple):
-    """One line of a slot."""
-
-    kind: Literal["pointer", "string", "member"]
-    value: str
-    """Without quotes or escapes. A pointer within the story is its target's `name`."""
-    fill: Fill | None = None
-    """The fill that it was written from, if it came from a result."""
-
-
-@define
-class Entries:
-    lists: list[list[Entry]]
-    """The alternatives. A response has one."""
-    optional: bool = False
-
-
-@define
-class LinkedObject:
-    type: str
-    number: str
-    slots: dict[str, Entries] = field(factory=dict)
-    """An empty slot is absent, and so are `COMMENT` and `OBJ_STATUS`."""
-    optional: bool = False
-    event: int | None = None
-    """Its index in `Result.events`, if it was written from one of those."""
-
-    @property
-    def name(self) -> str:
-        return f"{self.type}-{self.number}"
 
 
 class ObjectFile(NamedTuple):
@@ -79,7 +43,7 @@ class _Reader:
         self._line = 0
         self._story = self._slot = ""
         self._object: LinkedObject | None = None
-        self._entries = Entries([[]])
+        self._entries = ObjectSlot([[]])
 
     def take(self, number: int, line: str) -> None:
         self._line = number
@@ -118,7 +82,7 @@ class _Reader:
         for objects in stories.values():
             for one in objects:
                 if not self._is_key:
-                    one.slots = {name: Entries(its.lists[:1]) for name, its in one.slots.items()}
+                    one.slots = {name: ObjectSlot(its.lists[:1]) for name, its in one.slots.items()}
                 one.slots = {name: its for name, its in one.slots.items() if any(its.lists)}
         warnings = [Problem(text, Place(self._file, line)) for line, text in sorted(self._warnings)]
         return ObjectFile(stories, warnings)
@@ -132,11 +96,11 @@ class _Reader:
     def _start_slot(self, owner: LinkedObject, name: str, optional: bool) -> None:
         self._slot = name
         if name in ("COMMENT", "OBJ_STATUS"):
-            self._entries = Entries([[]])
+            self._entries = ObjectSlot([[]])
             return
         if name in owner.slots:
             self._warn(f"{name} is given twice, so its fills are joined.")
-        self._entries = owner.slots.setdefault(name, Entries([[]]))
+        self._entries = owner.slots.setdefault(name, ObjectSlot([[]]))
         if optional:
             self._hedge("an optional slot", "it counts like any other")
             self._entries.optional = True
@@ -149,18 +113,18 @@ class _Reader:
         elif self._slot != "COMMENT" and text not in _SPARE:
             self._entries.lists[-1].append(self._entry(text))
 
-    def _entry(self, text: str) -> Entry:
+    def _entry(self, text: str) -> ObjectEntry:
         if pointer := _POINTER.fullmatch(text):
             here = _story_id(pointer[2]) == self._story
             name = f"{pointer[1].upper()}-{pointer[3]}" if here else text
             self._pointers.append((self._line, self._story, name, text))
-            return Entry("pointer", name)
+            return ObjectEntry("pointer", name)
         if text[0] not in "\"'<":
-            return Entry("member", text)
+            return ObjectEntry("member", text)
         if len(text) > 1 and text[0] == text[-1] != "<":
-            return Entry("string", _unquoted(text))
+            return ObjectEntry("string", _unquoted(text))
         self._warn("This fill is neither a pointer nor a whole string, and is taken as it stands.")
-        return Entry("string", text)
+        return ObjectEntry("string", text)
 
     def _follows_a_member(self, line: str) -> bool:
         """Bare words after a string or a pointer are prose that has strayed into the file."""

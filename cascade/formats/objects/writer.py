@@ -1,4 +1,4 @@
-"""Writing the linked objects of MUC-5, MUC-6 and MUC-7. `objects` reads them."""
+"""Writing events as objects that point to each other."""
 
 from __future__ import annotations
 
@@ -6,10 +6,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TextIO
 
 from cascade.formats.escapes import inert
-from cascade.formats.objects import CONTENT, ROOT, Entries, Entry, LinkedObject
+from cascade.formats.objects.entries import CONTENT, ROOT, LinkedObject, ObjectEntry, ObjectSlot
 from cascade.result import Result
 from merger import Fill, Sameness, Schema, Template, Value, distinct, entities_in
 
@@ -21,23 +20,21 @@ _END_OF_AN_ID = re.compile(
 )
 
 
-def write(results: Iterable[Result], schema: Schema, stream: TextIO) -> None:
-    for number, result in enumerate(results, 1):
-        story = result.story.id or str(number)
-        lines = []
-        for index, one in enumerate(linked(result.events, schema)):
-            lines.append(f"{_label(one.name, story)} :=")
-            if not index:
-                lines.append(f"    DOC_NR: {_quote(story)}")
-            for name, entries in one.slots.items():
-                head = f"    {name}: "
-                texts = (written(entry, story) for entry in entries.lists[0])
-                lines.append(head + ("\n" + " " * len(head)).join(texts))
-        stream.write("\n".join(lines) + "\n")
+def render(schema: Schema, result: Result) -> str:
+    story, lines = result.story.id, []
+    for index, one in enumerate(linked(result.events, schema)):
+        lines.append(f"{_label(one.name, story)} :=")
+        if not index:
+            lines.append(f"    DOC_NR: {_quote(story)}")
+        for name, entries in one.slots.items():
+            head = f"    {name}: "
+            texts = (written(entry, story) for entry in entries.lists[0])
+            lines.append(head + ("\n" + " " * len(head)).join(texts))
+    return "\n".join(lines) + "\n"
 
 
 def suffixed(text: str, suffix: str) -> str:
-    """What `write` gave for one story, with a suffix on the story's id."""
+    """What `render` gave for one story, with a suffix on the story's id."""
     return _END_OF_AN_ID.sub(lambda found: found[0] + suffix, text)
 
 
@@ -46,7 +43,7 @@ def linked(events: Sequence[Template], schema: Schema) -> list[LinkedObject]:
     return _Linker(schema, events).objects() if events else [LinkedObject(ROOT, "1")]
 
 
-def written(entry: Entry, story: str) -> str:
+def written(entry: ObjectEntry, story: str) -> str:
     if entry.kind == "pointer":
         return entry.value if entry.value.startswith("<") else _label(entry.value, story)
     return entry.value if entry.kind == "member" else _quote(entry.value)
@@ -74,19 +71,19 @@ class _Linker:
                 one.slots[name.upper()] = _once_each([self._entry(fill) for fill in fills])
         return [root, *(one for one, _ in self._queue)]
 
-    def _entry(self, fill: Fill) -> Entry:
+    def _entry(self, fill: Fill) -> ObjectEntry:
         value = fill.value
         if isinstance(value, str) and _FIT_TO_BE_BARE.fullmatch(value):
-            return Entry("member", value, fill)
+            return ObjectEntry("member", value, fill)
         if not isinstance(value, Template):
-            return Entry("string", str(value), fill)
+            return ObjectEntry("string", str(value), fill)
         if not self._is_shared(value):
-            return Entry("pointer", self._add(value), fill)
+            return ObjectEntry("pointer", self._add(value), fill)
         signature = self._sameness.of_value(value)
         if signature not in self._names:
             joined = self._joined.get(signature)
             self._names[signature] = self._add(joined if isinstance(joined, Template) else value)
-        return Entry("pointer", self._names[signature], fill)
+        return ObjectEntry("pointer", self._names[signature], fill)
 
     def _add(self, template: Template) -> str:
         kind = template.type.upper()
@@ -101,12 +98,12 @@ class _Linker:
         )
 
 
-def _once_each(entries: Iterable[Entry]) -> Entries:
-    first: dict[tuple[str, str], Entry] = {}
+def _once_each(entries: Iterable[ObjectEntry]) -> ObjectSlot:
+    first: dict[tuple[str, str], ObjectEntry] = {}
     for entry in entries:
         first.setdefault((entry.kind, entry.value), entry)
     # A bare word after a quoted one would be read as a stray line.
-    return Entries([sorted(first.values(), key=lambda entry: entry.kind != "member")])
+    return ObjectSlot([sorted(first.values(), key=lambda entry: entry.kind != "member")])
 
 
 def _label(name: str, story: str) -> str:
