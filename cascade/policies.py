@@ -44,6 +44,12 @@ def model_path(domain: Domain, name: str) -> Path:
     return domain.folder / MODELS / f"{name}.json"
 
 
+def lacks_model(domain: Domain, name: str) -> bool:
+    """Whether a policy needs a model's file, and the domain has none."""
+    is_written = name == BASELINE or (name == "cluster" and bool(domain.cluster))
+    return not is_written and not model_path(domain, name).is_file()
+
+
 def load_policy(domain: Domain, name: str | None, model: str | os.PathLike[str] | None) -> Policy:
     """With a model and no name, the policy is the one that the model was trained for."""
     if model is not None:
@@ -51,14 +57,14 @@ def load_policy(domain: Domain, name: str | None, model: str | os.PathLike[str] 
             raise InputError(f"The policy '{name}' uses no model.")
         return _read_model(Path(model), domain, name)
     name = known_policy(name or domain.policy)
+    if lacks_model(domain, name):
+        raise InputError(
+            f"'{domain.name}' has no model for the policy '{name}'. Make one with 'cascade train'."
+        )
     if name == BASELINE:
         return Baseline()
     if name == "cluster" and domain.cluster:
         return _written_weights(domain)
-    if not model_path(domain, name).is_file():
-        raise InputError(
-            f"'{domain.name}' has no model for the policy '{name}'. Make one with 'cascade train'."
-        )
     return _read_model(model_path(domain, name), domain, name)
 
 
@@ -105,4 +111,4 @@ def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy) ->
     data = {"format": FORMAT, "policy": name, "domain": domain.name}
     data |= {"grammar": domain.grammar.digest, "model": policy.to_data()}
     with write_atomically(path) as stream:
-        stream.write(json.dumps(data, separators=(",", ":"), sort_keys=False) + "\n")
+        stream.write(json.dumps(data, separators=(",", ":")) + "\n")

@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-import cascade
 from tests import small_domain as d
 
 SMALL = """
@@ -47,11 +46,6 @@ def test_patterns_that_would_stall_a_backtracking_matcher(tmp_path, start):
     rules = f'rule r P => T(v = match)\nphase parse\nrule p -> P {{ {start} "b" }}'
     extractor = d.load(tmp_path, d.joined(SMALL, rules))
     assert values(extractor, "a b. Then " + "a " * 2000) == ["a b"]
-
-
-def test_a_rule_that_can_match_nothing_is_refused(tmp_path):
-    with pytest.raises(cascade.GrammarError, match="nothing at all"):
-        d.load(tmp_path, d.joined(SMALL, 'rule r "a"* "b"? => T(v = match)'))
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,14 @@ class Vocabulary:
         self._literals.add(key)
         return last, inner
 
+    def always_joins(self, words: str) -> bool:
+        """Whether some words become one token. A name does not when it is in lower case."""
+        key = phrase_key(words)
+        entries = self._entries.by_key[key] if key in self._entries.multiwords else ()
+        return any(
+            not sense.is_name and literal_tags(key)[0] not in sense.tags for sense, _ in entries
+        )
+
     def lemmas(self, pos: str, words: list[str]) -> str:
         """The tag on all the forms of these lemmas."""
         tag = f"{pos}({', '.join(sorted(words))})"

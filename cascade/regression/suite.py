@@ -14,6 +14,7 @@ from cascade.extractor import Extractor
 from cascade.formats.escapes import inert
 from cascade.formats.stories import Input
 from cascade.locations import BASELINE_FILE, EXAMPLES, is_installed
+from cascade.plurals import counted
 from cascade.regression import baseline as baselines
 from cascade.regression.fills import Difference, Line, differences, lines
 from cascade.scoring.keyed import Keyed, read_keyed
@@ -55,12 +56,12 @@ class SuiteRun:
         if not self.stories:
             yield f"{passes} There are no keyed stories in the domain's '{EXAMPLES}' folder."
             return
+        stories = counted(len(self.stories), "story", "stories")
         if self.is_first:
-            stories = "1 story" if len(self.stories) == 1 else f"{len(self.stories)} stories"
             yield f"{passes} Saved a first baseline, of {stories}, to {self.saved_to}."
             return
         yield (
-            f"{passes} Of {len(self.stories)} stories, {len(self.worse)} got worse, "
+            f"{passes} Of {stories}, {len(self.worse)} got worse, "
             f"{len(self.changed)} changed, "
             f"and {changed - len(self.worse) - len(self.changed)} only got better."
         )

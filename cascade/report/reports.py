@@ -10,10 +10,11 @@ from typing import Any
 from attrs import evolve
 
 from cascade.domain import Domain, load_domain
-from cascade.errors import CascadeError, InputError
+from cascade.errors import InputError
 from cascade.extractor import Extractor
 from cascade.formats.jsonl import holds_results, read_events
-from cascade.policies import load_policy
+from cascade.plurals import plural
+from cascade.policies import lacks_model, load_policy
 from cascade.report.page import Report, render
 from cascade.report.rules import described
 from cascade.report.sheet import Data, Sheet
@@ -41,7 +42,7 @@ def sheet_of(result: Result) -> Data:
 def of_sheets(stories: Sequence[Data], domain: Domain | None, rules: Data | None = None) -> Report:
     """With `rules`, which `described` gives, the domain's files are not read."""
     events = sum(story["events"] for story in stories)
-    figures = {"event" if events == 1 else "events": f"{events:,}"}
+    figures = {plural(events, "event"): f"{events:,}"}
     return _page(domain, stories, figures, rules=rules)
 
 
@@ -121,11 +122,10 @@ def _results(
 
 
 def _extractor(domain: Domain) -> Extractor | None:
-    try:
-        return Extractor(domain, load_policy(domain, None, None))
-    except CascadeError:
-        # Scoring needs no model, so the lack of one must not stop its report.
+    # Scoring needs no model, so the lack of one must not stop its report.
+    if lacks_model(domain, domain.policy):
         return None
+    return Extractor(domain, load_policy(domain, None, None))
 
 
 def _page(
@@ -145,6 +145,6 @@ def _page(
     return render(
         {"stories": stories, "rules": {name: rules[name] for name in names if name in rules}},
         name=domain.name if domain else "",
-        figures={"story" if len(stories) == 1 else "stories": f"{len(stories):,}"} | figures,
+        figures={plural(len(stories), "story", "stories"): f"{len(stories):,}"} | figures,
         tables=tables,
     )

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from cascade.plurals import counted
 from cascade.scoring.diff import Diff
 from cascade.scoring.score import Score
 from cascade.scoring.verdicts import StoryScore
@@ -36,7 +37,7 @@ def headline(score: Score) -> str:
     return (
         f"F {total.f:.2f} (95% interval {low:.1f} to {high:.1f}{official}), "
         f"recall {total.recall:.2f}, precision {total.precision:.2f}, "
-        f"over {len(score.stories):,} stories"
+        f"over {counted(len(score.stories), 'story', 'stories')}"
     )
 
 

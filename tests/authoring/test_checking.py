@@ -63,6 +63,8 @@ def test_each_error_is_reported_once(tmp_path, text):
         (f"class Rain\nrule ^a Wind Rain {MAKES}", "gives 'Rain'"),
         (f"class Rain\nrole ^r [Rain] for name {MAKES}", "gives 'Rain'"),
         (f"rule ^a Wind[!Wind] {MAKES}", "contradicts"),
+        (f'words Wind = "sea air"\nrule a "the" ^"Sea" "air" {MAKES}', '"Sea air" is listed'),
+        (f'words Wind = noun("sea air")\nlet m = ^"sea" "airs"\nrule a m {MAKES}', "one token"),
         ('rule ^a Wind => nothing example "x"', "blocks nothing"),
         (f'rule ^a priority -1 "a" head:Wind any "b" {MAKES}', "shadowed: 'named'"),
         (
@@ -83,6 +85,9 @@ def test_a_lint(tmp_path, text, said):
     [
         "words Gust < Wind = squall",
         'words Joined = "north wind"',
+        f'words Wind = "sea air"\nrule a "sea air" | "sea" "salt"? "air" {MAKES}',
+        f'words Wind = "Sea Air"\nrule a "sea" "air" | "sea air" "now" {MAKES}',
+        f'rule a "sea" "air" | "sea air" {MAKES}',
         "words Abbreviation = approx",
         f"supporting rule a capitalised {MAKES}",
         f"rule a priority -1 Wind {MAKES}",

@@ -4,7 +4,7 @@ import cascade
 from cascade.authoring.explaining import RuleExplainer, explain
 from cascade.errors import InputError
 from merger import Gated, WrapUp
-from merger.classifiers import classifier_from
+from merger.classifiers import Linear, Tree, TreeNode
 
 GRAMMAR = """\
 import english
@@ -28,12 +28,13 @@ supporting rule fault what:Product VG[verb(fail)] => Recall(product = what)
 candidate rule scrap VG[verb(scrap)] what:Product => Recall(product = what)
 rule pull VG[verb(pull)] what:Product !followed_by("from") => Recall(product = what)
 role maker [NG, Organization] for firm => Recall(firm = head)
+rule lead within 1 VG[verb(sell)] what:Product => Recall(product = what)
 """
 TWO = "Acme Corp. recalled toasters. Bolt Inc. recalled kettles."
 
 
 def certain(bias):
-    return Gated(classifier_from({"kind": "linear", "bias": bias, "weights": {}}))
+    return Gated(Linear(bias, {}))
 
 
 @pytest.fixture(scope="module")
@@ -95,6 +96,12 @@ def test_an_empty_story(extractor):
         ("denial", "They did not recall it.", ["only blocks"]),
         ("ban", "They banned cars.", ["action made nothing", 'what = "cars"']),
         ("fault", "The toasters failed.", ["supporting rule"]),
+        (
+            "lead",
+            "It rained. They sold kettles.",
+            ["Sentence 2", "Not used: it acts only within 1"],
+        ),
+        ("lead", "They sold kettles. It rained.", ["It fired, and made T1"]),
         ("scrap", "They scrapped the toasters.", ["takes no candidates"]),
         ("pull", "They pulled toasters from shops.", ['`!followed_by("from")`', "does not hold"]),
         ("model", "They sell model 7.", ["it fired, and made [model 7]"]),
@@ -112,6 +119,22 @@ def test_what_became_of_a_rule(extractor, rule, text, said):
 def test_a_model_that_refuses(folder):
     account = explain(cascade.load(folder, certain(-9)), "Acme Corp. recalled toasters. " * 2)
     assert "  T1 with T2: refused, the model refused it (p = 0.00)" in account
+
+
+def test_a_tree_gives_its_whole_path_and_weights_only_the_largest(folder):
+    questions = ["subsumed", "same-rule", "same-trigger", "same-paragraph"]
+    root = TreeNode(0.9)
+    for question in reversed(questions):
+        root = TreeNode(0.5, question, root, TreeNode(0.1))
+    linear = Linear(0, {question: 4 - n for n, question in enumerate(questions)})
+
+    def account(classifier, **options):
+        extractor = cascade.load(folder, Gated(classifier))
+        return "".join(explain(extractor, "Acme Corp. recalled toasters. " * 2, **options))
+
+    assert "; ".join(questions) in account(Tree(root))
+    assert "same-trigger +2.00)" in account(linear)
+    assert "same-paragraph +1.00)" in account(linear, everything=True)
 
 
 def test_a_template_that_the_policy_discards(folder):

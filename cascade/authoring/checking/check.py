@@ -9,6 +9,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from cascade.authoring.checking.literals import literal_lints
 from cascade.authoring.checking.rules import rule_lints
 from cascade.authoring.checking.usage import usage_lints
 from cascade.domain import Domain, domain_folder, domain_from, read_manifest, required_files
@@ -19,7 +20,8 @@ from cascade.language.compiler import Compiler
 from cascade.language.nodes import in_file_order
 from cascade.language.resolver import Resolver
 from cascade.locations import MANIFEST
-from cascade.policies import BASELINE, known_policy, model_path
+from cascade.plurals import counted
+from cascade.policies import known_policy, lacks_model
 from cascade.scoring.metrics import metric_for
 
 
@@ -35,8 +37,7 @@ class Findings:
         for error in self.errors:
             yield from str(error).split("\n")
         yield from (f"{each.place}: warning: {each.message}" for each in self.warnings)
-        counts = (("error", len(self.errors)), ("warning", len(self.warnings)))
-        yield ", ".join(f"{n} {what}{'s' * (n != 1)}" for what, n in counts) + "."
+        yield f"{counted(len(self.errors), 'error')}, {counted(len(self.warnings), 'warning')}."
 
 
 def check(domain: str | os.PathLike[str]) -> Findings:
@@ -64,7 +65,11 @@ def check(domain: str | os.PathLike[str]) -> Findings:
             verify(loaded)
         except InputError as error:
             errors.append(_in_manifest(error, folder))
-    lints = [*rule_lints(resolver, compiler.needs), *usage_lints(resolver, loaded)]
+    lints = [
+        *rule_lints(resolver, compiler.needs),
+        *literal_lints(resolver),
+        *usage_lints(resolver, loaded),
+    ]
     own = [lint for lint in lints if lint.place and is_own(lint.place, loaded)]
     return Findings(errors, sorted(own, key=in_file_order), loaded)
 
@@ -74,9 +79,7 @@ def is_own(place: Place, domain: Domain) -> bool:
 
 
 def _verify_policy(domain: Domain) -> None:
-    name = known_policy(domain.policy)
-    is_written = name == BASELINE or (name == "cluster" and domain.cluster)
-    if not is_written and not model_path(domain, name).is_file():
+    if lacks_model(domain, name := known_policy(domain.policy)):
         raise InputError(f"The policy '{name}' has no model. Make one with 'cascade train'.")
 
 

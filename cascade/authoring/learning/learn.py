@@ -16,6 +16,7 @@ from cascade.errors import InputError
 from cascade.examples import check_example
 from cascade.files import write_atomically
 from cascade.formats.stories import Input
+from cascade.plurals import counted
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
 from merger import TEXT, Schema
@@ -42,7 +43,7 @@ class Learned:
             its = [each for each in self.proposals if each.slot == slot]
             best = max(its, key=lambda each: each.right)
             yield (
-                f"{slot}: {len(its)} {'rule' if len(its) == 1 else 'rules'}, such as "
+                f"{slot}: {counted(len(its), 'rule')}, such as "
                 f"{best.option.context.name} ({best.right} of {best.made} right)"
             )
 
@@ -90,8 +91,9 @@ def learn(
         )
     written = [e for slot in ways for e in drafts(chosen[slot], ways[slot], own.places.keys())]
     tops = dict.fromkeys(route[0].type.name for route in ways.values())
+    stories = counted(len(lessons), "keyed story", "keyed stories")
     preamble = [
-        f"# Learned from {len(lessons):,} keyed stories, on which the counts were taken.",
+        f"# Learned from {stories}, on which the counts were taken.",
         "import english",
         *(f"view t: {top} => t" for top in tops if own.views and top not in own.views),
     ]

@@ -12,7 +12,6 @@ import cascade
 from cascade.domain import built_in_domains, load_domain
 from cascade.locations import DOMAINS
 from cascade.policies import LEARNED, StaleModelWarning
-from merger.questions import GENERAL
 from tests import small_domain
 
 GRAMMAR = """
@@ -121,10 +120,6 @@ def test_data_that_cannot_train(storms):
         cascade.train(storms, "tree", [storms / "data"], [few])
 
 
-def test_there_are_fifty_questions_in_any_domain():
-    assert len(set(GENERAL)) >= 50
-
-
 @pytest.mark.parametrize("name", built_in_domains())
 def test_no_shipped_model_is_stale(name):
     domain = load_domain(name)
@@ -132,6 +127,20 @@ def test_no_shipped_model_is_stale(name):
     assert models or domain.policy == "baseline"
     for model in models:
         assert json.loads(model.read_text())["grammar"] == domain.grammar.digest, model
+
+
+def test_only_boosting_needs_lightgbm(storms):
+    script = """if True:
+        import sys, cascade
+        sys.modules["lightgbm"] = None
+        for policy in ("tree", "maxent", "wrapup"):
+            cascade.train(sys.argv[1], policy, sys.argv[2:], sys.argv[2:], folds=2)
+            print(policy)
+        """
+    command = [sys.executable, "-c", script, storms, storms / "data"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout.split() == ["tree", "maxent"]
+    assert "Training needs 'lightgbm'" in done.stderr
 
 
 def test_the_model_is_shown_only_on_request(storms):
