@@ -17,6 +17,9 @@ ModelOption = Annotated[
 ]
 MetricOption = Annotated[str, Option(metavar="muc|ceaf-ree", help="How to score.")]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
+HtmlOption = Annotated[
+    Path | None, Option(metavar="FILE", help="Also write a report for a browser.")
+]
 KeyArgument = Annotated[Path, Argument(metavar="KEY", help="A key file, or a folder of them.")]
 TextsOption = Annotated[
     list[Path] | None, Option(metavar="PATH...", help="Files or folders of stories.")

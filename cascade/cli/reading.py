@@ -1,6 +1,6 @@
 """The options that say how stories are read, for every command that reads some."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
@@ -8,8 +8,9 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 
-from cascade.formats import READERS, Columns, input_files
+from cascade.formats import READERS, Columns, input_files, read_stories
 from cascade.formats.stories import InputFile
+from cascade.story import Story
 
 _OPTIONS = {
     "input_format": ("|".join(READERS), "Default: by the file's suffix, or else text."),
@@ -29,6 +30,9 @@ class Reading(NamedTuple):
 
     def files(self, inputs: Iterable[str | Path] | None) -> list[InputFile]:
         return input_files(*inputs or (), **self._asdict())
+
+    def stories(self, inputs: Iterable[str | Path] | None) -> Iterator[Story]:
+        return read_stories(*self.files(inputs))
 
 
 def reads_stories(command: Callable[..., None]) -> Callable[..., None]:

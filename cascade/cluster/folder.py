@@ -43,7 +43,11 @@ class Folder:
         return (self.unfinished / name).is_file() or (self.path / name).is_file()
 
     def publish(self, names: Sequence[str], failures: Sequence[StoryError]) -> None:
-        with writing(str(self.path)):
+        failed = [{"id": failure.id, "reason": failure.reason} for failure in failures]
+        with write_atomically(self.path / MANIFEST) as manifest, writing(str(self.path)):
+            # Written before any part moves, so that a full disk leaves the last run's output whole.
+            manifest.write(json.dumps({"parts": names, "failures": failed}, indent=2) + "\n")
+            manifest.flush()
             (self.path / MANIFEST).unlink(missing_ok=True)
             for name in names:
                 if (self.unfinished / name).exists() or not (self.path / name).exists():
@@ -52,8 +56,5 @@ class Folder:
             for file in list(self.path.iterdir()):
                 if _PART.fullmatch(file.name) and file.name not in wanted:
                     file.unlink()
-        failed = [{"id": failure.id, "reason": failure.reason} for failure in failures]
-        with write_atomically(self.path / MANIFEST) as stream:
-            stream.write(json.dumps({"parts": names, "failures": failed}, indent=2) + "\n")
         # A worker that was given up for dead may still be writing there.
         shutil.rmtree(self.unfinished, ignore_errors=True)

@@ -7,16 +7,19 @@ import json
 import os
 import pickle
 import threading
+import warnings
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from attrs import evolve
+
 import cascade
 import merger
 from cascade.cluster.folder import partial_name
-from cascade.cluster.shards import Content, Shard, survey
+from cascade.cluster.shards import Content, Shard, stories_of, survey
 from cascade.errors import CascadeError, InputError, Place, StoryError
 from cascade.extractor import Extractor, pieces, sound
 from cascade.files import write_atomically, writing
@@ -37,7 +40,15 @@ class Job(NamedTuple):
 class Task(NamedTuple):
     shard: Shard
     contents: Sequence[Content]
+    suffixes: Mapping[int, str]
+    """For each story whose id an earlier one has, by its place in the shard."""
     part: Path
+
+
+class Outcome(NamedTuple):
+    name: str
+    failures: Sequence[StoryError] = ()
+    warnings: Sequence[str] = ()
 
 
 def pack(extractor: Extractor, format: Format) -> Job:
@@ -53,9 +64,11 @@ def pack(extractor: Extractor, format: Format) -> Job:
     return Job(_code(), digest, zlib.compress(pickle.dumps((extractor, format)), 1))
 
 
-def part_digest(job: Job, shard: Shard, contents: Sequence[Content]) -> str:
+def part_digest(
+    job: Job, shard: Shard, contents: Sequence[Content], suffixes: Mapping[int, str]
+) -> str:
     spans = [(span.file._replace(path=""), span.first_line) for span in shard]
-    return hashlib.sha256(json.dumps([job.digest, spans, contents]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([job.digest, spans, contents, suffixes]).encode()).hexdigest()
 
 
 @cache
@@ -65,13 +78,17 @@ def _code() -> str:
     return store.digest(file for file in files if file.suffix in (".py", ".html", ".css", ".js"))
 
 
-def write_part(task: Task, job: Job) -> tuple[str, list[StoryError]]:
-    """The part's name and its failures. Doing a task twice, even at once, leaves one part."""
+def write_part(task: Task, job: Job) -> Outcome:
+    """Doing a task twice, even at once, leaves one part."""
     extractor, format = _unpacked(job)
     failures: list[StoryError] = []
-    stories = (story for span in task.shard for story in span.stories())
+    stories = (
+        evolve(story, id=story.id + task.suffixes[at]) if at in task.suffixes else story
+        for at, story in enumerate(stories_of(task.shard))
+    )
     draft = task.part.with_name(os.urandom(8).hex())
-    with write_atomically(draft) as stream:
+    # Nobody reads a worker's log, so its warnings go to the client.
+    with write_atomically(draft) as stream, warnings.catch_warnings(record=True) as caught:
         format.join(sound(pieces(extractor, format.render, stories), failures.append), stream)
         for span, before, now in zip(task.shard, task.contents, survey(task.shard), strict=True):
             if before != now:
@@ -79,7 +96,8 @@ def write_part(task: Task, job: Job) -> tuple[str, list[StoryError]]:
     name = partial_name(task.part.name) if failures else task.part.name
     with writing(str(task.part)):
         draft.replace(task.part.with_name(name))
-    return name, [StoryError(failure.id, failure.reason) for failure in failures]
+    failures = [StoryError(failure.id, failure.reason) for failure in failures]
+    return Outcome(name, failures, [str(warning.message) for warning in caught])
 
 
 def _unpacked(job: Job) -> tuple[Extractor, Format]:

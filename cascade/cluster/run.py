@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -12,13 +13,14 @@ from typing import Any
 from attrs import frozen
 
 from cascade.cluster.folder import Folder, part_name
-from cascade.cluster.job import Job, Task, pack, part_digest, write_part
-from cascade.cluster.shards import SHARD_SIZE, cut, numbered, survey
+from cascade.cluster.job import Job, Outcome, Task, pack, part_digest, write_part
+from cascade.cluster.shards import SHARD_SIZE, Shard, cut, ids_of, numbered, survey
 from cascade.errors import CascadeError, InputError, Place, StoryError
 from cascade.extractor import Extractor
 from cascade.formats.records import Columns
+from cascade.formats.repeats import Suffixes
 from cascade.formats.stories import input_files
-from cascade.formats.writers import format_for
+from cascade.formats.writers import Format, format_for
 
 
 @frozen
@@ -55,11 +57,7 @@ def extract_on_cluster(
     job = pack(extractor, form)
     with _connected(scheduler) as (client, as_completed):
         output.prepare()
-        surveys = client.gather(client.map(survey, shards, pure=False))
-        tasks = []
-        for number, shard in enumerate(numbered(shards, surveys)):
-            name = part_name(number, part_digest(job, shard, surveys[number]), form.suffix)
-            tasks.append(Task(shard, surveys[number], output.unfinished / name))
+        tasks = list(_tasks(client, shards, job, form, output))
         missing = [task for task in tasks if not output.has(task.part.name)]
         written = {}
         if missing:
@@ -69,11 +67,28 @@ def extract_on_cluster(
             names_by_key = {f.key: t.part.name for f, t in zip(futures, missing, strict=True)}
             for future in watch(as_completed(futures)):
                 written[names_by_key[future.key]] = future.result()
-    outcomes = [written.get(task.part.name, (task.part.name, [])) for task in tasks]
-    names = [name for name, _ in outcomes]
-    failures = tuple(failure for _, its in outcomes for failure in its)
+    outcomes = [written.get(task.part.name, Outcome(task.part.name)) for task in tasks]
+    names = [outcome.name for outcome in outcomes]
+    failures = tuple(failure for outcome in outcomes for failure in outcome.failures)
+    for message in (message for outcome in outcomes for message in outcome.warnings):
+        warnings.warn(message, stacklevel=2)
     output.publish(names, failures)
     return Summary(tuple(Path(folder, name) for name in names), len(tasks) - len(missing), failures)
+
+
+def _tasks(
+    client: Any, shards: Sequence[Shard], job: Job, form: Format, output: Folder
+) -> Iterator[Task]:
+    surveys = client.gather(client.map(survey, shards, pure=False))
+    shards = list(numbered(shards, surveys))
+    # A part's ids must differ from those of all the parts before it.
+    ids = client.gather(client.map(ids_of, shards, pure=False)) if form.groups_by_id else None
+    taken = Suffixes()
+    for number, (shard, contents) in enumerate(zip(shards, surveys, strict=True)):
+        every = enumerate(map(taken.next_for, ids[number] if ids else ()))
+        suffixes = {at: suffix for at, suffix in every if suffix}
+        name = part_name(number, part_digest(job, shard, contents, suffixes), form.suffix)
+        yield Task(shard, contents, suffixes, output.unfinished / name)
 
 
 @contextmanager

@@ -74,6 +74,14 @@ def _spans(file: InputFile, size: int) -> list[Span]:
     return [Span(file, start, min(start + size, length)) for start in range(0, length, size)]
 
 
+def stories_of(shard: Shard) -> Iterator[Story]:
+    return (story for span in shard for story in span.stories())
+
+
+def ids_of(shard: Shard) -> list[str]:
+    return [story.id for story in stories_of(shard)]
+
+
 def survey(shard: Shard) -> list[Content]:
     contents = []
     for span in shard:

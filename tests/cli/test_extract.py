@@ -56,6 +56,13 @@ def test_an_output_that_is_named_gz_is_gzipped(news, tmp_path):
     assert gzip.decompress(packed).decode() == run(*EXTRACT, news).stdout
 
 
+def test_the_output_cannot_replace_an_input(news):
+    before = news.read_bytes()
+    done = run(*EXTRACT, "-o", news, news.parent)
+    assert (done.returncode, done.stderr) == (1, f"{news}: The output would replace this input.\n")
+    assert news.read_bytes() == before
+
+
 def test_bad_input_is_named_and_spares_the_previous_output(news, tmp_path):
     news.write_text(news.read_text() + "oops\n")
     (tmp_path / "out").write_text("previous")

@@ -5,12 +5,12 @@ import io
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from attrs import evolve
 from distributed import Client, LocalCluster
@@ -149,7 +149,7 @@ def test_every_story_comes_out_once_though_a_worker_is_killed(address, domain, t
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
         while child.poll() is None and len(list(out.glob(".unfinished/part-*"))) < 3:
             time.sleep(0.005)
-        os.kill(victim, signal.SIGKILL)
+        psutil.Process(victim).kill()
         assert not (out / "_manifest.json").exists()
         _, errors = child.communicate(timeout=60)
     assert child.returncode == 0, errors
@@ -185,3 +185,43 @@ def test_gzip_encodings_and_columns(address, domain, tmp_path):
         extract_files(extractor, input_files(news, **how), stream)
         assert (joined(out), summary.reused) == (stream.getvalue(), 0)
         assert len(joined(out).splitlines()) == 7
+
+
+@pytest.mark.parametrize("format", ["muc", "jsonl"])
+def test_ids_that_repeat_across_parts_come_out_as_in_a_local_run(address, domain, tmp_path, format):
+    news, out, extractor = tmp_path / "news.jsonl", tmp_path / "out", cascade.load(domain)
+    # The second run changes the first part alone, and with it the suffixes in the others.
+    for ids in (["a", "a_2", "a", "a", None, "news-5"], ["b", "a_2", "a", "a", None, "news-5"]):
+        lines = (
+            json.dumps({"id": id, "text": TEXT}) + end
+            for id, end in zip(ids, "\r\n" * 3, strict=True)
+        )
+        news.write_bytes("".join(lines).encode())
+        summary = extract_on_cluster(extractor, [news], out, address, format, shard_size=100)
+        assert len(summary.parts) > 3
+        assert joined(out) == local(extractor, news, format=format)
+
+
+def test_a_workers_warning_reaches_the_client(address, domain, tmp_path):
+    (page := tmp_path / "page.html").write_bytes(b"<html></html>")
+    with pytest.warns(UserWarning, match=r"page\.html: This page has no article"):
+        extract_on_cluster(cascade.load(domain), [page], tmp_path / "out", address)
+
+
+def test_a_full_disk_is_named_and_spares_the_previous_output(address, domain, tmp_path):
+    resource = pytest.importorskip("resource")
+    news, out = write_news(tmp_path / "news.jsonl", 3), tmp_path / "out"
+    extractor = cascade.load(domain)
+    extract_on_cluster(extractor, [news], out, address)
+    previous, limits = joined(out), resource.getrlimit(resource.RLIMIT_FSIZE)
+    write_news(news, 300)
+    with Client(address, set_as_default=False) as client:
+        client.run(resource.setrlimit, resource.RLIMIT_FSIZE, (20_000, limits[1]))
+        try:
+            with pytest.raises(cascade.InputError, match="Cannot write: File too large"):
+                extract_on_cluster(extractor, [news], out, address)
+        finally:
+            client.run(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
+    assert (joined(out), list(out.glob(".unfinished/*"))) == (previous, [])
+    extract_on_cluster(extractor, [news], out, address)
+    assert joined(out) == local(extractor, news)

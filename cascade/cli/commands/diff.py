@@ -3,14 +3,20 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 import cascade
-from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption, TextsOption
+from cascade.cli.options import (
+    DomainOption,
+    HtmlOption,
+    JsonOption,
+    KeyArgument,
+    MetricOption,
+    TextsOption,
+)
 from cascade.cli.output import print_json, print_lines, warn
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError
-from cascade.formats import read_stories
 
 
 @reads_stories
@@ -22,9 +28,7 @@ def diff(
     domain: DomainOption,
     metric: MetricOption = "muc",
     json: JsonOption = False,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Also write a report for a browser.")
-    ] = None,
+    html: HtmlOption = None,
     texts: TextsOption = None,
 ) -> None:
     """Compare two responses against a key.
@@ -35,7 +39,7 @@ def diff(
 
     if texts and html is None:
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
-    stories = read_stories(*reading.files(texts))
+    stories = reading.stories(texts)
     result = cascade.diff(domain, key, before, after, metric)
     warn(dict.fromkeys([*report.warnings(result.before), *report.warnings(result.after)]))
     if html is not None:

@@ -13,7 +13,6 @@ from cascade.cli.options import DomainOption, ModelOption, PolicyOption
 from cascade.cli.output import print_lines
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, suggestion
-from cascade.formats import read_stories
 from cascade.story import Story
 
 
@@ -59,7 +58,7 @@ def _stories(inputs: list[str], reading: Reading) -> Iterator[Story]:
         if len(given.split()) > 1 and not os.path.exists(given):
             yield Story(given)
         else:
-            yield from read_stories(*reading.files([given]))
+            yield from reading.stories([given])
 
 
 def _chosen(stories: Iterator[Story], wanted: str) -> list[Story]:

@@ -12,7 +12,7 @@ from cascade.cli.options import DomainOption, ModelOption, PolicyOption
 from cascade.cli.output import open_output, warn
 from cascade.cli.progress import progress
 from cascade.cli.reading import Reading, reads_stories
-from cascade.errors import StoryError
+from cascade.errors import InputError, Place, StoryError
 from cascade.formats import WRITERS
 from cascade.formats.escapes import inert
 from cascade.formats.writers import known_format
@@ -68,6 +68,8 @@ def extract(
         if shard_size:
             raise BadParameter("--shard-size needs --scheduler.")
         files = reading.files(inputs)
+        if output and output.is_file() and any(file.is_at(output) for file in files):
+            raise InputError("The output would replace this input.", Place(str(output)))
         extractor = cascade.load(domain, policy=policy, model=model)
         # Results that scroll past show progress already, and a bar would garble them.
         with open_output(output) as stream, progress("stories", not stream.isatty()) as watch:
@@ -86,14 +88,15 @@ def extract(
         extractor = cascade.load(domain, policy=policy, model=model)
         # Dask logs a traceback for each trouble that we report in a line.
         logging.disable(logging.ERROR)
-        how = (format or "jsonl", reading.format, shard_size or SHARD_SIZE)
         with progress("parts") as watch:
             summary = extract_on_cluster(
                 extractor,
                 inputs,
                 output,
                 scheduler,
-                *how,
+                format or "jsonl",
+                reading.format,
+                shard_size or SHARD_SIZE,
                 watch,
                 encoding=reading.encoding,
                 columns=reading.columns,

@@ -6,11 +6,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cascade
-from cascade.cli.options import DomainOption, JsonOption, KeyArgument, MetricOption, TextsOption
+from cascade.cli.options import (
+    DomainOption,
+    HtmlOption,
+    JsonOption,
+    KeyArgument,
+    MetricOption,
+    TextsOption,
+)
 from cascade.cli.output import print_json, print_lines, warn
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, suggestion
-from cascade.formats import read_stories
 
 
 @reads_stories
@@ -34,9 +40,7 @@ def score(
         bool, Option("--errors", help="List the commonest misses and false alarms.")
     ] = False,
     most: Annotated[int, Option(min=0, metavar="N", help="How many, for each slot.")] = 5,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Also write a report for a browser.")
-    ] = None,
+    html: HtmlOption = None,
     texts: TextsOption = None,
 ) -> None:
     """Score any system's response against a key.
@@ -47,7 +51,7 @@ def score(
 
     if texts and html is None:
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
-    stories = read_stories(*reading.files(texts))
+    stories = reading.stories(texts)
     result = cascade.score(domain, key, response, metric, slots.split(",") if slots else None)
     if story is not None and story not in result.stories:
         raise InputError(f"There is no story '{story}'.{suggestion(story, result.stories)}")

@@ -9,7 +9,6 @@ from typer import Argument, Option
 from cascade.authoring.search import CONTEXT, Search
 from cascade.cli.output import print_lines
 from cascade.cli.reading import Reading, reads_stories
-from cascade.formats import read_stories
 from cascade.language.sources import DOMAIN, PHASES
 
 
@@ -34,7 +33,7 @@ def search(
 
     Example: cascade search 'who:Person VG[verb(resign)]' news.jsonl
     """
-    stories = read_stories(*reading.files(inputs))
+    stories = reading.stories(inputs)
     hits = Search(pattern, domain, phase).hits(stories)
 
     def lines() -> Iterator[str]:

@@ -52,7 +52,6 @@ def train(
     Example: cascade train -d succession --policy tree --texts a.jsonl --keys a.key -o tree.json
     """
     from cascade.domain import load_domain
-    from cascade.formats import read_stories
     from cascade.policies import check_writable, known_policy, model_path
     from cascade.training.label_files import export_merges
 
@@ -60,7 +59,7 @@ def train(
     if export_labels:
         if not texts:
             raise InputError("Exporting merges needs --texts.")
-        count = export_merges(loaded, read_stories(*reading.files(texts)), export_labels)
+        count = export_merges(loaded, reading.stories(texts), export_labels)
         warn([f'Wrote {count:,} merges to {export_labels}. Set each "label" to true or false.'])
         return
     path = output or model_path(loaded, known_policy(policy))
