@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -98,12 +99,17 @@ def read_manifest(path: Path) -> dict[str, Any]:
     try:
         manifest = tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"Not TOML: {error}.", place) from None
+        # Before Python 3.14, tomllib gives the position only in its message.
+        if at := re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", reason := str(error)):
+            reason, place = at[1], Place(str(path), int(at[2]), int(at[3]))
+        raise InputError(f"Not TOML: {reason}.", place) from None
     if manifest.get("format") != FORMAT:
-        raise InputError(f"This release reads domains that say 'format = {FORMAT}'.", place)
+        raise InputError(
+            f"This release reads domains that say 'format = {FORMAT}'.", place, "format"
+        )
     for name, value in manifest.items():
         if name not in _SETTINGS:
-            raise InputError(f"Unknown setting '{name}'.{suggestion(name, _SETTINGS)}", place)
+            raise InputError(f"Unknown setting '{name}'.{suggestion(name, _SETTINGS)}", place, name)
         if not isinstance(value, _SETTINGS[name]):
-            raise InputError(f"'{name}' must be {_IN_TOML[_SETTINGS[name]]}.", place)
+            raise InputError(f"'{name}' must be {_IN_TOML[_SETTINGS[name]]}.", place, name)
     return manifest

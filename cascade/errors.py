@@ -58,9 +58,11 @@ class GrammarError(CascadeError):
 class InputError(CascadeError):
     """A file or an argument that cannot be used."""
 
-    def __init__(self, message: str, place: Place | None = None) -> None:
+    def __init__(self, message: str, place: Place | None = None, about: str = "") -> None:
+        """`about` is the name at fault, for a file whose reader keeps no positions."""
         self.message = message
         self.place = place
+        self.about = about
         super().__init__(message, place)
 
     def __str__(self) -> str:

@@ -36,7 +36,7 @@ def known_policy(name: str) -> str:
     if name != BASELINE and name not in LEARNED:
         known = [BASELINE, *LEARNED]
         advice = suggestion(name, known) or f" The policies are {', '.join(known)}."
-        raise InputError(f"Unknown policy '{name}'.{advice}")
+        raise InputError(f"Unknown policy '{name}'.{advice}", about=name)
     return name
 
 

@@ -33,7 +33,7 @@ class Checker:
         self, form: str, known: Collection[str], required: Iterable[str] = ()
     ) -> Mapping[str, Any]:
         if self.form() != form:
-            raise self.error(f"This needs 'form = \"{form}\"'.")
+            raise self.error(f"This needs 'form = \"{form}\"'.", "form")
         return self.settings(self.domain.muc, ["form", *known], required, "The table")
 
     def settings(
@@ -43,19 +43,19 @@ class Checker:
             self.choice(name, known, "setting")
         for name in required:
             if name not in table:
-                raise self.error(f"{whose} needs '{name}'.")
+                raise self.error(f"{whose} needs '{name}'.", "muc")
         return table
 
     def table(self, value: Any, setting: str) -> dict[str, Any]:
         if not isinstance(value, dict):
-            raise self.error(f"'{setting}' must be a table.")
+            raise self.error(f"'{setting}' must be a table.", setting)
         return value
 
     def strings(self, value: Any, setting: str) -> tuple[str, ...]:
         if not isinstance(value, list) or not all(
             isinstance(text, str) and text.strip() and text.isprintable() for text in value
         ):
-            raise self.error(f"'{setting}' must be a list of strings, each of one line.")
+            raise self.error(f"'{setting}' must be a list of strings, each of one line.", setting)
         return tuple(value)
 
     def slots(self, value: Any, names: Collection[str], setting: str) -> tuple[str, ...]:
@@ -64,8 +64,8 @@ class Checker:
     def choice(self, value: Any, known: Collection[str], what: str) -> str:
         if not isinstance(value, str) or value not in known:
             advice = suggestion(str(value), known) or f" The choices are {', '.join(known)}."
-            raise self.error(f"There is no {what} '{value}'.{advice}")
+            raise self.error(f"There is no {what} '{value}'.{advice}", str(value))
         return value
 
-    def error(self, message: str) -> InputError:
-        return InputError(f"In [muc]: {message}", self.place)
+    def error(self, message: str, about: str) -> InputError:
+        return InputError(f"In [muc]: {message}", self.place, about)

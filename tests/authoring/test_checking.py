@@ -103,7 +103,16 @@ def test_no_false_alarm(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "setting", ['polcy = "tree"', 'policy = "tree"', 'muc = {scored = ["A.B"]}', "name = "]
+    "setting",
+    [
+        'polcy = "tree"',
+        'policy = "tree"',
+        'muc = {scored = ["A.B"]}',
+        "name = ",
+        "name = 3",
+        'policy = "tre"',
+        "muc = {articles = 1}",
+    ],
 )
 def test_a_mistake_in_the_manifest_has_its_line(tmp_path, setting):
     [error] = findings(tmp_path, "", {"domain.toml": f"format = 1\n{setting}"})[0].errors

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from cascade.authoring.checking.literals import literal_lints
 from cascade.authoring.checking.rules import rule_lints
@@ -80,16 +80,16 @@ def is_own(place: Place, domain: Domain) -> bool:
 
 def _verify_policy(domain: Domain) -> None:
     if lacks_model(domain, name := known_policy(domain.policy)):
-        raise InputError(f"The policy '{name}' has no model. Make one with 'cascade train'.")
+        message = f"The policy '{name}' has no model. Make one with 'cascade train'."
+        raise InputError(message, about=name)
 
 
 def _in_manifest(error: InputError, folder: Path) -> Problem:
-    """TOML keeps no positions, so the place is where the first name in the message stands."""
-    place = Place(str(folder / MANIFEST), (error.place and error.place.line) or 1, 1)
-    if at := re.search(r"at line (\d+), column (\d+)", error.message):
-        return Problem(error.message, evolve(place, line=int(at[1]), column=int(at[2])))
-    if not error.message.startswith("Cannot") and (name := re.search(r"'([\w.]+)", error.message)):
-        for number, line in enumerate(read_text(place.file).split("\n"), 1):
-            if found := re.search(rf"(?i)\b{re.escape(name[1])}\b", line.partition("#")[0]):
-                return Problem(error.message, Place(place.file, number, found.start() + 1, line))
-    return Problem(error.message, place)
+    """TOML keeps no positions, so the place is where the name at fault first stands."""
+    file = str(folder / MANIFEST)
+    name = re.compile(rf"(?i)\b{re.escape(error.about)}\b")
+    for number, line in enumerate(read_text(file).split("\n") if error.about else (), 1):
+        if found := name.search(line.partition("#")[0]):
+            return Problem(error.message, Place(file, number, found.start() + 1, line))
+    place = error.place or Place(file)
+    return Problem(error.message, Place(file, place.line or 1, place.column or 1))

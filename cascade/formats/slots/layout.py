@@ -54,13 +54,13 @@ def layout_of(domain: Domain) -> SlotLayout:
     table = check.whole("slots", _SETTINGS, _REQUIRED)
     template = check.choice(table["template"], types, "template")
     if not isinstance(table["slots"], list) or not all(isinstance(s, dict) for s in table["slots"]):
-        raise check.error("'slots' must be a list of tables.")
+        raise check.error("'slots' must be a list of tables.", "slots")
     broader = check.table(table.get("broader", {}), "broader")
     slots = tuple(_slot(check, slot, types[template].slots, broader) for slot in table["slots"])
     names = [slot.name for slot in slots]
     for name in names:
         if names.count(name) > 1:
-            raise check.error(f"The slot '{name}' is listed twice.")
+            raise check.error(f"The slot '{name}' is listed twice.", name)
     check.slots(list(broader), names, "broader")
     inapplicable = check.table(table.get("inapplicable", {}), "inapplicable")
     roles = check.table(table.get("roles", {}), "roles")

@@ -69,13 +69,13 @@ class Settings:
     def _rows(self, names: Iterable[str], place: Place | None) -> list[str]:
         rows = list(dict.fromkeys(name.strip().upper() for name in names))
         if not rows:
-            raise InputError("At least one slot must be scored.", place)
+            raise InputError("At least one slot must be scored.", place, "scored")
         for row in rows:
             if row not in self.declared:
                 ending = [known for known in self.declared if known.endswith(f".{row}")]
                 advice = f" Did you mean '{ending[0]}'?" if ending else ""
                 advice = advice or suggestion(row, self.declared) or " Write it as TYPE.SLOT."
-                raise InputError(f"There is no slot '{row}' to score.{advice}", place)
+                raise InputError(f"There is no slot '{row}' to score.{advice}", place, row)
         return rows
 
 
