@@ -41,44 +41,46 @@ class Clustering:
     def accepts(self, features: Features) -> bool:
         return self.similarity.probability(features) > self.threshold
 
-    def partition(self, story: Workspace, attempts: Attempts | None = None) -> Partition:
-        neighbours: dict[Group, set[Group]] = {group: set() for group in range(story.size)}
+    def partition(self, workspace: Workspace, attempts: Attempts | None = None) -> Partition:
+        neighbours: dict[Group, set[Group]] = {group: set() for group in range(workspace.size)}
         queue: list[tuple[float, int, Group, Group]] = []
         similarity = self.similarity.probability
 
         def consider(one: Group, other: Group) -> None:
             neighbours[one].add(other)
             neighbours[other].add(one)
-            earlier, later = (one, other) if story.first(one) < story.first(other) else (other, one)
-            alike = similarity(story.questions(earlier, later))
+            earlier, later = (
+                (one, other) if workspace.first(one) < workspace.first(other) else (other, one)
+            )
+            alike = similarity(workspace.questions(earlier, later))
             if alike > self.threshold:
-                apart = distance(story.profile(earlier), story.profile(later))
+                apart = distance(workspace.profile(earlier), workspace.profile(later))
                 heappush(queue, (-alike, apart, earlier, later))
             elif attempts is not None:
                 attempts.append((earlier, later, REFUSED))
 
-        for later, partners in enumerate(story.partners):
+        for later, partners in enumerate(workspace.partners):
             for earlier in partners:
                 consider(earlier, later)
         while queue:
             _, _, earlier, later = heappop(queue)
             if earlier not in neighbours or later not in neighbours:
                 continue
-            outcome = story.join(earlier, later)
+            outcome = workspace.join(earlier, later)
             if attempts is not None:
                 attempts.append((earlier, later, outcome))
             if not isinstance(outcome, Clash):
                 inherited = neighbours.pop(earlier) | neighbours.pop(later)
                 around = {group for group in inherited if group in neighbours}
                 neighbours[outcome] = set()
-                for other in _nearest(story, later, around):
+                for other in _nearest(workspace, later, around):
                     consider(outcome, other)
-        return tuple(sorted(neighbours, key=story.first))
+        return tuple(sorted(neighbours, key=workspace.first))
 
     def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
-        story, attempts = Workspace(schema, templates, text), Attempts()
-        merged = story.of(self.partition(story, attempts))
-        return Merged(merged, decisions(story, attempts, self.similarity))
+        workspace, attempts = Workspace(schema, templates, text), Attempts()
+        merged = workspace.of(self.partition(workspace, attempts))
+        return Merged(merged, decisions(workspace, attempts, self.similarity))
 
     def lines(self) -> Iterator[str]:
         yield from list(Linear(0, self.weights).lines())[1:]
@@ -93,7 +95,9 @@ class Clustering:
         return cls(weights, float(data.get("threshold", PAPER_THRESHOLD)))
 
 
-def _nearest(story: Workspace, group: Group, others: set[Group]) -> list[Group]:
+def _nearest(workspace: Workspace, group: Group, others: set[Group]) -> list[Group]:
     """A group inherits only so many partners, which keeps a long story linear."""
-    here = story.first(group)
-    return nsmallest(WINDOW + REACH, others, lambda o: (abs(story.first(o) - here), story.first(o)))
+    here = workspace.first(group)
+    return nsmallest(
+        WINDOW + REACH, others, lambda o: (abs(workspace.first(o) - here), workspace.first(o))
+    )

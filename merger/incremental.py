@@ -20,14 +20,14 @@ REFUSED = Clash("", "the model refused it")
 
 
 def merge_in_order(
-    story: Workspace, gate: Gate | None, attempts: Attempts | None = None
+    workspace: Workspace, gate: Gate | None, attempts: Attempts | None = None
 ) -> Partition:
     """`gate` is asked about each merge that would unify. A group is as near as its latest part."""
-    standing = list(range(story.size))
+    standing = list(range(workspace.size))
     homes = standing.copy()
-    for later, partners in enumerate(story.partners):
+    for later, partners in enumerate(workspace.partners):
         for home in dict.fromkeys([homes[earlier] for earlier in partners]):
-            outcome = story.join(standing[home], later)
+            outcome = workspace.join(standing[home], later)
             if gate and not isinstance(outcome, Clash) and not gate(standing[home], later):
                 outcome = REFUSED
             if attempts is not None:
@@ -39,15 +39,17 @@ def merge_in_order(
 
 
 def decisions(
-    story: Workspace, attempts: Attempts, classifier: Classifier | None = None
+    workspace: Workspace, attempts: Attempts, classifier: Classifier | None = None
 ) -> tuple[Decision, ...]:
     found = []
     for earlier, later, outcome in attempts:
         asked = classifier if outcome is REFUSED or not isinstance(outcome, Clash) else None
-        features = story.questions(earlier, later) if asked else frozenset()
-        result = outcome if isinstance(outcome, Clash) else story.templates[outcome]
+        features = workspace.questions(earlier, later) if asked else frozenset()
+        result = outcome if isinstance(outcome, Clash) else workspace.templates[outcome]
         found.append(
-            Decision(story.templates[earlier], story.templates[later], result, asked, features)
+            Decision(
+                workspace.templates[earlier], workspace.templates[later], result, asked, features
+            )
         )
     return tuple(found)
 
@@ -57,8 +59,10 @@ class Baseline:
     """Merges whatever unifies. It needs no training."""
 
     def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
-        story, attempts = Workspace(schema, templates, text), Attempts()
-        return Merged(story.of(merge_in_order(story, None, attempts)), decisions(story, attempts))
+        workspace, attempts = Workspace(schema, templates, text), Attempts()
+        return Merged(
+            workspace.of(merge_in_order(workspace, None, attempts)), decisions(workspace, attempts)
+        )
 
 
 @frozen
@@ -71,16 +75,16 @@ class Gated:
     def accepts(self, features: Features) -> bool:
         return self.classifier.probability(features) > self.threshold
 
-    def gate(self, story: Workspace) -> Gate:
-        return lambda earlier, later: self.accepts(story.questions(earlier, later))
+    def gate(self, workspace: Workspace) -> Gate:
+        return lambda earlier, later: self.accepts(workspace.questions(earlier, later))
 
-    def partition(self, story: Workspace, attempts: Attempts | None = None) -> Partition:
-        return merge_in_order(story, self.gate(story), attempts)
+    def partition(self, workspace: Workspace, attempts: Attempts | None = None) -> Partition:
+        return merge_in_order(workspace, self.gate(workspace), attempts)
 
     def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
-        story, attempts = Workspace(schema, templates, text), Attempts()
-        merged = story.of(self.partition(story, attempts))
-        return Merged(merged, decisions(story, attempts, self.classifier))
+        workspace, attempts = Workspace(schema, templates, text), Attempts()
+        merged = workspace.of(self.partition(workspace, attempts))
+        return Merged(merged, decisions(workspace, attempts, self.classifier))
 
     def lines(self) -> Iterator[str]:
         yield from self.classifier.lines()

@@ -44,8 +44,8 @@ def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidate
     objects = key_templates(key, domain.schema) if isinstance(key, Graph) else ()
     offered = contenders(grammar, setting, templates if candidates else ())
     winners = _winners(grammar.roles, offered, story.text, metric.strings(key))
-    space = Workspace(domain.schema, templates, story.text)
-    return Case(story.id, space, score, objects, offered, winners)
+    workspace = Workspace(domain.schema, templates, story.text)
+    return Case(story.id, workspace, score, objects, offered, winners)
 
 
 def _winners(

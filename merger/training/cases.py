@@ -31,7 +31,7 @@ class Case:
     """One keyed story."""
 
     id: str
-    story: Workspace
+    workspace: Workspace
     score: Callable[[Sequence[Template]], Tally]
     """How well some merged templates do against the key."""
     key: Sequence[Template] = ()
@@ -46,16 +46,18 @@ class Case:
 
     def tally(self, partition: Partition) -> Tally:
         if (found := self._tallies.get(partition)) is None:
-            found = self._tallies[partition] = self.score(self.story.of(partition))
+            found = self._tallies[partition] = self.score(self.workspace.of(partition))
         return found
 
     @cached_property
     def baseline(self) -> Tally:
-        story = self.story
-        sure = [each for each in story.own if not any(source.candidate for source in each.sources)]
-        if len(sure) == story.size:
-            return self.tally(merge_in_order(story, None))
-        return self.score(Baseline().merge(story.schema, sure, story.text).templates)
+        workspace = self.workspace
+        sure = [
+            each for each in workspace.own if not any(source.candidate for source in each.sources)
+        ]
+        if len(sure) == workspace.size:
+            return self.tally(merge_in_order(workspace, None))
+        return self.score(Baseline().merge(workspace.schema, sure, workspace.text).templates)
 
 
 @frozen

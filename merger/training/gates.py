@@ -28,7 +28,7 @@ FEWEST_MERGES = 10
 class Partitioner(LearnedPolicy, Protocol):
     def accepts(self, features: Features) -> bool: ...
 
-    def partition(self, story: Workspace, attempts: Attempts | None = None) -> Partition: ...
+    def partition(self, workspace: Workspace, attempts: Attempts | None = None) -> Partition: ...
 
 
 def labelled(cases: Sequence[Case], settings: Settings) -> dict[Case, list[Instance]]:
@@ -77,7 +77,7 @@ def train_gate_on_labels(name: str, instances: Sequence[Instance], settings: Set
 
 
 def tallies(policy: Partitioner, cases: Sequence[Case]) -> Iterator[Tally]:
-    return (case.tally(policy.partition(case.story)) for case in cases)
+    return (case.tally(policy.partition(case.workspace)) for case in cases)
 
 
 def cross_validated(
@@ -95,7 +95,7 @@ def cross_validated(
     settings.progress("All the stories")
     return Trained(
         fit(list(labels)),
-        [case.tally(model.partition(case.story)) for case, model in pairs],
+        [case.tally(model.partition(case.workspace)) for case, model in pairs],
         sum(said != right for said, right in judged),
         sum(not right for _, right in judged),
         len(judged),

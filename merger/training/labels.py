@@ -23,18 +23,18 @@ class Instance(NamedTuple):
 
 def merge_labels(case: Case, f: float) -> Iterator[Instance]:
     """One for each merge that the baseline makes. `f` is as in `worth`."""
-    story = case.story
+    workspace = case.workspace
     made: dict[tuple[Group, Group], bool] = {}
 
     def gate(earlier: Group, later: Group) -> bool:
         return made.setdefault((earlier, later), True)
 
     def outcome() -> float:
-        return worth(case.tally(merge_in_order(story, gate)), f)
+        return worth(case.tally(merge_in_order(workspace, gate)), f)
 
     kept = outcome()
     for pair in list(made):
         made[pair] = False
         gain = round(kept - outcome(), 6)
         made[pair] = True
-        yield Instance(story.questions(*pair), gain)
+        yield Instance(workspace.questions(*pair), gain)

@@ -18,9 +18,9 @@ ROLE_FREEDOM = 0.05
 
 
 def train_roles(
-    cases: Sequence[Case], stories: Sequence[Discourse], folds: Sequence[int]
+    cases: Sequence[Case], discourses: Sequence[Discourse], folds: Sequence[int]
 ) -> Raters:
-    """The models from all the stories. Each of `stories` is left with its out-of-fold ratings."""
+    """The models from all the stories. Each discourse is left with its out-of-fold ratings."""
 
     def fit(lessons: Sequence[Sequence[Instance]], freedom: float) -> tuple[Linear, list[Linear]]:
         """From each story's instances: a model of all, and for each story one without it."""
@@ -32,13 +32,15 @@ def train_roles(
         return grow_linear(table, freedom), [by_fold[fold] for fold in folds]
 
     wholes = [
-        Instance(story_features(story, case.story.own), 1 if case.score([]).possible else -1)
-        for case, story in zip(cases, stories, strict=True)
+        Instance(
+            story_features(discourse, case.workspace.own), 1 if case.score([]).possible else -1
+        )
+        for case, discourse in zip(cases, discourses, strict=True)
     ]
     of_story, raters = fit([[each] for each in wholes], STORY_FREEDOM)
-    for story, rater, whole in zip(stories, raters, wholes, strict=True):
-        story.ratings.rate_story(rater.margin(whole.features))
-    lineups = [Lineup(case.story.own, case.contenders) for case in cases]
+    for discourse, rater, whole in zip(discourses, raters, wholes, strict=True):
+        discourse.ratings.rate_story(rater.margin(whole.features))
+    lineups = [Lineup(case.workspace.own, case.contenders) for case in cases]
     rated: list[list[Rated]] = [[] for _ in cases]
     of_mentions, of_contenders = {}, {}
     for role in dict.fromkeys(role for lineup in lineups for role in lineup.roles):
@@ -57,8 +59,8 @@ def train_roles(
         model, raters = fit(mentions, ROLE_FREEDOM)
         of_mentions[role] = MentionRater(model)
         described = [
-            [*lineup.described(story, role, MentionRater(rater))]
-            for lineup, story, rater in zip(lineups, stories, raters, strict=True)
+            [*lineup.described(discourse, role, MentionRater(rater))]
+            for lineup, discourse, rater in zip(lineups, discourses, raters, strict=True)
         ]
         lessons = [
             [Instance(features, case.verdict(each)) for each, _, features in its]
@@ -67,6 +69,6 @@ def train_roles(
         of_contenders[role], raters = fit(lessons, ROLE_FREEDOM)
         for done, its, rater in zip(rated, described, raters, strict=True):
             done += [Rated(each, best, rater.margin(features)) for each, best, features in its]
-    for story, done in zip(stories, rated, strict=True):
-        story.ratings.rate_contenders(done)
+    for discourse, done in zip(discourses, rated, strict=True):
+        discourse.ratings.rate_contenders(done)
     return Raters(of_story, of_mentions, of_contenders)

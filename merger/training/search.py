@@ -40,8 +40,8 @@ class _Objective:
     """F on some stories. One with fewer than two templates scores the same under any weights."""
 
     def __init__(self, cases: Sequence[Case]) -> None:
-        self._open = [case for case in cases if case.story.size > 1]
-        self._fixed = tallied(case.baseline for case in cases if case.story.size < 2)
+        self._open = [case for case in cases if case.workspace.size > 1]
+        self._fixed = tallied(case.baseline for case in cases if case.workspace.size < 2)
 
     def __call__(self, policy: Clustering) -> float:
         return tallied([self._fixed, *tallies(policy, self._open)]).f

@@ -42,7 +42,7 @@ class Teacher(Protocol):
     def threshold(self, stage: Stage) -> float | None:
         """The probability above which a stage acts, if not the learner's own."""
 
-    def merges(self, case: Case, story: Workspace) -> list[Instance]: ...
+    def merges(self, case: Case, workspace: Workspace) -> list[Instance]: ...
 
     def rating(self, case: Case, mention: Template) -> float:
         """1 if a mention by itself aligns with the key, -1 if not, and 0 if there is no telling."""
@@ -50,7 +50,7 @@ class Teacher(Protocol):
 
 def teacher_for(cases: Sequence[Case]) -> Teacher:
     """Where the keys link the grammar's own templates, nothing scores until the links are made."""
-    found = {template.type for case in cases for template in case.story.templates}
+    found = {template.type for case in cases for template in case.workspace.templates}
     pointers = (f.value for c in cases for o in c.key for fills in o.slots.values() for f in fills)
     if (
         sum(isinstance(value, Template) and value.type in found for value in pointers)
@@ -80,7 +80,7 @@ class ByScore:
     ) -> Iterator[float]:
         def value(them: Sequence[Template]) -> float:
             if stage is MENTIONS:
-                them = Baseline().merge(case.story.schema, them, case.story.text).templates
+                them = Baseline().merge(case.workspace.schema, them, case.workspace.text).templates
             return worth(case.score(them), self._f)
 
         if changes and stage is MENTIONS:
@@ -103,8 +103,8 @@ class ByScore:
             return LENIENT
         return WARY if isinstance(stage, SlotFilter | TemplateFilter) else None
 
-    def merges(self, case: Case, story: Workspace) -> list[Instance]:
-        return list(merge_labels(Case(case.id, story, case.score), self._f))
+    def merges(self, case: Case, workspace: Workspace) -> list[Instance]:
+        return list(merge_labels(Case(case.id, workspace, case.score), self._f))
 
     def rating(self, case: Case, mention: Template) -> float:
         tally = case.score([mention])
@@ -139,17 +139,17 @@ class ByObjects:
     def threshold(self, stage: Stage) -> float | None:
         return None
 
-    def merges(self, case: Case, story: Workspace) -> list[Instance]:
+    def merges(self, case: Case, workspace: Workspace) -> list[Instance]:
         found: list[Instance] = []
 
         def gate(earlier: Group, later: Group) -> bool:
-            one, other = (self._objects(case.key, each) for each in story.of([earlier, later]))
+            one, other = (self._objects(case.key, each) for each in workspace.of([earlier, later]))
             same = not _ids(one).isdisjoint(_ids(other))
             gain = 1 if same else -1 if one or other else 0
-            found.append(Instance(story.questions(earlier, later), gain))
+            found.append(Instance(workspace.questions(earlier, later), gain))
             return same or not (one or other)
 
-        merge_in_order(story, gate)
+        merge_in_order(workspace, gate)
         return found
 
     def rating(self, case: Case, mention: Template) -> float:

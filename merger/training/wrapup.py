@@ -48,10 +48,10 @@ class _Trainer:
         self.folds = settings.fold_of(cases)
         self.cases = cases
         self.settings = settings
-        self.schema = cases[0].story.schema
+        self.schema = cases[0].workspace.schema
         self.teacher = teacher_for(cases)
-        self.stories = [Discourse(self.schema, case.story.text) for case in cases]
-        self.states: list[Sequence[Template]] = [case.story.own for case in cases]
+        self.discourses = [Discourse(self.schema, case.workspace.text) for case in cases]
+        self.states: list[Sequence[Template]] = [case.workspace.own for case in cases]
         self.stages: dict[str, dict[str, Gated]] = {}
         self.raters: Raters | None = None
         self.links: dict[str, Lessons] = {}
@@ -59,7 +59,7 @@ class _Trainer:
     def train(self) -> Trained:
         if any(case.contenders for case in self.cases):
             self.settings.progress(f"Training the {ROLES}")
-            self.raters = train_roles(self.cases, self.stories, self.folds)
+            self.raters = train_roles(self.cases, self.discourses, self.folds)
         else:
             self.train_rating()
         self.train_stage(MENTIONS)
@@ -77,7 +77,10 @@ class _Trainer:
         )
 
     def with_texts(self) -> list[tuple[Sequence[Template], str]]:
-        return [(state, story.text) for state, story in zip(self.states, self.stories, strict=True)]
+        return [
+            (state, discourse.text)
+            for state, discourse in zip(self.states, self.discourses, strict=True)
+        ]
 
     def scores(self) -> list[Tally]:
         return [case.score(state) for case, state in zip(self.cases, self.states, strict=True)]
@@ -87,36 +90,38 @@ class _Trainer:
         self.settings.progress(f"Training the {RATING}")
         mentions = [
             [
-                Instance(story.of_template(state, at), self.teacher.rating(case, mention))
+                Instance(discourse.of_template(state, at), self.teacher.rating(case, mention))
                 for at, mention in enumerate(state)
             ]
-            for case, story, state in zip(self.cases, self.stories, self.states, strict=True)
+            for case, discourse, state in zip(self.cases, self.discourses, self.states, strict=True)
         ]
         lessons = [(number, each) for number, its in enumerate(mentions) for each in its]
         if learned := self.learn(lessons, sum(each.gain for _, each in lessons) > 0, 0):
             self.stages[RATING] = {RATING: learned[-1]}
-            for story, state, its, fold in zip(
-                self.stories, self.states, mentions, self.folds, strict=True
+            for discourse, state, its, fold in zip(
+                self.discourses, self.states, mentions, self.folds, strict=True
             ):
-                story.ratings.rate_mentions(
+                discourse.ratings.rate_mentions(
                     state, [learned[fold].classifier.probability(each.features) for each in its]
                 )
 
     def train_merge(self) -> None:
         self.settings.progress(f"Training the {MERGE}")
-        stories = [Workspace(self.schema, *each) for each in self.with_texts()]
+        workspaces = [Workspace(self.schema, *each) for each in self.with_texts()]
         lessons = [
             (number, instance)
-            for number, story in enumerate(stories)
-            for instance in self.teacher.merges(self.cases[number], story)
+            for number, workspace in enumerate(workspaces)
+            for instance in self.teacher.merges(self.cases[number], workspace)
         ]
         # Merging is what happens anyway, so a classifier has to do better than always merging.
         learned = self.learn(lessons, True, STRICT)
         if learned:
             self.stages[MERGE] = {MERGE: learned[-1]}
         self.states = [
-            story.of(merge_in_order(story, learned[fold].gate(story) if learned else None))
-            for story, fold in zip(stories, self.folds, strict=True)
+            workspace.of(
+                merge_in_order(workspace, learned[fold].gate(workspace) if learned else None)
+            )
+            for workspace, fold in zip(workspaces, self.folds, strict=True)
         ]
 
     def add_to_scarce(self, stage: Stage, lessons: dict[str, Lessons]) -> None:
@@ -163,7 +168,7 @@ class _Trainer:
 
         proposed = []
         for number, (case, state) in enumerate(zip(self.cases, states, strict=True)):
-            changes = list(stage.changes(self.stories[number], state, wanted))
+            changes = list(stage.changes(self.discourses[number], state, wanted))
             proposed.append(changes)
             gains = self.teacher.gains(case, stage, state, changes)
             for change, gain in zip(changes, gains, strict=True):

@@ -25,13 +25,18 @@ class Casting:
     name = "casting"
 
     def changes(
-        self, story: Discourse, templates: Sequence[Template], wanted: Wanted
+        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]:
         held = {
-            r for t in templates for fills in t.slots.values() for r in story.ratings.held_by(fills)
+            r
+            for t in templates
+            for fills in t.slots.values()
+            for r in discourse.ratings.held_by(fills)
         }
         free = [
-            each for each in story.ratings.contenders if each.odds > LEAST_ODDS and each not in held
+            each
+            for each in discourse.ratings.contenders
+            if each.odds > LEAST_ODDS and each not in held
         ]
         for rated in sorted(free, key=lambda each: -each.odds)[:MOST_CAST]:
             if not wanted(name := f"add {rated.contender.role}"):
@@ -44,7 +49,7 @@ class Casting:
                 ]
                 for (sentences, characters), at in sorted(hosts)[:1]:
                     host = templates[at]
-                    found = story.outline(templates, at)
+                    found = discourse.outline(templates, at)
                     found.update(grades("contender", rated.odds), rated.best.own, categories(host))
                     found.update(at_least("sentences-apart", sentences, (1, 2, 4)))
                     found.update(at_least("characters-apart", characters, (30, 80, 160)))

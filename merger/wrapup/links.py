@@ -67,9 +67,9 @@ class Links:
         return f"links{' of inferred parents' * self.inferred}, level {self.level}"
 
     def changes(
-        self, story: Discourse, templates: Sequence[Template], wanted: Wanted
+        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]:
-        schema = story.schema
+        schema = discourse.schema
         levels = {name: level_of(schema, name) for name in schema.types}
         linked, spacing = _linked(templates), _Spacing(templates)
         for at, parent in enumerate(templates):
@@ -93,7 +93,7 @@ class Links:
                     child = templates[other]
                     if other not in features:
                         ahead = spacing.nearer(at, children, other)
-                        features[other] = story.of_link(parent, child) | {
+                        features[other] = discourse.of_link(parent, child) | {
                             *at_least("to-rank", rank, (1, 2)),
                             *at_least("children", len(children)),
                             *at_least("nearer-children", ahead, (1, 2)),
@@ -162,16 +162,16 @@ class LinksMerge:
         return f"links merge, level {self.level}"
 
     def changes(
-        self, story: Discourse, templates: Sequence[Template], wanted: Wanted
+        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]:
         for at, parent in enumerate(templates):
-            if level_of(story.schema, parent.type) == self.level:
+            if level_of(discourse.schema, parent.type) == self.level:
                 for slot, fills in parent.slots.items():
                     children = [f.value for f in fills if isinstance(f.value, Template)]
                     if len(children) > 1 and wanted(name := f"split {slot}"):
                         for pair in combinations(range(len(children))[:MOST_SIBLINGS], 2):
                             one, other = (children[number] for number in pair)
-                            features = story.of_link(one, other)
+                            features = discourse.of_link(one, other)
                             features.update(contents(parent, "above.", words=True))
                             about = tuple(fills[number] for number in pair)
                             yield Change(name, features, at, slot, others=pair, about=about)
@@ -215,9 +215,9 @@ class Orphans:
         return f"orphans, level {self.level}"
 
     def changes(
-        self, story: Discourse, templates: Sequence[Template], wanted: Wanted
+        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]:
-        schema = story.schema
+        schema = discourse.schema
         parents = [
             each for each in schema.types.values() if level_of(schema, each.name) == self.level
         ]

@@ -48,28 +48,32 @@ class WrapUp:
     ) -> Merged:
         if not templates:
             return Merged(())
-        story = Discourse(schema, text)
+        discourse = Discourse(schema, text)
         rulings: list[Ruling] = []
         if self.raters:
-            self.raters.rate(story, templates, contenders)
+            self.raters.rate(discourse, templates, contenders)
         if rater := self.stages.get(RATING, {}).get(RATING):
-            mentions = (story.of_template(templates, at) for at in range(len(templates)))
-            story.ratings.rate_mentions(
+            mentions = (discourse.of_template(templates, at) for at in range(len(templates)))
+            discourse.ratings.rate_mentions(
                 templates, list(map(rater.classifier.probability, mentions))
             )
-        templates = self._run(MENTIONS, story, templates, rulings)
+        templates = self._run(MENTIONS, discourse, templates, rulings)
         merged = self.stages.get(MERGE, {}).get(MERGE, Baseline()).merge(schema, templates, text)
         templates = merged.templates
         for stage in later_stages(schema):
-            templates = self._run(stage, story, templates, rulings)
+            templates = self._run(stage, discourse, templates, rulings)
         return Merged(tuple(templates), merged.decisions, tuple(rulings))
 
     def _run(
-        self, stage: Stage, story: Discourse, templates: Sequence[Template], rulings: list[Ruling]
+        self,
+        stage: Stage,
+        discourse: Discourse,
+        templates: Sequence[Template],
+        rulings: list[Ruling],
     ) -> Sequence[Template]:
         if not (deciders := self.stages.get(stage.name)):
             return templates
-        weighed = weigh(stage.changes(story, templates, deciders.__contains__), deciders)
+        weighed = weigh(stage.changes(discourse, templates, deciders.__contains__), deciders)
         rulings += [
             Ruling(
                 stage.name,

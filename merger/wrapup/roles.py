@@ -46,15 +46,15 @@ class Raters:
     """Both are by role."""
 
     def rate(
-        self, story: Discourse, templates: Sequence[Template], contenders: Sequence[Contender]
+        self, discourse: Discourse, templates: Sequence[Template], contenders: Sequence[Contender]
     ) -> None:
-        story.ratings.rate_story(self.story.margin(story_features(story, templates)))
+        discourse.ratings.rate_story(self.story.margin(story_features(discourse, templates)))
         lineup = Lineup(templates, contenders)
-        story.ratings.rate_contenders(
+        discourse.ratings.rate_contenders(
             [
                 Rated(each, best, model.margin(features))
                 for role, model in self.contenders.items()
-                for each, best, features in lineup.described(story, role, self.mentions[role])
+                for each, best, features in lineup.described(discourse, role, self.mentions[role])
             ]
         )
 
@@ -80,8 +80,8 @@ class Raters:
         )
 
 
-def story_features(story: Discourse, templates: Sequence[Template]) -> Features:
-    found = set(story.story_words)
+def story_features(discourse: Discourse, templates: Sequence[Template]) -> Features:
+    found = set(discourse.story_words)
     for template in templates:
         found.update([f"has:{name}" for name in (*categories(template), *template.slots)])
         found.update([f"rule:{source.rule}" for source in template.sources])
@@ -108,7 +108,7 @@ class Lineup:
         )
 
     def described(
-        self, story: Discourse, role: str, rater: MentionRater
+        self, discourse: Discourse, role: str, rater: MentionRater
     ) -> Iterator[tuple[Contender, Mention, Features]]:
         """Each contender for a role, with its likeliest mention and the evidence of them all."""
         contenders = self.roles.get(role, ())
@@ -119,7 +119,7 @@ class Lineup:
             taken = Counter([name for each in mentions for name in self._takings(each)])
             found = {*taken, *[f"twice-{name}" for name in taken if taken[name] > 1]}
             found.update(
-                story.ratings.relevance or (),
+                discourse.ratings.relevance or (),
                 at_least("mentions", len(odds)),
                 grades("best", ranked[0]),
                 grades("mean", sum(odds) / len(odds)),

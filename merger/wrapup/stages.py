@@ -51,7 +51,7 @@ class Stage(Protocol):
     def name(self) -> str: ...
 
     def changes(
-        self, story: Discourse, templates: Sequence[Template], wanted: Wanted
+        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]: ...
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
@@ -86,14 +86,14 @@ class TemplateFilter:
     merged: bool
 
     def changes(
-        self, story: Discourse, templates: Sequence[Template], wanted: Wanted
+        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]:
         for at, template in enumerate(templates):
             name = f"discard {template.type}"
             if (self.merged or all(s.candidate for s in template.sources)) and wanted(name):
-                features = story.of_template(templates, at)
-                if self.merged and story.reads_words:
-                    features |= story.story_words
+                features = discourse.of_template(templates, at)
+                if self.merged and discourse.reads_words:
+                    features |= discourse.story_words
                 yield Change(name, features, at)
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
@@ -106,15 +106,15 @@ class SlotFilter:
     name = "slot filter"
 
     def changes(
-        self, story: Discourse, templates: Sequence[Template], wanted: Wanted
+        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]:
         for at, template in enumerate(templates):
             whole: set[str] = set()
             for slot, fills in template.slots.items():
                 if wanted(name := f"discard {template.type}.{slot}"):
-                    whole = whole or story.outline(templates, at).union(contents(template))
+                    whole = whole or discourse.outline(templates, at).union(contents(template))
                     for number, fill in enumerate(fills):
-                        features = whole | story.of_fill(template, slot, number)
+                        features = whole | discourse.of_fill(template, slot, number)
                         yield Change(name, features, at, slot, others=(number,), about=(fill,))
 
     def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
@@ -136,7 +136,7 @@ class SlotDefaults:
     name = "slot defaults"
 
     def changes(
-        self, story: Discourse, templates: Sequence[Template], wanted: Wanted
+        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Change]:
         linking: dict[frozenset[str], list[Template]] = {}
         for template in templates:
@@ -145,12 +145,12 @@ class SlotDefaults:
                     linking.setdefault(fill.value.identity, []).append(template)
         for at, template in enumerate(templates):
             features: set[str] = set()
-            for slot in story.schema.types[template.type].slots.values():
-                if slot.name not in template.slots and slot.type in story.schema.sets:
-                    for member in story.schema.sets[slot.type].parents:
+            for slot in discourse.schema.types[template.type].slots.values():
+                if slot.name not in template.slots and slot.type in discourse.schema.sets:
+                    for member in discourse.schema.sets[slot.type].parents:
                         if wanted(name := f"fill {template.type}.{slot.name}={member}"):
                             if not features:
-                                features = story.of_template(templates, at)
+                                features = discourse.of_template(templates, at)
                                 for parent in linking.get(template.identity, ())[-4:]:
                                     features.update(contents(parent, "above."))
                             yield Change(name, features, at, slot.name, member, about=(member,))
