@@ -10,8 +10,6 @@ from attrs import frozen
 
 from cascade.errors import GrammarError, InputError, Place, Problem, suggestion
 
-_FIXED = ("file", "phase", "kind of alias", "part of speech")
-
 
 @frozen(eq=False)
 class Node:
@@ -25,9 +23,12 @@ class Node:
     def mistake(self, message: str) -> GrammarError:
         return GrammarError([Problem(message, self.place)])
 
-    def unknown(self, what: str, known: Iterable[str], advice: str = "") -> GrammarError:
+    def unknown(
+        self, what: str, known: Iterable[str], advice: str = "", *, declarable: bool = True
+    ) -> GrammarError:
+        """A name that no statement could declare is never excused by a faulty one."""
         message = f"Unknown {what} '{self.text}'.{suggestion(self.text, known)}{advice}"
-        return UnknownName([Problem(message, self.place)], None if what in _FIXED else self.text)
+        return UnknownName([Problem(message, self.place)], self.text if declarable else None)
 
     def walk(self) -> Iterator[Node]:
         """It and all the nodes inside it."""

@@ -215,7 +215,7 @@ class Resolver:
     def alias(self, statement: Statement) -> None:
         short, full, way, gives = statement.node.parts
         if way.text not in get_args(Way):
-            raise way.unknown("kind of alias", get_args(Way))
+            raise way.unknown("kind of alias", get_args(Way), declarable=False)
         given = self.classes.tags(gives.parts if gives else ()) | {tags.ALIAS}
         test = self.patterns.test
         self.aliases.append(AliasRule(test(short), test(full), way.text, given))

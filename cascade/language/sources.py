@@ -132,7 +132,7 @@ class Sources:
             for depth in ("*", "*/*")
             for path in folder.glob(depth + suffix)
         )
-        raise node.unknown("file", known)
+        raise node.unknown("file", known, declarable=False)
 
 
 def _size(path: Path) -> int:
@@ -168,7 +168,7 @@ def _content(node: Node | None) -> object:
 
 def _phase(name: Node, number: Node | None) -> tuple[str, int]:
     if name.text not in PHASES:
-        raise name.unknown("phase", PHASES)
+        raise name.unknown("phase", PHASES, declarable=False)
     if number and name.text == DOMAIN:
         raise number.mistake("The domain phase has only one pass.")
     return name.text, int(number.text) if number else 1

@@ -47,7 +47,7 @@ def listed_words(node: Node, sources: Sources, pos: str = "") -> Iterator[Listed
         else:
             name, inner = part.parts
             if name.text not in tags.OPEN_CLASSES:
-                raise name.unknown("part of speech", tags.OPEN_CLASSES)
+                raise name.unknown("part of speech", tags.OPEN_CLASSES, declarable=False)
             yield from listed_words(inner, sources, name.text)
 
 
