@@ -17,8 +17,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import cascade
+from cascade.domain import domain_folder
 from cascade.formats import read_stories
 from cascade.grammar import Grammar
+from cascade.policies import BASELINE, LEARNED
 
 CASCADE = (sys.executable, "-m", "cascade")
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
@@ -81,6 +83,12 @@ class Bench:
 
 def texts_of(*inputs: Path) -> list[str]:
     return [story.text for story in read_stories(*inputs)]
+
+
+def policies_of(domain: str) -> list[str]:
+    """Those that a built-in domain can run as it is shipped."""
+    models = domain_folder(domain) / "models"
+    return [BASELINE, *(name for name in LEARNED if (models / f"{name}.json").is_file())]
 
 
 def count_words(texts: Iterable[str]) -> int:

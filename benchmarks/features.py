@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.bench import Bench, command_time, count_words, output_of, texts_of
+from benchmarks.bench import Bench, command_time, count_words, output_of, policies_of, texts_of
 from cascade.domain import built_in_domains, domain_folder, grammar_files
 from cascade.formats import WRITERS, read_stories
 from cascade.policies import BASELINE, LEARNED
@@ -118,8 +118,7 @@ def _extract(given: Input, policy: str, format: str) -> Job:
 def policies(bench: Bench) -> Iterator[Feature]:
     for domain in built_in_domains():
         inputs = _one(bench, domain), _many(bench, domain)
-        models = domain_folder(domain) / "models"
-        for policy in [BASELINE, *(p for p in LEARNED if (models / f"{p}.json").is_file())]:
+        for policy in policies_of(domain):
             small, large = (_extract(given, policy, "jsonl") for given in inputs)
             yield f"`extract`, `{domain}`, `{policy}`", small, large
 

@@ -21,10 +21,10 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from benchmarks.bench import policies_of
 from cascade import CascadeError, Extractor, Story, load
-from cascade.domain import load_domain
 from cascade.formats.writers import WRITERS
-from cascade.policies import BASELINE, LEARNED, model_path
+from cascade.policies import BASELINE, LEARNED
 
 EVENTS = {
     "terrorism": "Guerrillas kidnapped mayor {person} in the town of {place}",
@@ -174,11 +174,6 @@ def report(label: str, small: Cost, large: Cost) -> bool:
     return linear
 
 
-def policies(domain: str) -> list[str]:
-    loaded = load_domain(domain)
-    return [BASELINE, *(name for name in LEARNED if model_path(loaded, name).is_file())]
-
-
 def rows(domain: str, policy: str, shapes: list[str], sizes: list[int]) -> bool:
     extractor, linear = load(domain, policy), True
     for shape in shapes:
@@ -194,7 +189,7 @@ def rows(domain: str, policy: str, shapes: list[str], sizes: list[int]) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.growth", description=__doc__)
     parser.add_argument("--sizes", nargs=2, type=int, default=[500, 2000], metavar="N")
     parser.add_argument("--domains", nargs="+", choices=EVENTS, default=list(EVENTS))
     parser.add_argument("--policies", nargs="+", choices=[BASELINE, *LEARNED])
@@ -210,7 +205,7 @@ def main() -> int:
     verdicts = [
         apart(partial(rows, domain, policy, options.shapes, options.sizes))
         for domain in options.domains
-        for policy in apart(partial(policies, domain))
+        for policy in policies_of(domain)
         if not options.policies or policy in options.policies
     ]
     return 0 if all(verdicts) else 1

@@ -1,7 +1,5 @@
 """What is past a limit is refused clearly, and work on what is within them stays in proportion."""
 
-import sys
-
 import pytest
 
 import cascade
@@ -9,6 +7,7 @@ from cascade.language import sources
 from cascade.story import MOST_CHARACTERS
 from merger import MAX_SIZE
 from tests import small_domain as d
+from tests.work import lines_run
 
 HEAD = "template T\n    v: many text\nphase domain\n"
 RULE = 'rule r "a" => T(v = match)\n'
@@ -104,22 +103,8 @@ def test_a_huge_list_is_shared_out_and_no_member_is_lost():
 
 
 @pytest.mark.parametrize("policy", ["baseline", "wrapup"])
-def test_a_list_twice_as_long_takes_twice_as_many_calls(policy):
+def test_a_list_twice_as_long_is_twice_the_work(policy):
     extractor = cascade.load("terrorism", policy)
-
-    def calls(count):
-        text, made = victims(count)[1], 0
-
-        def note(*_):
-            nonlocal made
-            made += 1
-
-        sys.setprofile(note)
-        try:
-            extractor.extract(text)
-        finally:
-            sys.setprofile(None)
-        return made
-
-    calls(10)
-    assert calls(2 * MAX_SIZE) < 2.2 * calls(MAX_SIZE)
+    extractor.extract(victims(10)[1])
+    long, short = (lines_run(extractor, victims(n)[1]) for n in (2 * MAX_SIZE, MAX_SIZE))
+    assert long < 2.2 * short

@@ -6,11 +6,11 @@ A block that names a file is saved there, and an `output` block is part of what 
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+
+from tests.command import python
 
 ROOT = Path(__file__).parents[1]
 
@@ -46,7 +46,6 @@ def test_a_page(tmp_path, request, page):
 
 
 def run(folder, *arguments):
-    command = [sys.executable, *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+    done = python(*arguments, cwd=folder)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests import small_domain as d
+from tests.work import lines_run
 
 SMALL = """
     class P
@@ -45,7 +46,10 @@ def values(extractor, text):
 def test_patterns_that_would_stall_a_backtracking_matcher(tmp_path, start):
     rules = f'rule r P => T(v = match)\nphase parse\nrule p -> P {{ {start} "b" }}'
     extractor = d.load(tmp_path, d.joined(SMALL, rules))
-    assert values(extractor, "a b. Then " + "a " * 2000) == ["a b"]
+    # The "b" is in the same sentence, which therefore cannot be skipped.
+    short, long = ("a b then " + "a " * length for length in (1000, 2000))
+    assert values(extractor, long) == ["a b"]
+    assert lines_run(extractor, long) < 2.2 * lines_run(extractor, short)
 
 
 @pytest.mark.parametrize(
@@ -95,9 +99,10 @@ def test_lists_respect_token_boundaries(places):
     assert values(places, "here and other Faroes, El Faroes") == []
 
 
-@pytest.mark.parametrize("text", ["IN EL FARO", "IN EL FARO AIRPORTS", "IN EL FARO."])
-def test_a_name_is_found_inside_the_start_of_a_longer_one(places, text):
-    assert values(places, text) == ["EL FARO"]
+@pytest.mark.parametrize("end", ["", ".", " AIRPORTS"])
+def test_a_name_is_found_inside_the_start_of_a_longer_one(tmp_path, end):
+    rule = 'rule r ("Salvador" | Port) => T(v = match)\nwords Port = "San Salvador Airport"'
+    assert values(d.load(tmp_path, d.joined(SMALL, rule)), f"IN SAN SALVADOR{end}") == ["SALVADOR"]
 
 
 @pytest.mark.parametrize("before", ["İİ", "Straße", "ﬁﬂ", "👩‍👩‍👧", "e\u0301e\u0301", "\ufeff"])
@@ -148,6 +153,12 @@ def test_lemmas_in_any_letter_case(english, case, text, lemma):
 
 def test_a_sentence_with_no_end(places):
     assert values(places, "word " * 100_000 + "El Faro") == ["El Faro"]
+
+
+@pytest.mark.parametrize("piece", ["They saw El Faro near Faro. ", "and they saw El Faro "])
+def test_twice_the_text_is_twice_the_work(places, piece):
+    assert places.extract(piece * 300).events
+    assert lines_run(places, piece * 600) < 2.2 * lines_run(places, piece * 300)
 
 
 @pytest.mark.parametrize("piece", ["!", ".)", "-a"])

@@ -1,12 +1,11 @@
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 from pkgutil import iter_modules
 
 import cascade
 from cascade.cli import commands
+from tests.command import run
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -48,10 +47,7 @@ def test_the_python_example_prints_what_is_shown(capsys):
 
 
 def test_the_first_command_finds_events():
-    command = shlex.split(re.search(r"&& (cascade .*)", README)[1])
-    done = subprocess.run(
-        [sys.executable, "-m", *command], cwd=ROOT, capture_output=True, encoding="utf-8"
-    )
+    done = run(*shlex.split(re.search(r"&& cascade (.*)", README)[1]), cwd=ROOT)
     assert done.returncode == 0
     assert "SUCCESSION_EVENT" in done.stdout
 

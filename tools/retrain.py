@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from cascade import Extractor, Result
 from cascade.domain import Domain, load_domain
+from cascade.files import write_atomically
 from cascade.formats import WRITERS
 from cascade.policies import BASELINE, model_path, write_model
 from cascade.scoring.keyed import Keyed, read_keyed
@@ -116,7 +117,7 @@ def write_response(
         Result(story, events=grammar.events(grammar.read(story.text, story.date), templates))
         for story, templates in zip(keyed.stories, merged, strict=True)
     )
-    with path.open("w", encoding="utf-8") as stream:
+    with write_atomically(path) as stream:
         WRITERS["muc"](results, domain, stream)
 
 

@@ -1,11 +1,11 @@
 import subprocess
-import sys
 import threading
 from itertools import takewhile
 
 import pytest
 
 from tests import small_domain
+from tests.command import CASCADE, run
 
 GRAMMAR = """
     template Storm
@@ -15,14 +15,10 @@ GRAMMAR = """
 """
 
 
-def command(*arguments):
-    return [sys.executable, "-m", "cascade", *map(str, arguments)]
-
-
 @pytest.mark.parametrize(("more", "status"), [("let a = any", 0), ("let a = ani", 1)])
 def test_only_errors_fail(tmp_path, more, status):
     small_domain.write(tmp_path, GRAMMAR, {"more.grammar": more})
-    done = subprocess.run(command("check", "-d", tmp_path), capture_output=True, text=True)
+    done = run("check", "-d", tmp_path)
     assert done.returncode == status
     assert done.stdout.startswith(f"{tmp_path / 'more.grammar'}:1:")
 
@@ -30,7 +26,7 @@ def test_only_errors_fail(tmp_path, more, status):
 @pytest.mark.parametrize("name", ["check", "test"])
 def test_a_watch_outlives_a_mistake(tmp_path, name):
     small_domain.write(tmp_path, GRAMMAR)
-    arguments = command(name, "-d", tmp_path, "--watch")
+    arguments = [*CASCADE, name, "-d", tmp_path, "--watch"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
         guard = threading.Timer(60, process.kill)
         guard.start()

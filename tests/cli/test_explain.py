@@ -1,17 +1,13 @@
 import json
-import subprocess
-import sys
 
+from tests.command import run
+
+EXPLAIN = ["explain", "-d", "succession"]
 TEXT = "Ann Lee was named president of Acme Corp."
 
 
-def run(*arguments, stdin=""):
-    command = [sys.executable, "-m", "cascade", "explain", "-d", "succession", *arguments]
-    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
-
-
 def test_a_text_as_an_argument_or_on_standard_input():
-    given, piped = run(TEXT).stdout, run("-", stdin=TEXT).stdout
+    given, piped = run(*EXPLAIN, TEXT).stdout, run(*EXPLAIN, "-", input=TEXT).stdout
     assert "[was named]VG" in given
     assert piped == "Story stdin\n" + given
 
@@ -20,11 +16,11 @@ def test_one_story_of_a_file_with_its_controls_made_inert(tmp_path):
     path = tmp_path / "news.jsonl"
     stories = [{"id": "a", "text": "It rained."}, {"id": "b\x1b", "text": TEXT}]
     path.write_text("".join(json.dumps(story) + "\n" for story in stories))
-    shown = run(str(path), "--story", "b\x1b").stdout
+    shown = run(*EXPLAIN, path, "--story", "b\x1b").stdout
     assert shown.startswith("Story b\\u001b\n") and "rained" not in shown
-    assert "There is no story 'c'" in run(str(path), "--story", "c").stderr
+    assert "There is no story 'c'" in run(*EXPLAIN, path, "--story", "c").stderr
 
 
 def test_a_mistyped_file_is_not_taken_for_a_story():
-    done = run("missing.txt")
+    done = run(*EXPLAIN, "missing.txt")
     assert done.returncode == 1 and "missing.txt" in done.stderr

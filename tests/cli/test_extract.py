@@ -1,17 +1,14 @@
 import gzip
 import json
+import os
 import subprocess
-import sys
 
 import pytest
 
-COMMAND = [sys.executable, "-m", "cascade"]
-EXTRACT = [*COMMAND, "extract", "-d", "succession"]
+from tests.command import CASCADE, run
+
+EXTRACT = ["extract", "-d", "succession"]
 TEXT = "John Smith, 47, was named president of ABC Corp. Smith replaces Mike Jones."
-
-
-def run(*command, stdin=""):
-    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
 
 
 @pytest.fixture
@@ -23,11 +20,11 @@ def news(tmp_path):
 
 
 def test_version():
-    assert run(*COMMAND, "--version").stdout.startswith("cascade 0.")
+    assert run("--version").stdout.startswith("cascade 0.")
 
 
 def test_a_pipe_gets_json_lines_with_offsets_and_rules():
-    done = run(*EXTRACT, "-", stdin=TEXT)
+    done = run(*EXTRACT, "-", input=TEXT)
     assert (done.returncode, done.stderr) == (0, "")
     [event] = json.loads(done.stdout)["events"]
     [post] = {name.upper(): fills for name, fills in event["slots"].items()}["POST"]
@@ -37,7 +34,7 @@ def test_a_pipe_gets_json_lines_with_offsets_and_rules():
 
 
 def test_table():
-    table = run(*EXTRACT, "--format", "table", "-", stdin=TEXT).stdout
+    table = run(*EXTRACT, "--format", "table", "-", input=TEXT).stdout
     assert all(name in table for name in ["John Smith", "Mike Jones", "1 event in 1 story"])
 
 
@@ -91,7 +88,15 @@ def test_mistakes_get_a_message(arguments, message):
 
 def test_a_closed_pipe_is_quiet(news):
     with subprocess.Popen(
-        [*EXTRACT, news], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        [*CASCADE, *EXTRACT, news], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as child:
         child.stdout.close()
         assert (child.stderr.read(), child.wait()) == (b"", 0)
+
+
+def test_results_are_utf8_with_plain_line_ends_whatever_the_console():
+    command = [*CASCADE, *EXTRACT, "--format", "table", "-"]
+    text = TEXT.replace("John", "Đorđe").encode()
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    shown = subprocess.check_output(command, input=text, env=env)
+    assert "Đorđe Smith\n".encode() in shown

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -10,7 +9,9 @@ import sys
 import psutil
 import pytest
 
-EXTRACT = [sys.executable, "-m", "cascade", "extract", "-d", "succession"]
+from tests.command import CASCADE, python, run
+
+EXTRACT = ["extract", "-d", "succession"]
 TEXT = "John Smith, 47, was named president of ABC Corp. Smith replaces Mike Jones."
 LINE = json.dumps({"text": TEXT + " It rained." * 40}) + "\n"
 WITH_A_BUG = """
@@ -21,10 +22,6 @@ cascade.cli.main()
 """
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs forks and /dev/full")
 each_way = pytest.mark.parametrize("workers", ["1", "2"])
-
-
-def run(*command, **options):
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60, **options)
 
 
 @pytest.fixture
@@ -51,7 +48,7 @@ def midway(out):
     started = []
 
     def start(workers):
-        command = [*EXTRACT, "--workers", workers, "--input-format", "jsonl", "-o", out, "-"]
+        command = [*CASCADE, *EXTRACT, "--workers", workers, "--input-format=jsonl", "-o", out, "-"]
         pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
         # A background job ignores Ctrl-C, and its children would too, unless it has a handler.
         before = signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -87,8 +84,8 @@ def test_workers_write_the_same_before_a_bad_line(news):
 @each_way
 def test_a_story_that_fails_is_named_and_the_others_are_written(news, out, workers):
     news.write_text(LINE * 300)
-    command = [sys.executable, "-c", WITH_A_BUG, *EXTRACT[3:], "--workers", workers]
-    done = run(*command, "-o", out, news)
+    command = ["-c", WITH_A_BUG, *EXTRACT, "--workers", workers]
+    done = python(*command, "-o", out, news)
     assert done.returncode == 3
     assert done.stderr.splitlines() == [
         "Story 'news-200' failed: ZeroDivisionError: division by zero",
@@ -126,6 +123,8 @@ def test_a_killed_run_leaves_no_workers(midway, out):
 
 @each_way
 def test_no_room_for_the_file(news, out, workers):
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
@@ -137,7 +136,7 @@ def test_no_room_for_the_file(news, out, workers):
 @each_way
 def test_a_full_disk_behind_standard_output(news, workers):
     with open("/dev/full", "w") as full:
-        command = [*EXTRACT, "--workers", workers, news]
+        command = [*CASCADE, *EXTRACT, "--workers", workers, news]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 1
     assert done.stderr == "<stdout>: Cannot write: No space left on device.\n"
@@ -145,7 +144,7 @@ def test_a_full_disk_behind_standard_output(news, workers):
 
 @pytest.mark.parametrize("output", ["-", "/dev/stdout"])
 def test_a_pipe_closed_midway_is_quiet(news, output):
-    command = [*EXTRACT, "--workers", "2", "-o", output, news]
+    command = [*CASCADE, *EXTRACT, "--workers", "2", "-o", output, news]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         assert child.stdout.readline()
         child.stdout.close()

@@ -1,17 +1,11 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
 from cascade.locations import DOMAINS
+from tests.command import run
 
 KEY = DOMAINS / "terrorism/examples/stories.key"
-
-
-def run(*arguments):
-    command = [sys.executable, "-m", "cascade", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8")
 
 
 @pytest.fixture

@@ -1,11 +1,9 @@
-import subprocess
-import sys
+from tests.command import run
 
 
 def test_a_concordance_stops_at_the_limit():
-    command = [sys.executable, "-m", "cascade", "search", "x:VG[verb(leave)]", "-", "--limit", "2"]
     text = "She left. They are leaving. He leaves."
-    done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
+    done = run("search", "x:VG[verb(leave)]", "-", "--limit", "2", input=text)
     first, second, count = done.stdout.splitlines()
     assert first.startswith("stdin") and first.endswith('x="left"')
     assert first.index("[left]") == second.index("[are leaving]")

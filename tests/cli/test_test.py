@@ -1,9 +1,7 @@
-import subprocess
-import sys
-
 import pytest
 
 from tests import small_domain
+from tests.command import python
 
 GRAMMAR = """
     template Storm
@@ -17,8 +15,7 @@ FILES = {"examples/a.txt": "Storm Ada and gale Bo came.", "examples/a.key": KEY}
 
 
 def run(*arguments, program=("cascade", "test", "-d")):
-    command = [sys.executable, "-m", *program, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    done = python("-m", *program, *arguments)
     return done.returncode, done.stdout + done.stderr
 
 

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from cascade.errors import InputError
-from cascade.formats import read_stories
+from cascade.formats import Columns, read_stories
 from cascade.story import Story
 
 
@@ -61,3 +61,11 @@ def test_a_json_array_is_refused_and_not_read_as_text(tmp_path):
 def test_a_missing_file_is_reported_before_anything_is_read(tmp_path):
     with pytest.raises(InputError, match=r"absent\.txt: Cannot read"):
         read_stories(tmp_path, tmp_path / "absent.txt")
+
+
+def test_a_misspelt_field_is_an_error_and_an_absent_one_is_not(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "x", "pub_date": "1990-01-31"}\n')
+    with pytest.raises(InputError, match=r"a.jsonl:1.*Did you mean 'pub_date'"):
+        list(read_stories(tmp_path / "a.jsonl", columns=Columns(date="pubdate")))
+    [story] = read_stories(tmp_path / "a.jsonl", columns=Columns(title="headline"))
+    assert story.title == ""

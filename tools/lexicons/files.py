@@ -22,7 +22,7 @@ def fold(text: str) -> str:
 
 def write_list(path: Path, title: str, lines: Iterable[str]) -> None:
     body = sorted(set(lines))
-    path.write_text("\n".join([f"# {title}", NOTICE, *body, ""]), encoding="utf-8")
+    path.write_text("\n".join([f"# {title}", NOTICE, *body, ""]), encoding="utf-8", newline="\n")
     print(f"{path}: {len(body)} lines")
 
 

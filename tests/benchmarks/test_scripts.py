@@ -1,0 +1,71 @@
+"""The benchmarks run, on corpora of a few made-up sentences. No time is checked."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.command import python
+
+ROOT = Path(__file__).parents[2]
+NEWS = "Ana Ruiz was named president of Keld Paper Co."
+CHUNKS = "The DT B-NP\nmill NN I-NP\nhas VBZ B-VP\nclosed VBN I-VP\n. . O\n\n"
+NAMES = '<TEXT>Mr. <b_enamex type="PERSON">Tom Bell<e_enamex> left.</TEXT>'
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs forks and /proc")
+
+
+def printed(module, *arguments):
+    done = python("-m", module, *arguments, cwd=ROOT)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@on_linux
+def test_the_comparisons_that_need_no_model(tmp_path):
+    # The rules are drawn from all but the hundred commonest words.
+    words = " ".join(first + second for first in "bcdfghklmnprst" for second in "aeiouywxzq")
+    (tmp_path / "reuters").mkdir()
+    (tmp_path / "reuters/newswire.jsonl").write_text(json.dumps({"text": f"{NEWS} {words}"}))
+    only = ["matcher", "rules", "sentence", "memory"]
+    table = printed("benchmarks", tmp_path, "--only", *only, "--runs", 1, "--words", 2000)
+    for work in ("500 token rules", "5,000 token rules", "One sentence", "Peak memory"):
+        assert work in table
+
+
+@on_linux
+def test_the_chunker_is_held_to_its_peers_chunks(tmp_path, monkeypatch):
+    from benchmarks.bench import Bench, BenchmarkError
+    from benchmarks.chunks import against_chunker
+
+    (tmp_path / "conll2000").mkdir()
+    (tmp_path / "conll2000/train.txt").write_text(CHUNKS)
+    chunks = [(0, "NP", 0, 2), (0, "VP", 2, 4), (0, "CLAUSE", 0, 4)]
+    monkeypatch.setattr(Bench, "peer", lambda *_, **__: ("A peer", 1, chunks))
+    monkeypatch.setattr(Bench, "median", lambda *_: 1)
+    bench = Bench(tmp_path, tmp_path, sys.executable, runs=1, words=1)
+    assert "the same 3 chunks" in next(against_chunker(bench)).work
+    chunks.pop()
+    with pytest.raises(BenchmarkError, match="3 matches and A peer 2"):
+        next(against_chunker(bench))
+
+
+@on_linux
+def test_growth():
+    arguments = ["--domains", "acquisitions", "--sizes", 2, 4, "--shapes", "events", "names"]
+    rows = printed("benchmarks.growth", *arguments).splitlines()[1:]
+    assert [row.split()[:3] for row in rows] == [
+        ["acquisitions", "baseline", shape] for shape in ("events", "names")
+    ]
+
+
+def test_noun_groups(tmp_path):
+    (tmp_path / "test.txt").write_text(CHUNKS)
+    nouns, _, verbs, *_ = printed("benchmarks.noun_groups", tmp_path / "test.txt").splitlines()
+    assert nouns.endswith("F 100.0%  of 1") and verbs.endswith("F 100.0%  of 1")
+
+
+def test_names(tmp_path):
+    (tmp_path / "MADE_19980101").write_text(NAMES)
+    read = printed("benchmarks.names", tmp_path).splitlines()[1]
+    assert read.split()[3:7] == ["1", "100.0", "100.0", "100.0"]
