@@ -64,6 +64,7 @@ def extractor(domain):
     return cascade.load(domain, "baseline")
 
 
+@pytest.mark.filterwarnings("ignore:.*has no article")
 @pytest.mark.parametrize("name", STORIES)
 @settings(max_examples=100)
 @given(data=st.data(), encoding=st.sampled_from([None, None, "cp1252", "utf-16"]))

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from cascade.errors import InputError, Place
 from cascade.formats import records
-from cascade.formats.records import Columns
+from cascade.formats.records import Columns, folded
 from cascade.story import Story
 
 DELIMITERS = ",;\t"
@@ -55,7 +55,7 @@ def _header(opening: Sequence[str], text: str) -> tuple[int, str, list[str]]:
         for number, line in enumerate(opening, 1)
         for delimiter in DELIMITERS
     ]
-    naming = [each for each in readings if _key(text) in map(_key, each[2])]
+    naming = [each for each in readings if folded(text) in map(folded, each[2])]
     several = [each for each in readings if sum(map(bool, each[2])) > 1]
     likely = naming or several or readings
     return max(likely, key=lambda each: (-each[0], len(each[2])))
@@ -71,7 +71,7 @@ def _positions(header: Sequence[str], columns: Columns, place: Place) -> dict[st
         named = getattr(columns, part)
         wanted = named or part
         found = [at for at, cell in enumerate(header) if cell == wanted]
-        found = found or [at for at, cell in enumerate(header) if _key(cell) == _key(wanted)]
+        found = found or [at for at, cell in enumerate(header) if folded(cell) == folded(wanted)]
         if len(found) > 1:
             raise InputError(f"Several columns are called '{wanted}'. Rename all but one.", place)
         if found:
@@ -80,7 +80,3 @@ def _positions(header: Sequence[str], columns: Columns, place: Place) -> dict[st
             advice = records.choices(part, wanted, header)
             raise InputError(f"There is no column '{wanted}'. {advice}", place)
     return positions
-
-
-def _key(column: str) -> str:
-    return " ".join(column.casefold().split())

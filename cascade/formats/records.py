@@ -28,12 +28,13 @@ class Columns(NamedTuple):
 
 def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story:
     """Raises a `ValueError` that is fit to show."""
-    text_name, id_name = columns.text or "text", columns.id or "id"
-    title_name, date_name = columns.title or "title", columns.date or "date"
+    text_name, id_name = _own(record, columns.text or "text"), _own(record, columns.id or "id")
+    title_name = _own(record, columns.title or "title")
+    date_name = _own(record, columns.date or "date")
     if text_name not in record:
         raise ValueError(f"The story has no '{text_name}'. {choices('text', text_name, record)}")
     for part, name in (("id", columns.id), ("title", columns.title), ("date", columns.date)):
-        if name and name not in record and _is_misspelt(name, record):
+        if name and _own(record, name) not in record and _is_misspelt(name, record):
             raise ValueError(f"The story has no '{name}'. {choices(part, name, record)}")
     text, identifier, title = record[text_name], record.get(id_name), record.get(title_name)
     if not isinstance(text, str):
@@ -45,6 +46,19 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
     identifier = "" if identifier is None else str(identifier).strip()
     date = _date(record.get(date_name), date_name, columns.date_format)
     return Story(text, identifier or default_id, title or "", date)
+
+
+def folded(name: str) -> str:
+    """Names of fields are the same whatever their letter case and spacing."""
+    return " ".join(name.casefold().split())
+
+
+def _own(record: Mapping[str, Any], name: str) -> str:
+    """The name as the record spells it."""
+    if name in record:
+        return name
+    wanted = folded(name)
+    return next((each for each in record if folded(each) == wanted), name)
 
 
 def _is_misspelt(name: str, present: Iterable[str]) -> bool:

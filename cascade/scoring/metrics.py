@@ -73,6 +73,9 @@ def read_response(metric: Metric[Any], response: Response) -> Answers[Any]:
     place = None
     if not isinstance(response, str | os.PathLike):
         events = ((result.story.id, result.events) for result in response)
+    elif Path(response).is_fifo():
+        message = "A response is read more than once, so it cannot be a pipe. Save it to a file."
+        raise InputError(message, Place(os.fspath(response)))
     elif holds_results(response):
         events, place = read_events(response), Place(os.fspath(response))
     else:

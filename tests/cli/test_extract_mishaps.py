@@ -128,7 +128,9 @@ def test_no_room_for_the_file(news, out, workers):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
-    done = run(*EXTRACT, "--workers", workers, "-o", out, news, preexec_fn=limit)
+    # Under the limit, Python would save its bytecode cut short.
+    env = {"PYTHONDONTWRITEBYTECODE": "1"}
+    done = run(*EXTRACT, "--workers", workers, "-o", out, news, preexec_fn=limit, env=env)
     assert (done.returncode, done.stderr) == (1, f"{out}: Cannot write: File too large.\n")
     assert is_untouched(out)
 

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -74,3 +75,10 @@ def test_errors_has_no_empty_headings():
     out = run("score", "-d", "terrorism", KEY, KEY, "--errors").stdout
     assert "No false alarms." in out
     assert "by rule" not in out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdin")
+def test_a_piped_response_is_refused_and_not_scored_in_part():
+    done = run("score", "-d", "terrorism", KEY, "/dev/stdin", input=KEY.read_text())
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "cannot be a pipe" in done.stderr

@@ -216,6 +216,8 @@ def test_a_full_disk_is_named_and_spares_the_previous_output(address, domain, tm
     previous, limits = joined(out), resource.getrlimit(resource.RLIMIT_FSIZE)
     write_news(news, 300)
     with Client(address, set_as_default=False) as client:
+        # Under the limit, Python would save its bytecode cut short.
+        client.run(setattr, sys, "dont_write_bytecode", True)
         client.run(resource.setrlimit, resource.RLIMIT_FSIZE, (20_000, limits[1]))
         try:
             with pytest.raises(cascade.InputError, match="Cannot write: File too large"):

@@ -1,11 +1,16 @@
 import datetime
+import gzip
 import io
+import json
 
 import pytest
 
+import cascade
 from cascade.errors import InputError
-from cascade.formats import Columns, read_stories
+from cascade.formats import Columns, input_files, read_stories
+from cascade.pipeline import extract_files
 from cascade.story import Story
+from tests.formats.samples import FILES, MINE, TEXT, read
 
 
 def test_a_folder_gives_its_visible_files_in_order_exactly_as_written(tmp_path):
@@ -63,9 +68,82 @@ def test_a_missing_file_is_reported_before_anything_is_read(tmp_path):
         read_stories(tmp_path, tmp_path / "absent.txt")
 
 
+def test_json_fields_may_be_in_any_letter_case(tmp_path):
+    found = read(tmp_path, "n.jsonl", '{"ID": 7, "Date": "2020-03-04", "Text": "x", "TITLE": "T"}')
+    assert found == [Story("x", "7", "T", datetime.date(2020, 3, 4))]
+
+
 def test_a_misspelt_field_is_an_error_and_an_absent_one_is_not(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "x", "pub_date": "1990-01-31"}\n')
     with pytest.raises(InputError, match=r"a.jsonl:1.*Did you mean 'pub_date'"):
         list(read_stories(tmp_path / "a.jsonl", columns=Columns(date="pubdate")))
     [story] = read_stories(tmp_path / "a.jsonl", columns=Columns(title="headline"))
     assert story.title == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("n.csv", "ref;body\n1;a", r"n\.csv:1: .*'text'.*'ref', 'body'.*--text-column"),
+        ("n.jsonl", '{"ref": 1, "body": "a"}', r"n\.jsonl:1: .*'ref', 'body'.*--text-column"),
+        ("n.csv", "id,text\n1,a, b", r"n\.csv:2: The header has 2 cells, and this row has 3"),
+        ("n.csv", 'id,text\n1,"a\n2,b', r"n\.csv:2: Not CSV"),
+        ("n.csv", "text,text\na,b", "Several columns"),
+        ("n.csv", "text,date\na,01/02/2020", r"n\.csv:2: .*--date-format"),
+        ("n.txt", b"a\n\xe9", r"n\.txt:2: Not utf-8.*--encoding"),
+        ("n.txt.gz", b"plain", r"n\.txt\.gz: Cannot read"),
+        ("n.txt.gz", gzip.compress(b"cut short", mtime=0)[:-6], r"n\.txt\.gz: Damaged"),
+    ],
+)
+def test_bad_input_is_named(tmp_path, name, data, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, name, data)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"columns": Columns(id="ref")}, "no column 'ref'.*--id-column"),
+        ({"columns": Columns(date="text", date_format="%d%d")}, "form %d%d"),
+        ({"encoding": "ascii"}, r"n\.csv: Not ascii.*--encoding"),
+        ({"encoding": "utf-16"}, r"n\.csv: Not utf-16.*--encoding"),
+        ({"encoding": "hex"}, "no text encoding 'hex'"),
+    ],
+)
+def test_bad_options_are_named(tmp_path, options, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, "n.csv", "text\né", **options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", FILES)
+def test_gzip_and_encodings_change_nothing(tmp_path, name, encoding):
+    packed = gzip.compress(FILES[name].encode(encoding))
+    found = read(tmp_path, name + ".gz", packed, encoding=encoding, columns=MINE)
+    assert found == read(tmp_path, name, FILES[name], columns=MINE)
+    assert TEXT in found[0].text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_workers_read_the_same(tmp_path, encoding):
+    for name, text in FILES.items():
+        (tmp_path / f"{name}.gz").write_bytes(gzip.compress(text.encode(encoding)))
+    files = input_files(tmp_path, encoding=encoding, columns=MINE)
+    extractor = cascade.load("succession", "baseline")
+    one, two = io.StringIO(), io.StringIO()
+    extract_files(extractor, files, one)
+    extract_files(extractor, files, two, workers=2)
+    assert one.getvalue() == two.getvalue()
+    assert [bool(json.loads(x)["events"]) for x in one.getvalue().splitlines()] == [True] * 4
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_json_lines_may_end_in_any_way(tmp_path, encoding, workers):
+    line = json.dumps({"text": "Café " * 100}, ensure_ascii=False)
+    data = "".join(line + end for end in ["\r", "\r\n", "\n"] * 20)
+    (tmp_path / "n.jsonl").write_bytes(data.encode(encoding))
+    files, stream = input_files(tmp_path, encoding=encoding), io.StringIO()
+    extract_files(cascade.load("succession", "baseline"), files, stream, workers=workers)
+    ids = [json.loads(x)["id"] for x in stream.getvalue().splitlines()]
+    assert ids == [f"n-{n}" for n in range(1, 61)]

@@ -1,0 +1,29 @@
+import datetime
+import sys
+
+import pytest
+
+from cascade.errors import InputError
+from cascade.formats import read_stories
+from cascade.story import Story
+from tests.formats.samples import PAGE, TEXT, read
+
+
+def test_a_page_gives_its_article(tmp_path):
+    (tmp_path / "a_files").mkdir()
+    (tmp_path / "a_files" / "logo.png").write_bytes(b"\x89PNG")
+    (tmp_path / "a.html").write_bytes(PAGE.encode())
+    [story] = read_stories(tmp_path)
+    assert story.text.startswith(TEXT + "\n\nThe company")
+    assert (story.title, story.date) == ("A new president", datetime.date(2020, 3, 4))
+
+
+def test_a_page_with_no_article_is_warned_of(tmp_path):
+    with pytest.warns(UserWarning, match=r"a\.html: This page has no article"):
+        assert read(tmp_path, "a.html", "<html><body></body></html>") == [Story("", "a")]
+
+
+def test_a_page_without_the_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "trafilatura", None)
+    with pytest.raises(InputError, match=r"cascade-ie\[web\]"):
+        read(tmp_path, "a.html", PAGE)
