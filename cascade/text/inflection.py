@@ -10,19 +10,19 @@ _SHORT_VOWEL = regex.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
 
 
 def inflections(lemma: str, pos: str) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each form of a one-word lemma, with its tags."""
+    """Each form of a one-word lemma, with its tags. Where spelling alone cannot tell, both."""
     if pos == "noun":
         yield lemma, ("singular",)
-        yield lemma[:-2] + "en" if lemma.endswith("man") else _with_s(lemma), ("plural",)
+        yield from ((form, ("plural",)) for form in _with_s(lemma))
+        if lemma.endswith("man"):
+            yield lemma[:-2] + "en", ("plural",)
     elif pos == "verb":
         yield lemma, ("base",)
-        yield _with_s(lemma), ("present",)
-        stem = lemma.removesuffix("e")
-        # Doubling depends on stress and on dialect, so both spellings are let in.
-        for each in (stem, lemma + lemma[-1]) if _SHORT_VOWEL.search(lemma) else (stem,):
-            past = each[:-1] + "ied" if _CONSONANT_Y.search(lemma) else each + "ed"
+        yield from ((form, ("present",)) for form in _with_s(lemma))
+        for stem in _stems(lemma):
+            past = stem[:-1] + "ied" if _CONSONANT_Y.search(lemma) else stem + "ed"
             yield past, ("past", "participle")
-            yield (lemma if lemma.endswith("ee") else each) + "ing", ("gerund",)
+            yield _before_ing(lemma, stem) + "ing", ("gerund",)
     else:
         yield lemma, ()
 
@@ -34,7 +34,21 @@ def inflected_word(words: list[str], pos: str) -> int:
     return words.index("of", 1) - 1 if "of" in words[1:] else len(words) - 1
 
 
-def _with_s(word: str) -> str:
+def _with_s(word: str) -> list[str]:
     if _CONSONANT_Y.search(word):
-        return word[:-1] + "ies"
-    return word + ("es" if _SIBILANT.search(word) else "s")
+        return [word[:-1] + "ies"]
+    if word.endswith("o"):
+        return [word + "s", word + "es"]
+    return [word + ("es" if _SIBILANT.search(word) else "s")]
+
+
+def _stems(lemma: str) -> list[str]:
+    """Doubling depends on stress and on dialect: "cancelled", "canceled", "trafficked"."""
+    doubled = [lemma + lemma[-1].replace("c", "k")] if _SHORT_VOWEL.search(lemma) else []
+    return [lemma.removesuffix("e"), *doubled]
+
+
+def _before_ing(lemma: str, stem: str) -> str:
+    if lemma.endswith("ie"):
+        return lemma[:-2] + "y"
+    return lemma if lemma.endswith(("ee", "oe", "ye")) else stem

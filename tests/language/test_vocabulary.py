@@ -16,6 +16,12 @@ FILES = {
         ("words X = noun(city, box)", "cities boxes boxed", ["cities", "boxes"]),
         ('words X = noun("chief of staff")', "two chiefs of staff", ["chiefs of staff"]),
         ("words X = verb(try, ban)", "tried banning tries", ["tried", "banning", "tries"]),
+        (
+            "words X = verb(tie, veto, panic)",
+            "tying vetoes panicked tiing",
+            ["tying", "vetoes", "panicked"],
+        ),
+        ("words X = noun(human, seaman)", "humans seamen", ["humans", "seamen"]),
         ("words X = adjective(red), adverb(soon)", "red reds soon", ["red", "soon"]),
         ('words X = verb(go)\nlexicon "forms.tsv"', "went goed", ["went"]),
         ('words X = verb("go on")\nlexicon "forms.tsv"', "it went on", ["went on"]),
