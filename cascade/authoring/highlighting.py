@@ -6,13 +6,13 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation
 STATEMENTS = (
     *("import", "phase", "class", "feature", "set", "words", "lexicon", "table", "shape", "guess"),
     *("let", "define", "supporting", "candidate", "rule", "role", "alias", "refer", "template"),
-    *("entity", "view"),
+    *("entity", "view", "restore", "read"),
 )
 """Keywords only at the start of a line. Elsewhere they are ordinary names."""
 KEYWORDS = (
     *("priority", "example", "counterexample", "dated", "gives", "of", "by", "to", "first"),
     *("with", "same", "head", "within", "key", "many", "differ", "agree", "overlap", "share"),
-    *("for", "in", "if", "else", "or", "and", "not"),
+    *("for", "in", "if", "else", "or", "and", "not", "case", "headlines"),
 )
 CONSTANTS = ("any", "empty", "never", "nothing", "sentence_start", "sentence_end", "match", "it")
 _NAME = r"[^\W\d]\w*"

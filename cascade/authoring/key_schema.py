@@ -124,7 +124,7 @@ class _Writer:
         self._find_sets()
 
     def paragraphs(self) -> Iterator[str]:
-        yield "# What to extract, in the shape of the keys.\nimport english"
+        yield "# What to extract, in the shape of the keys.\nimport english\nrestore case"
         if self._sets:
             yield "\n".join(_set(name, members) for name, members in self._sets.items())
         declared = set()

@@ -13,6 +13,8 @@ from cascade.discourse.aliases import Aliases, link_names
 from cascade.engine.items import START, Item
 from cascade.engine.phrases import PhrasePhase, apply_all
 from cascade.text import tags
+from cascade.text.case import CaseRestorer
+from cascade.text.headlines import below_headline
 from cascade.text.sentences import sentences
 from cascade.text.spelling import plain, single_spaced
 from cascade.text.tokens import Tokenizer
@@ -26,8 +28,8 @@ class Analyser:
     preprocess: Sequence[PhrasePhase]
     aliases: Aliases
     later: Sequence[PhrasePhase]
-    skips_headline: bool = False
-    """For rules that act only in the opening, where a headline would take the lead's place."""
+    restorer: CaseRestorer | None
+    reads_headlines: bool
 
 
 class Document:
@@ -37,7 +39,13 @@ class Document:
         self.original = text
         self.text = plain(text)
         self.date = date
-        self.sentences = list(sentences(self.text, self.lexicon, analyser.skips_headline))
+        body = below_headline(self.text, self.lexicon)
+        self.unread = "" if analyser.reads_headlines else text[:body]
+        """The headline, so that a story has the same facts with it and without."""
+        above = sentences(self.text[:body], self.lexicon) if analyser.reads_headlines else ()
+        self.sentences = list(above)
+        paragraph = self.sentences[-1][2] + 1 if self.sentences else 0
+        self.sentences += sentences(self.text[body:].rjust(len(text)), self.lexicon, paragraph)
         self._starts = [start for start, _, _ in self.sentences]
         self._items: dict[int, list[Item]] = {}
         self._mentions: dict[int, list[Item]] = {}
@@ -45,7 +53,12 @@ class Document:
 
     def tokens(self, sentence: int) -> list[Item]:
         start, end, _ = self.sentences[sentence]
-        return self.analyser.tokenizer.tokens(self.text, start, end)
+        return self.analyser.tokenizer.tokens(self._cased, start, end)
+
+    @cached_property
+    def _cased(self) -> str:
+        restorer = self.analyser.restorer
+        return restorer.restored(self.text, self.sentences) if restorer else self.text
 
     @cached_property
     def _preprocessed(self) -> tuple[list[list[Item]], dict[Item, list[Item]]]:

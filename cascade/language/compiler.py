@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from cascade.engine.symbols import Alphabet
 from cascade.grammar import DomainRule, Grammar, Rules
 from cascade.language.resolver import Resolver
 from cascade.language.sources import PHASES
+from cascade.text.case import CaseRestorer
 from cascade.triggers import Needs, Requirements, Triggers
 
 
@@ -59,10 +59,15 @@ class Compiler:
         phases = [PhrasePhase(name, its, alphabet) for (name, _), its in resolver.passes.items()]
         early = sum(phase.name == PHASES[0] for phase in phases)
         tokenizer = resolver.vocabulary.tokenizer(alphabet)
-        reaches = [rule.reach for rule in resolver.productive if not rule.supporting]
-        skips_headline = max(reaches, default=math.inf) < math.inf
-        aliases = Aliases(resolver.aliases)
-        return Analyser(tokenizer, phases[:early], aliases, phases[early:], skips_headline)
+        restores_case = any(resolver.sources.nodes("restore_case"))
+        return Analyser(
+            tokenizer,
+            phases[:early],
+            Aliases(resolver.aliases),
+            phases[early:],
+            CaseRestorer(tokenizer.lexicon) if restores_case else None,
+            any(resolver.sources.nodes("read_headlines")),
+        )
 
     def _requirements(self) -> Requirements:
         resolver = self._resolver

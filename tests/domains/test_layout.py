@@ -42,6 +42,9 @@ LAYOUTS = {
     "capitals": str.upper,
     "title": lambda text: "Board Shake-Up At Acme\n" + text,
     "title in capitals": lambda text: "BOARD SHAKE-UP AT ACME\n" + wrapped(text, 70),
+    "title with other news": lambda text: (
+        "Rebels Kill Judge As Bolt Corp Names Ann Roy President\n\nBy Bo Diaz\n\n" + text
+    ),
     "title apart": lambda text: "Changes at the top\n\n" + text,
 }
 
@@ -65,9 +68,7 @@ def facts(domain, text):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("domain", STORIES)
-def test_a_layout(domain, layout, request):
-    if (domain, layout) == ("acquisitions", "capitals"):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="`acqbus` needs lower case"))
+def test_a_layout(domain, layout):
     story = STORIES[domain]
     assert facts(domain, LAYOUTS[layout](story)) == facts(domain, story) != []
 

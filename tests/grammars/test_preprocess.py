@@ -2,15 +2,15 @@ import datetime
 
 import pytest
 
-import cascade
 from cascade.actions.quantities import number, period
+from tests import small_domain as d
 
 WEDNESDAY = datetime.date(1990, 5, 9)
 
 
 @pytest.fixture(scope="module")
-def read():
-    grammar = cascade.load("succession").domain.grammar
+def read(tmp_path_factory):
+    grammar = d.load(tmp_path_factory.mktemp("english"), "import english").domain.grammar
     return lambda text: grammar.read(text, WEDNESDAY).document
 
 

@@ -10,6 +10,7 @@ from cascade.authoring.explaining.wording import located
 from cascade.extractor import Extractor
 from cascade.passes import passes
 from cascade.story import Story
+from cascade.text.spelling import single_spaced
 from merger import Decision, Fill, Ruling, Template
 from merger.classifiers import Tree
 
@@ -40,6 +41,8 @@ def explain(extractor: Extractor, story: str | Story, *, everything: bool = Fals
 
 def _phases(trace: Trace, everything: bool) -> Iterator[str]:
     document, hidden = trace.document, 0
+    if document.unread:
+        yield f"Headline, which is not read: {single_spaced(document.unread)}"
     for number, matches in enumerate(trace.matches):
         if not (matches or everything or len(trace.sentences) <= SHORT_STORY):
             hidden += 1

@@ -1,0 +1,98 @@
+"""The lines above a story's first sentence: a headline, and perhaps a second one or a byline.
+
+A sentence taken for a headline is lost, so a doubtful line is left to be read.
+"""
+
+from __future__ import annotations
+
+import regex
+
+from cascade.text import tags
+from cascade.text.lexicon import Lexicon
+from cascade.text.lines import CONTEXT, WIDEST_WRAP, is_double_spaced, runs_on
+from cascade.text.spelling import TOKEN, is_cased, token_key
+
+MOST_LINES = 4
+"""More lines than this with no full stop are a list or a table, which is read."""
+_LINE = regex.compile(r"""\s*+([\w"'(<$][^\r\n]{0,200}[^\s,;:-])[ \t]*\r?\n\s*+(?=\P{Ll})""")
+_FULL_STOP = regex.compile(r"""([\w.]{0,30}[.!])["')]*(?:$|\s(?!\d))""")
+_NARRATIVE = regex.compile(r"(?i)\b(?:said(?! to)|was|were|had|ha(?:s|ve) (?:been|\w+ed))\b")
+_PREPOSITION = regex.compile(r" (?:To|At|In|As|On|After|With) ")
+_PLAIN_ENDING = regex.compile(r" \p{Ll}{4,}$")
+_BEFORE_NAMES = ("Person", "Organization", "Group", "Area", "gerund", tags.UNKNOWN)
+_IN_CLAUSES = ("past", "auxiliary", "modal")
+_PRONOUN = regex.compile(r"(?i)(?:he|she|they|his|her)\b")
+_DATELINE = regex.compile(
+    r"""\p{Lu}[\w\ .,']{2,50} (?: \([\w\ -]{2,30}\) | /[\w-]{2,30}/ ) \ ?[-—]
+      | \p{Lu}[\p{Lu}\ ]{2,20} (?:,[\w\ .,]{2,30})? \ ?(?:--|—) \ ?\p{Lu}\p{Ll}""",
+    regex.VERBOSE,
+)
+
+
+def below_headline(text: str, lexicon: Lexicon) -> int:
+    """Where the story starts below those lines, or 0 if it has none."""
+    start = 0
+    for _ in range(MOST_LINES + 1):
+        found = _LINE.match(text, start)
+        if not found or not _is_headline(found, text, lexicon):
+            return start if len(text) > 2 * start and text.find(".", start) > 0 else 0
+        start = found.end()
+    return 0
+
+
+def _is_headline(found: regex.Match[str], text: str, lexicon: Lexicon) -> bool:
+    line, below = found[1], text[found.end() : found.end() + 2 * CONTEXT]
+    if _DATELINE.match(line) or _may_be_prose(line, below, lexicon):
+        return False
+    if _DATELINE.match(below) or (is_cased(below) and _is_styled(line, lexicon)):
+        return True
+    if text.count("\n", found.end(1), found.end()) > 1 and not is_double_spaced(text):
+        return True
+    width = max(map(len, below.splitlines()))
+    if len(line) + len(below.split()[0]) >= width:
+        return False  # The line is full, so its end may be no more than wrapping.
+    # Even a short line of wrapped text may stop in the middle of a name, if it has lost a dateline.
+    return width > WIDEST_WRAP or _starts_afresh(line, below, lexicon)
+
+
+def _may_be_prose(line: str, below: str, lexicon: Lexicon) -> bool:
+    """Whether a line may be a sentence, or the start of one."""
+    stands_out = not is_cased(line) and is_cased(below)
+    for stop in _FULL_STOP.finditer(line):
+        if tags.ABBREVIATION not in lexicon.cased[stop[1]].tags:
+            return True
+        if stop.end() == len(line) and not stands_out:
+            return True
+    if stands_out and line.isupper():
+        return False
+    is_told = bool(_NARRATIVE.search(line) or _PRONOUN.match(below))
+    return is_told or runs_on(line, 0, len(line), lexicon)
+
+
+def _is_styled(line: str, lexicon: Lexicon) -> bool:
+    """Whether a line has capitals that no name would account for: "Acme To Buy", "Lee Retires"."""
+    if line.isupper():
+        return line.count(" ") > 1
+    verbs = (lexicon.caseless[word].tags for word in line.split()[1:] if word.endswith("s"))
+    has_verb = any("present" in each and "noun" not in each for each in verbs)
+    return not is_cased(line) and (has_verb or bool(_PREPOSITION.search(line)))
+
+
+def _starts_afresh(line: str, below: str, lexicon: Lexicon) -> bool:
+    """Whether the text below opens with a word such as "The", or with a new subject."""
+    first: str = TOKEN.findall(below)[0]
+    subject, *rest = TOKEN.findall(line)
+    if tags.OPENER in lexicon.cased[first].tags:
+        return first.istitle() and first[-1].islower()
+    readings = [lexicon.caseless[word].tags for word in rest]
+    if token_key(first) == token_key(subject):
+        return any("present" in each for each in readings) or " to " in line.lower()
+    # "Jobs go in review" cannot lead up to a name, as "The toolmaker" or "Bolt hired manager" can.
+    return (
+        first[0].isupper()
+        and bool(_PLAIN_ENDING.search(line))
+        and tags.OPENER not in lexicon.cased[subject].tags
+        and "noun" in readings[-1]
+        and readings[-1].isdisjoint(_BEFORE_NAMES)
+        and all(each.isdisjoint(_IN_CLAUSES) for each in readings)
+    )

@@ -1,0 +1,80 @@
+"""What stands above a story's first sentence is not read, and all else is."""
+
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cascade
+from cascade.authoring.explaining import explain
+from tests import small_domain as d
+
+BODY = (
+    "Ambit Tools Inc said on Monday that it would close the older of its two plants near Oslo "
+    "and move the work to Bergen. The unions oppose the plan, and will meet to discuss it."
+)
+WRAPPED = textwrap.fill(BODY, 60)
+
+
+@pytest.fixture(scope="module")
+def first_word(tmp_path_factory):
+    grammar = "import english/names\ntemplate T v: text\nphase domain\nrule r any => T(v = match)"
+    extractor = d.load(tmp_path_factory.mktemp("words"), grammar)
+    return lambda text: min(t.sources[0].start for t in d.unmerged(extractor, text))
+
+
+@pytest.mark.parametrize(
+    ("above", "body"),
+    [
+        ("Plant to close\n\n", WRAPPED),
+        ("Plant to close\n", BODY),
+        ("PLANT WILL CLOSE\n", WRAPPED),
+        ("PLANT TO CLOSE\r\n\r\n", WRAPPED.upper()),
+        ("Plant To Close At Ambit Inc.\n", WRAPPED),
+        ("Ambit shuts plant\n", WRAPPED),
+        ("Jobs under threat\n", WRAPPED),
+        ("Jobs go in Norway\n", textwrap.fill(f"OSLO, May 3 (Newsline) - {BODY}", 60)),
+        ("Jobs go in Norway\n", textwrap.fill(f"The firm of {BODY}", 60)),
+        ("Is No. 2 plant doomed?\n\nBy Ann Lee\nMay 3, 2024\n\n", BODY),
+    ],
+)
+def test_a_headline(first_word, above, body):
+    assert first_word(above + body) == len(above)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ambit Names Ann Lee President",
+        "Ambit Names Ann Lee President\n\nBolt Names Bo Diaz Chairman\n\nCog Names Cy Roy CEO",
+        f"A plant will close.\n\n{BODY}",
+        f"Ann Lee was named president\n\n{BODY}",
+        f"Ambit named Ann Lee president\n\nShe comes from Bolt. {BODY}",
+        f"The board met at\n\n{BODY}",
+        f"Norvale Holdings Corp and\n{WRAPPED}",
+        f"Swedish toolmaker\n{WRAPPED}",
+        f"* Ann Lee to leave in May\n\n{BODY}",
+        "".join(f"Plant {letter} to close\n\n" for letter in "VWXYZ") + BODY,
+    ],
+)
+def test_no_headline(first_word, text):
+    assert first_word(text) == 0
+
+
+@given(st.integers(20, 120), st.sampled_from(["\n", "\r\n"]), st.sampled_from([str, str.upper]))
+def test_wrapping_makes_no_headline(first_word, width, end, case):
+    lead = "Oslo plans to list Oslo Ferries At Sea Ltd with The Bergen Exchange next year."
+    assert first_word(case(textwrap.fill(f"{lead} {BODY}", width).replace("\n", end))) == 0
+
+
+def test_a_domain_may_ask_to_read_headlines(tmp_path):
+    rule = 'rule r "shuts" any+ sentence_end => T(v = match)'
+    grammar = f"read headlines\ntemplate T v: text\nphase domain\n{rule}"
+    made = d.made(d.load(tmp_path, grammar), f"Ambit shuts plant\n\n{WRAPPED}")
+    assert made == [{"v": ["shuts plant"]}]
+
+
+def test_explain_shows_what_was_left_out():
+    lines = explain(cascade.load("succession"), f"Ambit Names Ann Lee\tPresident\n\n{BODY}")
+    assert "  Headline, which is not read: Ambit Names Ann Lee President" in list(lines)
