@@ -32,11 +32,11 @@ class StaleModelWarning(UserWarning):
     """A model was trained with a grammar that has changed since."""
 
 
-def known_policy(name: str) -> str:
+def known_policy(name: str, place: Place | None = None) -> str:
     if name != BASELINE and name not in LEARNED:
         known = [BASELINE, *LEARNED]
         advice = suggestion(name, known) or f" The policies are {', '.join(known)}."
-        raise InputError(f"Unknown policy '{name}'.{advice}", about=name)
+        raise InputError(f"Unknown policy '{name}'.{advice}", place, name)
     return name
 
 
@@ -56,7 +56,8 @@ def load_policy(domain: Domain, name: str | None, model: str | os.PathLike[str] 
         if name is not None and known_policy(name) == BASELINE:
             raise InputError(f"The policy '{name}' uses no model.")
         return _read_model(Path(model), domain, name)
-    name = known_policy(name or domain.policy)
+    manifest = Place(str(domain.folder / MANIFEST))
+    name = known_policy(name) if name else known_policy(domain.policy, manifest)
     if lacks_model(domain, name):
         raise InputError(
             f"'{domain.name}' has no model for the policy '{name}'. Make one with 'cascade train'."

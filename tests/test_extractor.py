@@ -5,6 +5,7 @@ import pytest
 import cascade
 from cascade.errors import StoryError
 from cascade.formats import read_stories
+from tests import small_domain
 
 GUERRILLAS = "Guerrillas bombed the embassy yesterday."
 
@@ -41,3 +42,9 @@ def test_results_from_workers_are_whole(extractor):
     assert shared == alone
     reasons = [[r.reasons for each in results for r in each.rulings] for results in (alone, shared)]
     assert reasons[0] == reasons[1] != []
+
+
+def test_a_misspelt_policy_names_the_manifest(tmp_path):
+    files = {"domain.toml": 'format = 1\npolicy = "baselin"'}
+    with pytest.raises(cascade.InputError, match=r"domain\.toml: Unknown policy 'baselin'"):
+        small_domain.load(tmp_path, "template T v: text", files)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from attrs import evolve, frozen
 
@@ -21,6 +22,7 @@ from cascade.language.parser import parse
 from cascade.language.resolver import Resolver
 from cascade.language.sources import DOMAIN, PHASES, Statement
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
+from cascade.plurals import counted
 from cascade.story import Story
 from cascade.text.spelling import single_spaced
 from cascade.triggers import Triggers
@@ -149,3 +151,15 @@ def _as_typed(place: Place | None) -> Place | None:
     if place.line <= 1:
         return Place(PATTERN)
     return Place(PATTERN, place.line - 1, max(1, place.column - 1), place.source_line[1:])
+
+
+def concordance(
+    hits: Iterable[Hit], limit: int | None = None, width: int = CONTEXT
+) -> Iterator[str]:
+    """A line for each hit, and then their count."""
+    matches, stories, last = 0, 0, None
+    for hit in islice(hits, limit):
+        matches, stories, last = matches + 1, stories + (hit.story is not last), hit.story
+        yield hit.line(width)
+    count = f"{counted(matches, 'match', 'matches')} in {counted(stories, 'story', 'stories')}"
+    yield f"{count} (stopped at the limit)" if matches == limit else count

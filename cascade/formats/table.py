@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from cascade.formats.escapes import inert
+from cascade.plurals import counted
 from cascade.result import Result
 from merger import Fill, Template
 
@@ -20,10 +21,7 @@ def join(pieces: Iterable[tuple[int, str]], stream: TextIO) -> None:
         stories += 1
         events += count
         stream.write(text)
-    stream.write(
-        f"{events:,} {'event' if events == 1 else 'events'} in "
-        f"{stories:,} {'story' if stories == 1 else 'stories'}\n"
-    )
+    stream.write(f"{counted(events, 'event')} in {counted(stories, 'story', 'stories')}\n")
 
 
 def _story(result: Result) -> str:

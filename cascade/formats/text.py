@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
+from cascade.errors import InputError, Place
 from cascade.files import byte_lines, unpacked
 from cascade.formats import messages, sgml
 from cascade.formats.records import Columns
@@ -29,7 +30,15 @@ def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterat
     elif sgml.START.match(opening[-1]):
         yield from sgml.stories(whole, file, name)
     else:
-        yield Story("".join(whole), name)
+        yield Story("".join(_without_headers(whole, file)), name)
+
+
+def _without_headers(lines: Iterable[str], file: str) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        if messages.HEADER.match(line) or sgml.START.match(line):
+            advice = "but other text is above it. Remove that text, so that the stories are split."
+            raise InputError(f"This line starts a MUC story, {advice}", Place(file, number))
+        yield line
 
 
 def holds_templates(file: Path) -> bool:

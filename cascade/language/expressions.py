@@ -19,7 +19,7 @@ from cascade.language.nodes import Node, Problems, UnknownName, bind
 from cascade.language.patterns import Patterns
 from cascade.language.sources import Sources
 from cascade.language.templates import Templates
-from cascade.language.vocabulary import listed_words
+from cascade.language.word_lists import listed_words
 from cascade.memo import Memo
 from cascade.text.spelling import phrase_key
 from merger import TEXT, Fill, Text
@@ -53,7 +53,7 @@ class Expressions:
                     self.definitions.nodes[name.text] = node
                     continue
                 table = self._tables[name.text] = {}
-                for word, value, _ in listed_words(node.parts[1], sources):
+                for word, value, _ in listed_words(node.parts[1], sources, has_values=True):
                     key = phrase_key(word)
                     table[key] = (*table.get(key, ()), *map(Text, filter(None, value.split("\t"))))
 

@@ -11,7 +11,8 @@ from cascade.engine import pattern as p
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node, Problems, bind, parameters_of
 from cascade.language.sources import Sources
-from cascade.language.vocabulary import Vocabulary, spelling
+from cascade.language.vocabulary import Vocabulary
+from cascade.language.word_lists import spelling
 from cascade.text import tags
 
 Arguments: TypeAlias = Mapping[str, p.Pattern]

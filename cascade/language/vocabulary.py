@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 import regex
 
@@ -16,6 +14,7 @@ from cascade.language.classes import Classes
 from cascade.language.entries import Entries
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources
+from cascade.language.word_lists import Listed, listed_words, rows
 from cascade.text import tags
 from cascade.text.inflection import inflected_word, inflections
 from cascade.text.lexicon import Lexicon, Sense
@@ -23,44 +22,10 @@ from cascade.text.spelling import phrase_key
 from cascade.text.tokens import Tokenizer, literal_tags
 
 
-class Listed(NamedTuple):
-    word: str
-    lemma: str = ""
-    pos: str = ""
-    """If given, the word is a lemma and stands for all its forms."""
-
-
-def spelling(word: Node) -> str:
-    if not phrase_key(word.text):
-        raise word.mistake("A word cannot be empty.")
-    return word.text
-
-
-def listed_words(node: Node, sources: Sources, pos: str = "") -> Iterator[Listed]:
-    for part in node.parts:
-        if part.kind == "word":
-            word, lemma = part.parts[0], part.parts[1] if len(part.parts) > 1 else None
-            yield Listed(spelling(word), lemma.text if lemma else "", pos)
-        elif part.kind == "word_file":
-            for _, columns in _rows(sources.data(part.parts[1])[1]):
-                yield Listed(columns[0], "\t".join(columns[1:]), pos)
-        else:
-            name, inner = part.parts
-            if name.text not in tags.OPEN_CLASSES:
-                raise name.unknown("part of speech", tags.OPEN_CLASSES, declarable=False)
-            yield from listed_words(inner, sources, name.text)
-
-
-def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(text.splitlines(), 1):
-        if (line := line.strip()) and line[0] != "#":
-            yield number, [column.strip() for column in line.split("\t")]
-
-
 def _first_uses(lexicon: str) -> dict[str, tuple[int, int, str]]:
     """Each list of tags in a lexicon, with the line's number, the column and the line."""
     found: dict[str, tuple[int, int, str]] = {}
-    for number, columns in _rows(lexicon):
+    for number, columns in rows(lexicon):
         if (spelt := columns[1] if columns[1:] else "") not in found:
             found[spelt] = number, len(columns[0]) + 2, "\t".join(columns)
     return found
@@ -154,7 +119,7 @@ class Vocabulary:
 
         def read() -> Entries:
             entries = Entries()
-            for _, columns in (row for text in texts for row in _rows(text)):
+            for _, columns in (row for text in texts for row in rows(text)):
                 form, spelt, lemma = (*columns, "", "")[:3]
                 if spelt in known:
                     entries.add(form, self._sense(known[spelt], form[:1].isupper()), lemma)

@@ -35,7 +35,7 @@ def read(path: Path) -> dict[str, list[Line]]:
         )
     stories: dict[str, list[Line]] = {}
     fills: list[Line] | None = None
-    for number, line in enumerate(rest, 2):
+    for number, line in enumerate(map(str.rstrip, rest), 2):
         columns = line.split("\t")
         if len(columns) == 1 and line.startswith(STORY):
             story = line.removeprefix(STORY)
@@ -47,7 +47,7 @@ def read(path: Path) -> dict[str, list[Line]]:
                 message = f"The verdict {columns[2]!r} is none of {', '.join(_VERDICTS)}."
                 raise InputError(message, Place(str(path), number))
             fills.append(Line(*[*columns, "", ""][:5]))
-        elif line.strip():
+        elif line:
             message = "Expected 'story ID', or a fill's columns with tabs between."
             raise InputError(message, Place(str(path), number))
     return stories

@@ -99,3 +99,9 @@ def test_another_right_fill_is_changed_and_not_worse(domain):
     status, out = run(domain)
     assert (status, "CHANGED" in out, "WORSE" in out) == (1, True, False)
     assert "0 got worse, 1 changed" in out
+
+
+def test_spaces_at_the_ends_of_a_baselines_lines_are_no_change(domain):
+    path = domain / "examples.baseline"
+    path.write_text(path.read_text().replace("\n", " \n"))
+    assert run(domain)[0] == 0

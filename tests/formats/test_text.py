@@ -69,3 +69,9 @@ def test_all_of_muc4(corpora):
     found = list(read_stories(*texts))
     assert len({story.id for story in found}) == 1500
     assert sum(not (story.date or "NO DATE" in story.text[:80]) for story in found) < 15
+
+
+@pytest.mark.parametrize("corpus", [MESSAGES.lstrip(), SGML])
+def test_text_above_a_corpus_does_not_make_it_one_story(tmp_path, corpus):
+    with pytest.raises(InputError, match=r"news:3: This line starts a MUC story"):
+        stories(tmp_path, f"My stories\n\n{corpus}")

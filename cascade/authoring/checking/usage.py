@@ -8,7 +8,7 @@ from cascade.domain import Domain
 from cascade.errors import Problem
 from cascade.language.nodes import Node
 from cascade.language.resolver import Resolver
-from cascade.language.vocabulary import listed_words
+from cascade.language.word_lists import listed_words
 from cascade.policies import model_path
 from cascade.text import tags
 from cascade.text.spelling import phrase_key

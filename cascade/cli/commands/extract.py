@@ -17,6 +17,7 @@ from cascade.formats import WRITERS
 from cascade.formats.escapes import inert
 from cascade.formats.writers import known_format
 from cascade.pipeline import extract_files
+from cascade.plurals import counted
 
 STORIES_FAILED = 3
 
@@ -106,5 +107,5 @@ def extract(
         new = len(summary.parts) - summary.reused
         warn([f"Parts in {output}: {new:,} written, {summary.reused:,} reused."])
     if failed:
-        warn([f"{failed:,} {'story' if failed == 1 else 'stories'} failed. The rest were written."])
+        warn([f"{counted(failed, 'story', 'stories')} failed. The rest were written."])
         raise Exit(STORIES_FAILED)

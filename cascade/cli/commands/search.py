@@ -1,12 +1,10 @@
 """`cascade search`."""
 
-from collections.abc import Iterator
-from itertools import islice
 from typing import Annotated
 
 from typer import Argument, Option
 
-from cascade.authoring.search import CONTEXT, Search
+from cascade.authoring.search import CONTEXT, Search, concordance
 from cascade.cli.output import print_lines
 from cascade.cli.reading import Reading, reads_stories
 from cascade.language.sources import DOMAIN, PHASES
@@ -34,17 +32,4 @@ def search(
     Example: cascade search 'who:Person VG[verb(resign)]' news.jsonl
     """
     stories = reading.stories(inputs)
-    hits = Search(pattern, domain, phase).hits(stories)
-
-    def lines() -> Iterator[str]:
-        matches, matching, last = 0, 0, None
-        for hit in islice(hits, limit):
-            matches, matching, last = matches + 1, matching + (hit.story is not last), hit.story
-            yield hit.line(width)
-        yield (
-            f"{matches:,} {'match' if matches == 1 else 'matches'} in "
-            f"{matching:,} {'story' if matching == 1 else 'stories'}"
-            f"{' (stopped at the limit)' if matches == limit else ''}"
-        )
-
-    print_lines(lines())
+    print_lines(concordance(Search(pattern, domain, phase).hits(stories), limit, width))

@@ -1,0 +1,68 @@
+"""The entries of a word list, from the grammar itself or from a file of tab-separated rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from cascade.errors import Place
+from cascade.language.nodes import Node
+from cascade.language.sources import Sources
+from cascade.text import tags
+from cascade.text.spelling import phrase_key
+
+
+class Listed(NamedTuple):
+    word: str
+    lemma: str = ""
+    pos: str = ""
+    """If given, the word is a lemma and stands for all its forms."""
+
+
+def spelling(word: Node) -> str:
+    if not phrase_key(word.text):
+        raise word.mistake("A word cannot be empty.")
+    return word.text
+
+
+def listed_words(
+    node: Node, sources: Sources, pos: str = "", *, has_values: bool = False
+) -> Iterator[Listed]:
+    for part in node.parts:
+        if part.kind == "word":
+            word, lemma = part.parts[0], part.parts[1] if len(part.parts) > 1 else None
+            yield Listed(spelling(word), lemma.text if lemma else "", pos)
+        elif part.kind == "word_file":
+            for form, *values in _checked_rows(*sources.data(part.parts[1]), has_values):
+                yield Listed(form.rstrip(",;") or form, "\t".join(values), pos)
+        else:
+            name, inner = part.parts
+            if name.text not in tags.OPEN_CLASSES:
+                raise name.unknown("part of speech", tags.OPEN_CLASSES, declarable=False)
+            yield from listed_words(inner, sources, name.text, has_values=has_values)
+
+
+def rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and cells, without the quotes that a spreadsheet puts round them."""
+    for number, line in enumerate(text.splitlines(), 1):
+        if (line := line.strip()) and line[0] != "#":
+            cells = [cell.strip() for cell in line.split("\t")]
+            yield number, list(map(_unquoted, cells)) if '"' in line else cells
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if cell[2:] and cell[0] == cell[-1] == '"' else cell
+
+
+def _checked_rows(path: Path, text: str, has_values: bool) -> list[list[str]]:
+    """A name may have a comma, but a file that needs its commas would silently match nothing."""
+    found = list(rows(text))
+    if found and all(len(cells) == 1 for _, cells in found):
+        number, (first,) = found[0]
+        place = Node("", Place(str(path), number, 0, first))
+        if has_values:
+            raise place.mistake("No line of this table has a tab between its form and its value.")
+        if len(found) == 1 and first.count(",") + first.count(";") > 1:
+            raise place.mistake("Put each entry on a line of its own.")
+    return [cells for _, cells in found]
