@@ -84,15 +84,16 @@ def _starts_afresh(line: str, below: str, lexicon: Lexicon) -> bool:
     subject, *rest = TOKEN.findall(line)
     if tags.OPENER in lexicon.cased[first].tags:
         return first.istitle() and first[-1].islower()
-    readings = [lexicon.caseless[word].tags for word in rest]
+    readings = (lexicon.caseless[word].tags for word in rest)
     if token_key(first) == token_key(subject):
-        return any("present" in each for each in readings) or " to " in line.lower()
+        return " to " in line.lower() or any("present" in each for each in readings)
     # "Jobs go in review" cannot lead up to a name, as "The toolmaker" or "Bolt hired manager" can.
+    if not (first[0].isupper() and _PLAIN_ENDING.search(line)):
+        return False
+    last = lexicon.cased[rest[-1]].tags
     return (
-        first[0].isupper()
-        and bool(_PLAIN_ENDING.search(line))
+        "noun" in last
+        and last.isdisjoint(_BEFORE_NAMES)
         and tags.OPENER not in lexicon.cased[subject].tags
-        and "noun" in readings[-1]
-        and readings[-1].isdisjoint(_BEFORE_NAMES)
         and all(each.isdisjoint(_IN_CLAUSES) for each in readings)
     )

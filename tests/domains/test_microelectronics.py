@@ -36,3 +36,11 @@ def test_links_are_learned_from_keys(corpora, learner):
     assert "link equipment" in training.trained.policy.stages["links, level 2"]
     assert sum(tally.f for tally in training.trained.held_out) > 0
     assert sum(tally.f for tally in training.baseline) == 0
+
+
+def test_everyday_words_count_only_in_a_story_about_chips():
+    extractor = cascade.load("microelectronics", "baseline")
+    other = "Zorvan Inc. sold blue chips and gold. It will use a plastic package."
+    assert extractor.extract(other).templates == ()
+    made = extractor.extract(other.replace("blue chips", "memory chips")).templates
+    assert "PACKAGING" in {template.type for template in made}
