@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from calendar import monthrange
 from datetime import date, timedelta
 from decimal import Decimal
@@ -9,12 +10,13 @@ from decimal import Decimal
 import regex
 
 from cascade.discourse.document import Document
-from cascade.engine.items import Item
+from cascade.engine.items import START, Item
 from cascade.text import tags
 from merger import Period
 
 _FIGURE = regex.compile(r"(-?[0-9]{1,15}(?:\.[0-9]{1,9})?)(?:st|nd|rd|th|d)?")
 _ISO_DATE = regex.compile(r"([0-9]{4}) ([0-9]{2}) ([0-9]{2})")
+_REACH = 30
 _NUMERIC = frozenset([tags.NUMERIC])
 
 
@@ -72,13 +74,26 @@ def period(document: Document, item: Item, *, past: bool) -> Period | None:
             back = (today.isoweekday() - weekday) % 7
             if offset:
                 back = (back or 7) if offset < 0 else back - 7
-            return _relative(today, -back if past or offset or back < 4 else 7 - back, 1)
+            elif back and not past and _is_to_come(document, item, back):
+                back -= 7
+            return _relative(today, -back, 1)
         amount, unit = value("amount"), value("unit")
         if offset is not None or unit:
             return _relative(today, (offset or 0) * (1 if amount is None else amount), unit or 1)
     except (ValueError, OverflowError):
         pass  # Text can name a day that no calendar has.
     return None
+
+
+def _is_to_come(document: Document, weekday: Item, days_since: int) -> bool:
+    """By the tense of the verb before a weekday, or else after it. Failing that, the nearer day."""
+    items = document.items(document.sentence_of(weekday))
+    at = bisect_left(items, weekday.start, key=START)
+    near = (*reversed(items[max(0, at - _REACH) : at]), *items[at : at + _REACH])
+    verb = next((item.symbol.tags for item in near if tags.VERB_GROUP in item.symbol.tags), ())
+    if tags.FUTURE in verb:
+        return True
+    return days_since > 3 and not any(tag in verb for tag in tags.BYGONE)
 
 
 def _days(year: int, month: int | None = None, day: int | None = None) -> Period:

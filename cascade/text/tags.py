@@ -34,3 +34,6 @@ INFLECTIONS = frozenset(["singular", "plural", "base", "present", "past", "parti
 DESCRIBING_PARTS = ("role", "description")
 MODIFIER = "modifier"
 PASSIVE = "passive"
+VERB_GROUP = "VG"
+FUTURE = "future_tense"
+BYGONE = ("past_tense", "bare")

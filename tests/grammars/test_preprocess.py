@@ -101,3 +101,20 @@ def test_date_values(read, phrase, first, last, case):
 def test_number_values(read, phrase, value):
     document = read(f"They counted {phrase} votes.")
     assert [number(document, each) for each in tagged(document, "Number")] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Acme closed its mill on Friday.", 4),
+        ("On Friday, the mill was closed.", 4),
+        ("Acme said on Friday that it will close.", 4),
+        ("Acme said that it will close on Monday.", 14),
+        ("The mill closes on Friday.", 11),
+        ("The mill will close on Wednesday.", 9),
+    ],
+)
+def test_a_weekday_follows_the_tense(read, text, day):
+    document = read(text)
+    [weekday] = tagged(document, "Date")
+    assert period(document, weekday, past=False).first == datetime.date(1990, 5, day)
