@@ -234,3 +234,11 @@ def test_a_sentence_with_no_succession_word_is_skipped(extractor):
     triggers = extractor.domain.grammar.sure_rules.triggers
     assert triggers.possible(FIRST)
     assert not triggers.possible("Acme Corp. said it will add a shift and move its plant.")
+
+
+@pytest.mark.parametrize("post", ["president", "as president"])
+def test_an_outsider_comes_from_the_company_of_an_earlier_post(extractor, post):
+    text = f"The Board of Acme Tools Inc. named Ann Lee {post}. Lee was treasurer of Bolt Group."
+    [event] = extractor.extract(text).events
+    assert value(event, "succession_org.org_name") == "Acme Tools Inc."
+    assert value(event, "in_and_out.other_org.org_name") == "Bolt Group"
