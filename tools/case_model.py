@@ -32,7 +32,7 @@ ROLES = (
 )
 PARTS = (
     *("unknown", *FUNCTION_WORDS, "conjunction", "mostly_adverb", "past", "gerund", "mostly_verb"),
-    *("mostly_adjective", "plural", "noun"),
+    *("mostly_adjective", "plural", "noun", "present", "verb"),
 )
 FIRST = """
     word-2, word-1, word+0, word+1, word+2, roles-1, roles+0, roles+1, ending+0, gap+0,
@@ -42,7 +42,7 @@ FIRST = """
     word-2 word-1 gap+0, rate-1 gap+0 rate+0, rate+0 gap+1 rate+1, rate-2 rate-1, rate+1 rate+2,
     part-1 gap+0 part+0 gap+1 part+1, role-2 role-1 gap+0, gap+1 role+1 role+2,
     role-1 gap+0 gap+1 role+1, role-1 rate-1 gap+0, behind+0 ahead+0, behind+0 part+0,
-    ahead+0 part+0, ahead+0 rate+0"""
+    ahead+0 part+0, ahead+0 rate+0, role-1 gap+0 part+0, part+0 gap+1 role+1"""
 SECOND = """
     word+0, odds+0 gap+0, odds+0 elsewhere+0, odds+0 with_last+0, odds+0 with_next+0,
     role+0 elsewhere+0, gap-1 odds-1 gap+0 odds+0, odds+0 gap+1 odds+1, odds-1 gap+0 gap+1 odds+1,
@@ -76,9 +76,10 @@ def main() -> None:
 
 
 def news(corpora: Path) -> Iterator[str]:
-    for story in read_stories(corpora / "reuters" / "newswire.jsonl"):
+    for number, story in enumerate(read_stories(corpora / "reuters" / "newswire.jsonl")):
+        # Reuters alone puts "said it" between a company and its verb.
+        text = re.sub(r"\ssaid\sit(?:\shas)?(?=\s)", "", story.text) if number % 2 else story.text
         # Tables of figures are not prose.
-        text = story.text
         if text.count(" the ") > len(text) / 400 and sum(map(str.isupper, text)) < len(text) / 8:
             yield text
     rows = (corpora / "conll2000" / "train.txt").read_text("ascii").strip().split("\n\n")

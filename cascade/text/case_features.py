@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, compress, repeat
+from itertools import compress, repeat
+from operator import add
 from typing import NamedTuple, TypeAlias
 
 import regex
@@ -57,14 +58,16 @@ class Describer:
         self._lexicon = lexicon
         self._vocabulary = vocabulary
         self._words = Memo(self._word)
-        self._gaps = Memo(_gap)
+        self._gaps = Memo(self._gap)
 
     def columns(self, sentences: Sequence[Sequence[str]]) -> Columns:
         """For sentences that `WORD` has split, each with a word at least."""
         words = [self._words[word] for parts in sentences for word in parts[1::2]]
         columns: Columns = dict(zip(_Word._fields, zip(*words, strict=True), strict=True))
-        inner = ((OPENING, *map(self._gaps.__getitem__, parts[2:-1:2])) for parts in sentences)
-        gaps, roles = list(chain.from_iterable(inner)), columns["role"]
+        roles = columns["role"]
+        gaps: list[str] = []
+        for parts in sentences:
+            gaps += OPENING, *map(self._gaps.__getitem__, map(add, parts[1:-2:2], parts[2:-1:2]))
         return columns | {
             "gap": gaps,
             "behind": self._landmarks(roles, [*gaps[1:], OPENING], gaps[0]),
@@ -84,6 +87,14 @@ class Describer:
             word.translate(_SOUNDS) if len(word) < 6 and tags.UNKNOWN in known else "",
             vocabulary.rates.get(word, ""),
         )
+
+    def _gap(self, word_and_gap: str) -> str:
+        """What stands after a word, however the text is laid out and whether "Inc" has its stop."""
+        _, word, gap = WORD.split(word_and_gap)
+        if gap[0] == "." and len(word) > 1 and tags.ABBREVIATION in self._lexicon.cased[word].tags:
+            gap = gap[1:]
+        marks = _SPACE.sub(" ", _FIGURE.sub("0", _QUOTE.sub('"', gap)))
+        return marks if len(marks) <= 3 else f"~{marks[-2:]}"
 
     def _landmarks(self, roles: Iterable[str], gaps: Iterable[str], last: str) -> list[str]:
         """The latest landmark or punctuation before each word, and how far back it is."""
@@ -142,9 +153,3 @@ def _elsewhere(keys: Iterable[str], sure: Sequence[float], telling: Sequence[boo
         str(round((totals[key] - own * tells) / others)) if (others := counts[key] - tells) else ""
         for key, own, tells in mentions
     ]
-
-
-def _gap(between: str) -> str:
-    """What stands between two words, however the text is laid out."""
-    marks = _SPACE.sub(" ", _FIGURE.sub("0", _QUOTE.sub('"', between)))
-    return marks if len(marks) <= 3 else f"~{marks[-2:]}"

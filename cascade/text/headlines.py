@@ -12,7 +12,7 @@ from cascade.text.lexicon import Lexicon
 from cascade.text.lines import CONTEXT, WIDEST_WRAP, is_double_spaced, runs_on
 from cascade.text.spelling import TOKEN, is_cased, token_key
 
-MOST_LINES = 4
+MOST_LINES = 5
 """More lines than this with no full stop are a list or a table, which is read."""
 _LINE = regex.compile(r"""\s*+([\w"'(<$][^\r\n]{0,200}[^\s,;:-])[ \t]*\r?\n\s*+(?=\P{Ll})""")
 _FULL_STOP = regex.compile(r"""([\w.]{0,30}[.!])["')]*(?:$|\s(?!\d))""")
@@ -20,8 +20,18 @@ _NARRATIVE = regex.compile(r"(?i)\b(?:said(?! to)|was|were|had|ha(?:s|ve) (?:bee
 _PREPOSITION = regex.compile(r" (?:To|At|In|As|On|After|With) ")
 _PLAIN_ENDING = regex.compile(r" \p{Ll}{4,}$")
 _BEFORE_NAMES = ("Person", "Organization", "Group", "Area", "gerund", tags.UNKNOWN)
+_GIVEN_NAMES = ("GivenName", tags.UNKNOWN, tags.ABBREVIATION)
 _IN_CLAUSES = ("past", "auxiliary", "modal")
 _PRONOUN = regex.compile(r"(?i)(?:he|she|they|his|her)\b")
+_BYLINE = regex.compile(
+    r"""(?x) (?:By|BY):? (?: \ (?:(\p{Lu}[\w.'-]*)|and|de|van|von) ){2,7}
+        (?: \ ?[,|(][^\r\n.]{3,40} )? [\ \t]*(?:\r?\n|$)"""
+)
+_DATE = regex.compile(
+    r"""(?ix) (?: (?:published|updated|posted):?\ (?:on\ )? )? (?: \w+day,?\ )?
+        (?: [a-z]{3,9}\.?\ \d\d?,?\ \d{4} | \d\d?\ [a-z]{3,9}\ \d{4} | \d+[-/.]\d+[-/.]\d+ )
+        (?: [,\ ]+(?:at\ )?\d\d?:\d\d[\w\ .]{0,10} )? [\ \t]*(?:\r?\n|$)"""
+)
 _DATELINE = regex.compile(
     r"""\p{Lu}[\w\ .,']{2,50} (?: \([\w\ -]{2,30}\) | /[\w-]{2,30}/ ) \ ?[-—]
       | \p{Lu}[\p{Lu}\ ]{2,20} (?:,[\w\ .,]{2,30})? \ ?(?:--|—) \ ?\p{Lu}\p{Ll}""",
@@ -35,22 +45,26 @@ def below_headline(text: str, lexicon: Lexicon) -> int:
     for _ in range(MOST_LINES + 1):
         found = _LINE.match(text, start)
         if not found or not _is_headline(found, text, lexicon):
-            return start if len(text) > 2 * start and text.find(".", start) > 0 else 0
+            return start if text.find(".", start) > 0 else 0
         start = found.end()
     return 0
 
 
 def _is_headline(found: regex.Match[str], text: str, lexicon: Lexicon) -> bool:
     line, below = found[1], text[found.end() : found.end() + 2 * CONTEXT]
-    if _DATELINE.match(line) or _may_be_prose(line, below, lexicon):
+    if _may_be_prose(line, below, lexicon) or _DATELINE.match(line):
         return False
     if _DATELINE.match(below) or (is_cased(below) and _is_styled(line, lexicon)):
         return True
     if text.count("\n", found.end(1), found.end()) > 1 and not is_double_spaced(text):
         return True
     width = max(map(len, below.splitlines()))
+    if below.startswith("By") and _is_byline(below, lexicon):
+        return True
     if len(line) + len(below.split()[0]) >= width:
         return False  # The line is full, so its end may be no more than wrapping.
+    if any(_is_byline(each, lexicon) or _DATE.match(each) for each in (line, below)):
+        return True
     # Even a short line of wrapped text may stop in the middle of a name, if it has lost a dateline.
     return width > WIDEST_WRAP or _starts_afresh(line, below, lexicon)
 
@@ -67,6 +81,12 @@ def _may_be_prose(line: str, below: str, lexicon: Lexicon) -> bool:
         return False
     is_told = bool(_NARRATIVE.search(line) or _PRONOUN.match(below))
     return is_told or runs_on(line, 0, len(line), lexicon)
+
+
+def _is_byline(text: str, lexicon: Lexicon) -> bool:
+    found = _BYLINE.match(text)
+    first = found.captures(1)[:1] if found else ()
+    return any(not lexicon.caseless[word].tags.isdisjoint(_GIVEN_NAMES) for word in first)
 
 
 def _is_styled(line: str, lexicon: Lexicon) -> bool:

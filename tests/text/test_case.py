@@ -11,7 +11,7 @@ from tests import small_domain as d
 NAMES = "import english\ntemplate T v: text\nphase domain\nrule r n:NG[Name] => T(v = core(n))"
 STORY = (
     "Green Valley Paper Co said it will buy two paper mills from Northern Light Foods Inc. "
-    "Chairman Robert Long told reporters that Northern Light had a long and difficult year."
+    "Chairman Robert Long told reporters that it had had a long and difficult year."
 )
 
 
@@ -29,6 +29,11 @@ def test_names_made_of_ordinary_words_are_found_as_the_text_spells_them(names, t
     assert "ROBERT LONG" in wanted
     assert found(names, STORY.upper()) == wanted
     assert found(d.load(tmp_path, NAMES), STORY.upper()) != wanted
+
+
+def test_a_verb_after_an_abbreviation_is_no_part_of_a_name(names):
+    text = "ORION LOGISTICS INC. ACQUIRED DELTA FREIGHT CO. FOR $75 MILLION."
+    assert found(names, text) == ["ORION LOGISTICS INC.", "DELTA FREIGHT CO."]
 
 
 def test_only_the_sentences_in_capitals_are_restored(names):

@@ -34,6 +34,9 @@ def first_word(tmp_path_factory):
         ("Plant To Close At Ambit Inc.\n", WRAPPED),
         ("Ambit shuts plant\n", WRAPPED),
         ("Jobs under threat\n", WRAPPED),
+        ("By Ann Q. Lee\n", WRAPPED),
+        ("Ambit to shut\nBy Ann Lee, Business Reporter\nMay 3, 2024\n", WRAPPED),
+        ("AMBIT TO SHUT\nBY ANN LEE\nUPDATED 3 MAY 2024 AT 9:15\n", WRAPPED.upper()),
         ("Jobs go in Norway\n", textwrap.fill(f"OSLO, May 3 (Newsline) - {BODY}", 60)),
         ("Jobs go in Norway\n", textwrap.fill(f"The firm of {BODY}", 60)),
         ("Is No. 2 plant doomed?\n\nBy Ann Lee\nMay 3, 2024\n\n", BODY),
@@ -55,7 +58,7 @@ def test_a_headline(first_word, above, body):
         f"Norvale Holdings Corp and\n{WRAPPED}",
         f"Swedish toolmaker\n{WRAPPED}",
         f"* Ann Lee to leave in May\n\n{BODY}",
-        "".join(f"Plant {letter} to close\n\n" for letter in "VWXYZ") + BODY,
+        "".join(f"Plant {letter} to close\n\n" for letter in "UVWXYZ") + BODY,
     ],
 )
 def test_no_headline(first_word, text):
