@@ -54,3 +54,26 @@ def test_a_price_for_each_share_is_not_the_price(extractor):
 )
 def test_other_news_has_no_deal(extractor, text):
     assert not extractor.extract(text).events
+
+
+def test_the_side_of_a_merger_whose_holders_are_paid_is_acquired(extractor):
+    lead = "Ambit Inc said it agreed to merge with Norvale Corp today. "
+    for paid, other in [("Ambit Inc", "Norvale Corp"), ("Norvale Corp", "Ambit Inc")]:
+        found = deal(extractor, f"{lead}{paid} shareholders will receive 12 dlrs a share.")
+        assert (found["acquired"], found["purchaser"]) == (paid, other)
+
+
+def test_a_description_is_read_across_its_commas_and_conjunctions(extractor):
+    text = "Keld Co said it bought Ambit Inc, a Dayton, Ohio, pump and valve company, for cash."
+    found = deal(extractor, text)
+    assert (found["acqloc"], found["acqbus"]) == ("Dayton, Ohio", "pump and valve")
+
+
+def test_a_company_that_sells_some_of_its_assets_is_not_acquired(extractor):
+    found = deal(extractor, "Norvale Corp said it bought two of the paper mills of Keld Co today.")
+    assert (found["acquired"], found["seller"]) == ("paper mills", "Keld Co")
+
+
+def test_an_agency_that_approves_a_purchase_is_not_the_purchaser(extractor):
+    text = "Keld Co said the State Banking Board approved its plan to acquire Ambit Inc today."
+    assert deal(extractor, text)["purchaser"] == "Keld Co"
