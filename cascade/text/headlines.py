@@ -61,7 +61,7 @@ def _is_headline(found: regex.Match[str], text: str, lexicon: Lexicon) -> bool:
     width = max(map(len, below.splitlines()))
     if below.startswith("By") and _is_byline(below, lexicon):
         return True
-    if len(line) + len(below.split()[0]) >= width:
+    if len(line) + sum(map(len, below.split()[:1])) >= width:
         return False  # The line is full, so its end may be no more than wrapping.
     if any(_is_byline(each, lexicon) or _DATE.match(each) for each in (line, below)):
         return True

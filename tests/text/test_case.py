@@ -10,8 +10,8 @@ from tests import small_domain as d
 
 NAMES = "import english\ntemplate T v: text\nphase domain\nrule r n:NG[Name] => T(v = core(n))"
 STORY = (
-    "Green Valley Paper Co said it will buy two paper mills from Northern Light Foods Inc. "
-    "Chairman Robert Long told reporters that it had had a long and difficult year."
+    "Green Valley Paper Co said it will buy two paper mills from Bright Water Foods Inc for cash. "
+    "Green Valley had a long and difficult year, Chairman Robert Long told reporters."
 )
 
 

@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import cascade
@@ -81,3 +81,11 @@ def test_a_domain_may_ask_to_read_headlines(tmp_path):
 def test_explain_shows_what_was_left_out():
     lines = explain(cascade.load("succession"), f"Ambit Names Ann Lee\tPresident\n\n{BODY}")
     assert "  Headline, which is not read: Ambit Names Ann Lee President" in list(lines)
+
+
+@given(st.lists(st.sampled_from([*"\n\r\t \x1c\x85\u2028\xa0.(<A1é", "By Bo Li", "Ab cd", "TO X"])))
+@example(["Ab cd", "\n", "\x1c"])
+def test_any_top_lines_leave_the_story_to_be_read(first_word, pieces):
+    above = "".join(pieces)
+    assert first_word(f"{above}\n\n{BODY}") <= len(above) + 2
+    assert first_word(f"Ambit grew\n{above}") == 0 or "." in above
