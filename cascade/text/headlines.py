@@ -52,7 +52,7 @@ def below_headline(text: str, lexicon: Lexicon) -> int:
 
 def _is_headline(found: regex.Match[str], text: str, lexicon: Lexicon) -> bool:
     line, below = found[1], text[found.end() : found.end() + 2 * CONTEXT]
-    if _may_be_prose(line, below, lexicon) or _DATELINE.match(line):
+    if _may_be_prose(line, below, lexicon) or " -- " in line or _DATELINE.match(line):
         return False
     if _DATELINE.match(below) or (is_cased(below) and _is_styled(line, lexicon)):
         return True
