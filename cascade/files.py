@@ -46,6 +46,11 @@ def is_gzipped(path: str | os.PathLike[str]) -> bool:
     return os.fspath(path).lower().endswith(GZIP)
 
 
+def inner_suffix(path: str | os.PathLike[str]) -> str:
+    """In lower case, and from before any `.gz`."""
+    return os.path.splitext(os.fspath(path).lower().removesuffix(GZIP))[1]
+
+
 @contextmanager
 def unpacked(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file's bytes, by way of gzip if its name says so."""
@@ -90,8 +95,8 @@ def utf8_lines(stream: Iterable[bytes], file: str, first_line: int = 1) -> Itera
 
 
 def decoded_lines(stream: BinaryIO, file: str, encoding: str) -> Iterator[str]:
-    """The lines of a file of stories, with their ends as they are."""
-    if encoding == ENCODING:
+    """The lines of a file of stories, with their ends as they are. UTF-8's own mark wins."""
+    if encoding == ENCODING or cast(io.BufferedReader, stream).peek(3).startswith(codecs.BOM_UTF8):
         yield from utf8_lines(stream, file)
         return
     text = io.TextIOWrapper(stream, encoding, newline="")

@@ -13,7 +13,7 @@ from cascade.formats.stories import InputFile
 from cascade.story import Story
 
 _OPTIONS = {
-    "input_format": ("|".join(READERS), "Default: by the file's suffix, or else text."),
+    "input_format": ("|".join(READERS), "Default: by the file's suffix, or else its first line."),
     "encoding": ("NAME", "Of the stories, such as cp1252. Default: utf-8."),
     "text_column": ("NAME", "In CSV or JSON Lines. Default: text."),
     "id_column": ("NAME", "Default: id, if there is one."),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -20,6 +21,8 @@ from merger import Template
 T = TypeVar("T")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _ONE_TO_A_LINE = 'Each story must be an object on a line of its own: {"id": "1", "text": "..."}'
+_AN_ARRAY = "This is a JSON array, which jq -c '.[]' turns into JSON Lines."
+_ARRAY = re.compile(r"\s*\[\s*(?:\{|$)")
 
 
 def render(result: Result) -> str:
@@ -36,7 +39,7 @@ def read(
             story = _story(json.loads(line), columns, f"{name}-{number}")
         except json.JSONDecodeError as error:
             column = min(error.pos, len(line.rstrip())) + 1
-            message = f"Not JSON: {error.msg}. {_ONE_TO_A_LINE}"
+            message = f"{_fault(line, error)} {_ONE_TO_A_LINE}"
             raise InputError(message, Place(file, number, column)) from None
         except RecursionError:
             raise InputError("The JSON is nested too deeply.", Place(file, number)) from None
@@ -45,7 +48,15 @@ def read(
         yield story
 
 
+def _fault(line: str, error: json.JSONDecodeError) -> str:
+    if _ARRAY.match(line):
+        return _AN_ARRAY
+    return "This JSON is spread over lines." if line.strip() == "{" else f"Not JSON: {error.msg}."
+
+
 def _story(record: Any, columns: Columns, default_id: str) -> Story:
+    if isinstance(record, list):
+        raise ValueError(f"{_AN_ARRAY} {_ONE_TO_A_LINE}")
     if not isinstance(record, dict):
         raise ValueError(_ONE_TO_A_LINE)
     return records.story(record, columns, default_id)

@@ -37,7 +37,7 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
         if name and _own(record, name) not in record and _is_misspelt(name, record):
             raise ValueError(f"The story has no '{name}'. {choices(part, name, record)}")
     text, identifier, title = record[text_name], record.get(id_name), record.get(title_name)
-    if not isinstance(text, str):
+    if text is not None and not isinstance(text, str):
         raise ValueError(f"'{text_name}' must be a string.")
     if title is not None and not isinstance(title, str):
         raise ValueError(f"'{title_name}' must be a string.")
@@ -45,7 +45,7 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
         raise ValueError(f"'{id_name}' must be a string or an integer.")
     identifier = "" if identifier is None else str(identifier).strip()
     date = _date(record.get(date_name), date_name, columns.date_format)
-    return Story(text, identifier or default_id, title or "", date)
+    return Story(text or "", identifier or default_id, title or "", date)
 
 
 def folded(name: str) -> str:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol, TypeAlias
 
-from cascade.errors import InputError, suggestion
+from cascade.errors import InputError, Place, suggestion
 from cascade.files import (
     ENCODING,
-    GZIP,
     decoded_lines,
+    inner_suffix,
     is_gzipped,
     known_encoding,
     reading,
@@ -21,6 +22,7 @@ from cascade.files import (
     utf8_lines,
 )
 from cascade.formats import delimited, jsonl, text, web
+from cascade.formats.escapes import inert
 from cascade.formats.records import Columns
 from cascade.story import Story
 
@@ -49,13 +51,20 @@ _SUFFIXES = {
     ".html": "html",
     ".htm": "html",
 }
+_SAVE_AS = {
+    **dict.fromkeys([".doc", ".docx", ".odt", ".pdf", ".ppt", ".pptx", ".rtf"], "plain text"),
+    **dict.fromkeys([".ods", ".xls", ".xlsx"], "CSV"),
+    **dict.fromkeys([".mht", ".mhtml", ".webarchive"], "HTML"),
+}
+_HIDDEN_ON_WINDOWS = ("thumbs.db", "desktop.ini")
 
 
 class InputFile(NamedTuple):
     path: str
     name: str
     """What its stories go by, if they have no id of their own."""
-    format: str
+    format: str | None
+    """`None` if its first line must show."""
     encoding: str = ENCODING
     columns: Columns = Columns()
 
@@ -83,7 +92,8 @@ class InputFile(NamedTuple):
     def stories(self) -> Iterator[Story]:
         with self.opened() as stream:
             lines = decoded_lines(stream, self.label, self.encoding)
-            yield from READERS[self.format](lines, self.label, self.name, self.columns)
+            read = READERS[self.format] if self.format else text.read_unknown
+            yield from read(lines, self.label, self.name, self.columns)
 
     def stories_in(self, lines: Iterable[bytes], first_line: int) -> Iterator[Story]:
         """The stories of some lines, if the file `is_by_line`."""
@@ -103,7 +113,7 @@ def read_stories(
 ) -> Iterator[Story]:
     """The stories of each input: a file, a folder, or `-` for standard input.
 
-    Without a `format`, a file's suffix decides, and plain text is the default. A `.gz` file is
+    Without a `format`, a file's suffix decides, or else its first line. A `.gz` file is
     unpacked. `columns` names the columns of CSV and the fields of JSON Lines.
     """
     # Listing first reports a mistyped name before a long run, and keeps our output out of it.
@@ -133,8 +143,16 @@ def input_files(
     return [file for given in inputs for file in listed(given)]
 
 
-def _format_of(path: str) -> str:
-    return _SUFFIXES.get(os.path.splitext(path.lower().removesuffix(GZIP))[1], "text")
+def is_named_as_stories(path: str) -> bool:
+    return inner_suffix(path) in (".txt", *_SUFFIXES, *_SAVE_AS)
+
+
+def _format_of(path: str) -> str | None:
+    suffix = inner_suffix(path)
+    if suffix in _SAVE_AS:
+        message = f"Cannot read {suffix} files. Save it as {_SAVE_AS[suffix]}, and give that file."
+        raise InputError(message, Place(path))
+    return _SUFFIXES.get(suffix)
 
 
 def _name(path: Path) -> str:
@@ -154,17 +172,23 @@ def _files(given: str) -> list[tuple[str, str]]:
     if not path.is_dir():
         return [(given, _name(Path(path.name)))]
     # Keys often lie beside their texts.
-    files = (file for file in _walk(path) if not text.holds_templates(file))
+    files = [file for file in _walk(path) if not text.holds_templates(file)]
+    if not files:
+        warnings.warn(f"{inert(given)}: This folder has no file of stories.", stacklevel=1)
     return [(str(file), _name(file.relative_to(path))) for file in files]
 
 
 def _walk(folder: Path) -> Iterator[Path]:
     with reading(str(folder)):
-        entries = sorted((e for e in folder.iterdir() if not e.name.startswith(".")), key=str)
+        entries = sorted((e for e in folder.iterdir() if not _is_hidden(e.name)), key=str)
     # Browsers save a page's pictures and scripts in a folder beside it.
-    assets = {f"{entry.stem}_files" for entry in entries if _format_of(entry.name) == "html"}
+    assets = {f"{e.stem}_files" for e in entries if _SUFFIXES.get(inner_suffix(e.name)) == "html"}
     for entry in entries:
         if not entry.is_dir():
             yield entry
         elif not entry.is_symlink() and entry.name not in assets:
             yield from _walk(entry)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _HIDDEN_ON_WINDOWS

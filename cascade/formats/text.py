@@ -10,27 +10,40 @@ from pathlib import Path
 
 from cascade.errors import InputError, Place
 from cascade.files import byte_lines, unpacked
-from cascade.formats import messages, sgml
+from cascade.formats import jsonl, messages, sgml
 from cascade.formats.records import Columns
 from cascade.story import Story
 
 _KEY = re.compile(rb"0\.\s+MESSAGE: ID|<\w+-\S+-\d+>\s*:=")
+# Arrays and indented JSON are included, so that they are refused and not read as prose.
+_JSON = re.compile(r'\s*(?:(?:\[\s*)?\{\s*"[^"]*"\s*:|(?:\[\s*\{|[\[{])\s*$)')
+
+
+def read_unknown(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
+    """For input whose format neither the user nor a suffix gives, which may be JSON Lines too."""
+    first, whole = _first_line(lines)
+    yield from (jsonl.read if _JSON.match(first) else read)(whole, file, name, columns)
 
 
 def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
+    first, whole = _first_line(lines)
+    if messages.HEADER.match(first):
+        yield from messages.stories(whole)
+    elif sgml.START.match(first):
+        yield from sgml.stories(whole, file, name)
+    else:
+        yield Story("".join(_without_headers(whole, file)), name)
+
+
+def _first_line(lines: Iterable[str]) -> tuple[str, Iterator[str]]:
+    """The first that is not blank, and all the lines again."""
     lines = iter(lines)
     opening = [""]
     for line in lines:
         opening.append(line)
         if line.strip():
             break
-    whole = chain(opening[1:], lines)
-    if messages.HEADER.match(opening[-1]):
-        yield from messages.stories(whole)
-    elif sgml.START.match(opening[-1]):
-        yield from sgml.stories(whole, file, name)
-    else:
-        yield Story("".join(_without_headers(whole, file)), name)
+    return opening[-1], chain(opening[1:], lines)
 
 
 def _without_headers(lines: Iterable[str], file: str) -> Iterator[str]:

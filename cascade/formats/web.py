@@ -5,12 +5,16 @@ from __future__ import annotations
 import datetime
 import warnings
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from typing import Any
 
 from cascade.errors import InputError, Place
 from cascade.formats.escapes import inert
 from cascade.formats.records import Columns
 from cascade.story import Story
+
+SHORTEST_ARTICLE = 70
+"""Characters. Below this, 250 by default, trafilatura runs the article's paragraphs together."""
 
 
 def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
@@ -21,8 +25,11 @@ def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterat
     except ImportError:
         message = "Web pages need trafilatura: pip install 'cascade-ie[web]'"
         raise InputError(message, Place(file)) from None
+    config = deepcopy(trafilatura.settings.DEFAULT_CONFIG)
+    config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = str(SHORTEST_ARTICLE)
     article: Any = trafilatura.bare_extraction(
         "".join(lines),
+        config=config,
         include_comments=False,
         with_metadata=True,
         # The extensive search takes any year on the page, and a wrong date is worse than none.

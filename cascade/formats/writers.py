@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TextIO
@@ -10,6 +11,7 @@ from attrs import evolve
 
 from cascade.domain import Domain
 from cascade.errors import InputError, suggestion
+from cascade.files import inner_suffix
 from cascade.formats import jsonl, objects, repeats, rows, slots, spreadsheet, table
 from cascade.formats.muc_table import is_slot_form
 from cascade.result import Result
@@ -80,6 +82,7 @@ _FORMATS: Mapping[str, Callable[[Domain], Format]] = {
     "muc": _muc,
     "html": _html,
 }
+_SUFFIXES = {".csv": "csv", ".muc": "muc", ".html": "html", ".htm": "html"}
 
 
 def known_format(name: str) -> str:
@@ -87,6 +90,11 @@ def known_format(name: str) -> str:
         advice = suggestion(name, _FORMATS) or f" The formats are {', '.join(_FORMATS)}."
         raise InputError(f"There is no format '{name}'.{advice}")
     return name
+
+
+def format_named_by(path: str | os.PathLike[str]) -> str:
+    """The format that an output file's suffix asks for."""
+    return _SUFFIXES.get(inner_suffix(path), "jsonl")
 
 
 def format_for(name: str, domain: Domain) -> Format:

@@ -47,10 +47,13 @@ def test_muc_is_the_same_from_workers_and_in_a_file(news, tmp_path):
     assert (tmp_path / "out").read_text() == alone
 
 
-def test_an_output_that_is_named_gz_is_gzipped(news, tmp_path):
-    run(*EXTRACT, "-o", tmp_path / "out.jsonl.gz", news)
-    packed = (tmp_path / "out.jsonl.gz").read_bytes()
-    assert gzip.decompress(packed).decode() == run(*EXTRACT, news).stdout
+def test_an_output_that_is_named_csv_gz_is_gzipped_csv(news, tmp_path):
+    run(*EXTRACT, "-o", tmp_path / "out.csv.gz", news)
+    packed = (tmp_path / "out.csv.gz").read_bytes()
+    assert (
+        gzip.decompress(packed).decode().splitlines()
+        == run(*EXTRACT, "--format", "csv", news).stdout.splitlines()
+    )
 
 
 def test_the_output_cannot_replace_an_input(news):

@@ -28,7 +28,7 @@ def test_a_folder_gives_its_visible_files_in_order_exactly_as_written(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("format", "story"), [(None, Story('{"text": "x"}', "stdin")), ("jsonl", Story("x", "stdin-1"))]
+    ("format", "story"), [("text", Story('{"text": "x"}', "stdin")), (None, Story("x", "stdin-1"))]
 )
 def test_standard_input(monkeypatch, format, story):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "x"}')))
@@ -41,7 +41,7 @@ def test_standard_input(monkeypatch, format, story):
         (b'{"text": ', "Not JSON"),
         (b"[]", "must be an object"),
         (b"{}", "no 'text'"),
-        (b'{"text": null}', "'text' must"),
+        (b'{"text": 1}', "'text' must"),
         (b'{"text": "", "id": []}', "'id' must"),
         (b'{"text": "", "title": 1}', "'title' must"),
         (b'{"text": "", "date": "May"}', "ISO date"),
@@ -57,13 +57,61 @@ def test_a_bad_line_is_named_when_it_is_reached(tmp_path, line, cause):
         next(stories)
 
 
-def test_a_json_array_is_refused_and_not_read_as_text(tmp_path):
-    (tmp_path / "news.json").write_bytes(b'[\n{"text": "x"}\n]')
-    with pytest.raises(InputError, match=r"news\.json:1.* a line of its own"):
-        list(read_stories(tmp_path))
+@pytest.mark.parametrize("name", ["news.json", "news.dat"])
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ('[\n{"text": "x"}\n]', "JSON array"),
+        ('[{"text": "x"}]', "JSON array"),
+        ('{\n"text": "x"\n}', "spread over lines"),
+    ],
+)
+def test_other_json_is_refused_and_not_read_as_text(tmp_path, name, data, cause):
+    with pytest.raises(InputError, match=rf"{name}:1.*{cause}.* a line of its own"):
+        read(tmp_path, name, data)
+
+
+@pytest.mark.parametrize("text", ["{sic} It rained.", "[Reuters] It rained.", '["It rained"]'])
+def test_text_may_start_with_a_bracket(tmp_path, text):
+    assert read(tmp_path, "a.txt", text) == [Story(text, "a")]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_json_lines_are_known_by_their_first_line(tmp_path, workers):
+    (tmp_path / "n.dat").write_text('\n{"text": "x"}\n{"text": null}\n')
+    stream = io.StringIO()
+    extractor = cascade.load("succession", "baseline")
+    extract_files(extractor, input_files(tmp_path), stream, workers=workers)
+    assert [json.loads(x)["id"] for x in stream.getvalue().splitlines()] == ["n-2", "n-3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "form"), [("a.DOCX", "plain text"), ("a.xlsx", "CSV"), ("a.mhtml.gz", "HTML")]
+)
+def test_a_document_must_be_saved_in_another_format(tmp_path, name, form):
+    with pytest.raises(InputError, match=f"{name}: .*Save it as {form}"):
+        read(tmp_path, name, "x")
+
+
+def test_a_named_format_overrules_the_suffix(tmp_path):
+    assert read(tmp_path, "a.doc", "x", format="text") == [Story("x", "a")]
+
+
+def test_a_folder_with_only_windows_own_files_is_warned_of(tmp_path):
+    for name in ("Thumbs.db", "desktop.ini"):
+        (tmp_path / name).write_bytes(b"\xff")
+    with pytest.warns(UserWarning, match="no file of stories"):
+        assert list(read_stories(tmp_path)) == []
+
+
+def test_a_utf8_mark_overrules_the_encoding(tmp_path):
+    (tmp_path / "a.txt").write_bytes(TEXT.encode("utf-8-sig"))
+    (tmp_path / "b.txt").write_bytes(TEXT.encode("cp1252"))
+    assert [story.text for story in read_stories(tmp_path, encoding="cp1252")] == [TEXT, TEXT]
 
 
 def test_a_missing_file_is_reported_before_anything_is_read(tmp_path):
+    (tmp_path / "a.txt").write_text("x")
     with pytest.raises(InputError, match=r"absent\.txt: Cannot read"):
         read_stories(tmp_path, tmp_path / "absent.txt")
 

@@ -27,3 +27,9 @@ def test_a_page_without_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "trafilatura", None)
     with pytest.raises(InputError, match=r"cascade-ie\[web\]"):
         read(tmp_path, "a.html", PAGE)
+
+
+def test_a_short_page_keeps_its_paragraphs_apart(tmp_path):
+    article = f"<article><h1>Acme names a president</h1><p>By Jane Doe</p><p>{TEXT}</p></article>"
+    [story] = read(tmp_path, "a.html", f"<html><body>{article}</body></html>")
+    assert story.text.split("\n\n")[-1] == TEXT

@@ -15,7 +15,7 @@ from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, Place, StoryError
 from cascade.formats import WRITERS
 from cascade.formats.escapes import inert
-from cascade.formats.writers import known_format
+from cascade.formats.writers import format_named_by, known_format
 from cascade.pipeline import extract_files
 from cascade.plurals import counted
 
@@ -33,7 +33,10 @@ def extract(
     model: ModelOption = None,
     format: Annotated[
         str | None,
-        Option(metavar="|".join(WRITERS), help="Default: table on a terminal, otherwise jsonl."),
+        Option(
+            metavar="|".join(WRITERS),
+            help="Default: table on a terminal, or by the suffix of -o, or else jsonl.",
+        ),
     ] = None,
     workers: Annotated[int, Option(min=1, metavar="N", help="Processes to extract in.")] = 1,
     scheduler: Annotated[
@@ -74,7 +77,7 @@ def extract(
         extractor = cascade.load(domain, policy=policy, model=model)
         # Results that scroll past show progress already, and a bar would garble them.
         with open_output(output) as stream, progress("stories", not stream.isatty()) as watch:
-            format = format or ("table" if stream.isatty() else "jsonl")
+            format = format or ("table" if stream.isatty() else format_named_by(output or ""))
             extract_files(extractor, files, stream, format, workers, report, watch)
     else:
         import logging
