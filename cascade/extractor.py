@@ -16,8 +16,8 @@ from cascade.parallel import batched, ordered_map
 from cascade.policies import load_policy
 from cascade.result import Result
 from cascade.roles import contenders
-from cascade.story import Story
-from merger import Policy, WrapUp
+from cascade.story import Story, as_stories, as_story
+from merger import Merged, Policy, Template, WrapUp
 
 OnFailure = Callable[[StoryError], object]
 BATCH_SIZE = 64_000
@@ -30,8 +30,7 @@ class Extractor:
     policy: Policy
 
     def extract(self, story: str | Story) -> Result:
-        if isinstance(story, str):
-            story = Story(story)
+        story = as_story(story)
         story.check_length()
         grammar = self.domain.grammar
         candidates = getattr(self.policy, "takes_candidates", False)
@@ -43,7 +42,7 @@ class Extractor:
             offered = contenders(grammar, setting, templates)
             merged = self.policy.merge(grammar.schema, templates, story.text, offered)
         else:
-            merged = self.policy.merge(grammar.schema, templates, story.text)
+            merged = _merged(self.policy.merge(grammar.schema, templates, story.text))
         events = grammar.events(setting, merged.templates)
         return Result(story, merged.templates, merged.decisions, events, merged.rulings)
 
@@ -58,12 +57,21 @@ class Extractor:
         A story that fails raises a `StoryError` in its turn. With `on_failure`, the error is given
         to that function, the story has no result, and the run goes on.
         """
-        given = (Story(story) if isinstance(story, str) else story for story in stories)
-        batches = batched(given, weight, BATCH_SIZE if workers > 1 else 0)
+        batches = batched(as_stories(stories), weight, BATCH_SIZE if workers > 1 else 0)
         return _results(ordered_map(self._attempt, batches, workers), on_failure)
 
     def _attempt(self, stories: Iterable[Story]) -> list[Result | StoryError]:
         return list(pieces(self, lambda result: result, stories))
+
+
+def _merged(answer: object) -> Merged:
+    """A user's policy may give the templates alone."""
+    if isinstance(answer, Merged):
+        return answer
+    if isinstance(answer, list | tuple) and all(isinstance(each, Template) for each in answer):
+        return Merged(tuple(answer))
+    wanted = "a Merged or a list of templates"
+    raise InputError(f"A policy's merge must return {wanted}, not {answer!r:.60}.")
 
 
 def pieces(

@@ -1,10 +1,13 @@
 from pathlib import Path
+from types import SimpleNamespace
 
+import pandas
 import pytest
 
 import cascade
 from cascade.errors import StoryError
 from cascade.formats import read_stories
+from cascade.story import MOST_CHARACTERS
 from tests import small_domain
 
 GUERRILLAS = "Guerrillas bombed the embassy yesterday."
@@ -16,8 +19,8 @@ def extractor():
 
 
 def stories():
-    dates = {"a": None, "b": "not a date", "c": None}
-    return [cascade.Story(GUERRILLAS, id, date=date) for id, date in dates.items()]
+    texts = {"a": GUERRILLAS, "b": " " * (MOST_CHARACTERS + 1), "c": GUERRILLAS}
+    return [cascade.Story(text, id) for id, text in texts.items()]
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -48,3 +51,26 @@ def test_a_misspelt_policy_names_the_manifest(tmp_path):
     files = {"domain.toml": 'format = 1\npolicy = "baselin"'}
     with pytest.raises(cascade.InputError, match=r"domain\.toml: Unknown policy 'baselin'"):
         small_domain.load(tmp_path, "template T v: text", files)
+
+
+def test_a_missing_text_keeps_its_place(extractor):
+    results = extractor.extract_all(pandas.Series([float("nan"), GUERRILLAS]))
+    assert [bool(result.templates) for result in results] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "given", [GUERRILLAS, Path("a.txt"), {"a": GUERRILLAS}, pandas.DataFrame({"text": ["x"]})]
+)
+def test_what_is_not_several_stories_is_refused_at_once(extractor, given):
+    with pytest.raises(cascade.InputError, match="Expected several stories"):
+        extractor.extract_all(given)
+
+
+def test_a_policy_may_return_a_list_of_templates_but_no_other(extractor):
+    def extracted(answer):
+        policy = SimpleNamespace(merge=lambda schema, templates, text: answer(templates))
+        return cascade.Extractor(extractor.domain, policy).extract(GUERRILLAS)
+
+    assert extracted(list).events
+    with pytest.raises(cascade.InputError, match="must return a Merged"):
+        extracted(lambda templates: None)

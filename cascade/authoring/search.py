@@ -23,7 +23,7 @@ from cascade.language.resolver import Resolver
 from cascade.language.sources import DOMAIN, PHASES, Statement
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
 from cascade.plurals import counted
-from cascade.story import Story
+from cascade.story import Story, as_stories
 from cascade.text.spelling import single_spaced
 from cascade.triggers import Triggers
 
@@ -106,8 +106,7 @@ class Search:
 
     def hits(self, stories: Iterable[str | Story], *, skip: bool = True) -> Iterator[Hit]:
         """`skip` passes over text that lacks the pattern's words, which changes no result."""
-        for given in stories:
-            story = Story(given) if isinstance(given, str) else given
+        for story in as_stories(stories):
             if not skip or self._triggers.possible(story.text):
                 yield from self._in_story(story, skip)
 

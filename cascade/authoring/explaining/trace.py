@@ -8,13 +8,13 @@ from cascade.authoring.explaining.wording import Wording
 from cascade.engine.clauses import Match
 from cascade.extractor import Extractor
 from cascade.grammar import DomainRule
-from cascade.story import Story
+from cascade.story import Story, as_story
 from merger import Fill, Source, Template, Text
 
 
 class Trace:
     def __init__(self, extractor: Extractor, story: str | Story) -> None:
-        story = Story(story) if isinstance(story, str) else story
+        story = as_story(story)
         self.policy = extractor.policy
         self.grammar = extractor.domain.grammar
         self.candidates: bool = getattr(self.policy, "takes_candidates", False)
