@@ -52,6 +52,7 @@ class CeafMetric:
             raise InputError(f"CEAF-REE needs [muc.roles], which '{domain.name}' does not have.")
         self._layout = slots.layout_of(domain)
         self._roles = dict(self._layout.roles)
+        self.schema = domain.schema
         self.signature = f"metric:ceaf-ree|domain:{domain.name}|roles:{','.join(self._roles)}"
         self.rows: Sequence[Sequence[str]] = [list(self._roles), [ALL_TEMPLATES]]
 

@@ -12,7 +12,7 @@ from attrs import frozen
 from cascade.errors import Problem
 from cascade.scoring.verdicts import StoryScore
 from cascade.text.spelling import plain
-from merger import Tally, Template
+from merger import Schema, Tally, Template
 
 Answer = TypeVar("Answer")
 """One story's key or response, in whatever form a metric finds quickest to compare."""
@@ -35,6 +35,10 @@ class Answers(Generic[Answer]):
 
 
 class Metric(Protocol[Answer]):
+    @property
+    def schema(self) -> Schema:
+        """The domain's."""
+
     @property
     def signature(self) -> str:
         """The metric's name and every setting that bears on a score, as `name:value|...`."""

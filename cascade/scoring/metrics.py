@@ -84,5 +84,13 @@ def read_response(metric: Metric[Any], response: Response) -> Answers[Any]:
     for story, its in events:
         if story in stories:
             raise InputError(f"The response has two stories with the id '{story}'.", place)
+        if lacking := _types(its) - metric.schema.types.keys():
+            message = f"The response has the type {min(lacking)}, which the domain's schema lacks."
+            raise InputError(f"{message} Is it from another domain?", place)
         stories[story] = metric.answer(its)
     return Answers(stories)
+
+
+def _types(events: Sequence[Template]) -> set[str]:
+    inner = (fill.value for event in events for _, fill in event.walk())
+    return {each.type for each in (*events, *inner) if isinstance(each, Template)}

@@ -66,3 +66,24 @@ def test_counts(tmp_path, response, counts):
 def test_mistakes_in_the_manifest(table, words):
     with pytest.raises(cascade.InputError, match=f"domain.toml: .*{words}"):
         ObjectMetric(evolve(load_domain("succession"), muc=table))
+
+
+@pytest.mark.parametrize(
+    ("key", "warning"),
+    [
+        (RESPONSE.replace("POST", "POSTS"), "lacks SUCCESSION_EVENT.POSTS, so it is not scored"),
+        (RESPONSE.replace("ORGANIZATION", "FIRM"), "lacks these types: FIRM."),
+        ('<DEAL-1-1> :=\n    BUYER: "Acme"\n', "DEAL. Is this another domain's"),
+    ],
+)
+def test_what_the_schema_lacks_is_warned_of(tmp_path, key, warning):
+    (tmp_path / "key").write_text(key)
+    [problem] = cascade.score("succession", tmp_path / "key", []).warnings
+    assert warning in problem.message
+
+
+def test_another_domains_results_are_refused(tmp_path):
+    (tmp_path / "key").write_text(KEY)
+    result = cascade.load("acquisitions", "baseline").extract("Acme Corp acquired Bolt Inc.")
+    with pytest.raises(cascade.InputError, match="type ACQUISITION"):
+        cascade.score("succession", tmp_path / "key", [result])

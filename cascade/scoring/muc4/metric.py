@@ -29,6 +29,7 @@ _KINDS = {"SET FILLS ONLY": "set", "STRING FILLS ONLY": "string"}
 
 class SlotMetric:
     def __init__(self, domain: Domain) -> None:
+        self.schema = domain.schema
         self._layout = layout = layout_of(domain)
         self._mapper = Mapper(layout)
         self._slots = [_row(slot.name) for slot in layout.slots]

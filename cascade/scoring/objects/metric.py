@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from cascade.domain import Domain
+from cascade.errors import Place, Problem, suggestion
 from cascade.formats.objects import ROOT, LinkedObject, ObjectEntry, linked, read, written
 from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
 from cascade.scoring.objects.alignment import Alignment
@@ -20,7 +21,7 @@ from merger import Tally, Template
 class ObjectMetric:
     def __init__(self, domain: Domain, slots: Iterable[str] | None = None) -> None:
         """`slots`, each as `TYPE.SLOT`, are scored in place of those that the manifest lists."""
-        self._schema = domain.schema
+        self.schema = domain.schema
         self._settings = Settings(domain, slots)
         self._met: dict[str, None] = {}
         self.signature = f"metric:objects|domain:{domain.name}|{self._settings.signature}"
@@ -37,10 +38,29 @@ class ObjectMetric:
     def read(self, path: str | os.PathLike[str], *, is_key: bool) -> Answers[Graph]:
         file = read(path, is_key=is_key)
         stories = {story: self._graph(objects) for story, objects in file.stories.items()}
-        return Answers(stories, file.warnings)
+        place = Place(os.fspath(path))
+        strange = [Problem(message, place) for message in self._undeclared(stories.values())]
+        return Answers(stories, [*file.warnings, *strange])
+
+    def _undeclared(self, graphs: Collection[Graph]) -> Iterator[str]:
+        known = {ROOT, *map(str.upper, self.schema.types)}
+        types = {kind for each in graphs for kind in each.types}
+        if lacking := sorted(types - known):
+            advice = " Is this another domain's file?" if types & known <= {ROOT} else ""
+            yield f"The domain's schema lacks these types: {', '.join(lacking)}.{advice}"
+        declared = self._settings.declared
+        rows = {row for each in graphs for node in each.nodes for row in node.fields}
+        for row in sorted(rows.difference(declared)):
+            kind, _, slot = row.partition(".")
+            if kind in known:
+                its = [each.partition(".")[2] for each in declared if each.startswith(f"{kind}.")]
+                fate = (
+                    "no rule can fill it" if self._settings.is_scored(row) else "it is not scored"
+                )
+                yield f"The domain's schema lacks {row}, so {fate}.{suggestion(slot, its)}"
 
     def answer(self, events: Sequence[Template]) -> Graph:
-        return self._graph(linked(events, self._schema))
+        return self._graph(linked(events, self.schema))
 
     def strings(self, key: Graph) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
