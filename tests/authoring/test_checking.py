@@ -125,3 +125,9 @@ def test_matches_and_precision(tmp_path):
     extractor = d.load(tmp_path, BASE, files)
     [row] = rule_yields(extractor, [tmp_path / "a.txt"], [tmp_path / "a.key"]).rules
     assert (row.rule, row.matches, row.stories, row.fills, row.precision) == ("named", 2, 1, 2, 0.5)
+
+
+def test_rules_that_were_saved_as_text_are_missed(tmp_path):
+    found = check(d.write(tmp_path, "template T v: text", {"more.grammar.txt": BASE}))
+    shown = "\n".join(found.lines())
+    assert "No domain rule" in shown and "rename it to 'more.grammar'" in shown

@@ -146,3 +146,9 @@ def test_a_template_that_the_policy_discards(folder):
 def test_an_unknown_rule(extractor):
     with pytest.raises(InputError, match="Did you mean 'recall'"):
         RuleExplainer(extractor, "recal")
+
+
+def test_the_account_says_when_a_match_is_too_late(extractor):
+    account = explain(extractor, "Acme Corp. sold toasters. Bolt Inc. sold kettles.")
+    first, second = (line for line in account if "]lead" in line)
+    assert first.endswith("]lead") and second.endswith("(not used: past the rule's `within 1`)")

@@ -53,7 +53,8 @@ def test_a_schema_from_keys(tmp_path):
     }
     assert schema.types["BUS"].parent == schema.types["BOAT"].parent == "BY"
     assert list(schema.sets["State"].parents) == ["ON TIME"]
-    assert list(check(tmp_path).lines()) == ["0 errors, 0 warnings."]
+    warning, count = check(tmp_path).lines()
+    assert "cascade learn" in warning and count == "0 errors, 1 warning."
     assert set(cascade.score(tmp_path, key, key).stories) == {"a"}
 
 

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.command import run
 
 EXPLAIN = ["explain", "-d", "succession"]
@@ -21,6 +23,8 @@ def test_one_story_of_a_file_with_its_controls_made_inert(tmp_path):
     assert "There is no story 'c'" in run(*EXPLAIN, path, "--story", "c").stderr
 
 
-def test_a_mistyped_file_is_not_taken_for_a_story():
-    done = run(*EXPLAIN, "missing.txt")
-    assert done.returncode == 1 and "missing.txt" in done.stderr
+@pytest.mark.parametrize("path", ["missing", "My nwes/a.txt", "My news/missing"])
+def test_a_mistyped_file_is_not_taken_for_a_story(tmp_path, path):
+    (tmp_path / "My news").mkdir()
+    done = run(*EXPLAIN, path, cwd=tmp_path)
+    assert done.returncode == 1 and path in done.stderr

@@ -19,7 +19,7 @@ from cascade.language.cache import uncollected
 from cascade.language.compiler import Compiler
 from cascade.language.nodes import in_file_order
 from cascade.language.resolver import Resolver
-from cascade.locations import MANIFEST
+from cascade.locations import GRAMMAR_SUFFIX, MANIFEST
 from cascade.plurals import counted
 from cascade.policies import known_policy, lacks_model
 from cascade.scoring.metrics import metric_for
@@ -69,9 +69,23 @@ def check(domain: str | os.PathLike[str]) -> Findings:
         *rule_lints(resolver, compiler.needs),
         *literal_lints(resolver),
         *usage_lints(resolver, loaded),
+        *_missing_rules(resolver, folder),
     ]
     own = [lint for lint in lints if lint.place and is_own(lint.place, loaded)]
     return Findings(errors, sorted(own, key=in_file_order), loaded)
+
+
+def _missing_rules(resolver: Resolver, folder: Path) -> Iterator[Problem]:
+    # Notepad adds this suffix, and Windows hides it.
+    for file in folder.glob(f"*{GRAMMAR_SUFFIX}.txt"):
+        message = f"This file is not read. If it holds rules, rename it to '{file.stem}'."
+        yield Problem(message, Place(str(file), 1, 1))
+    if not resolver.productive:
+        message = (
+            "No domain rule makes a template yet, so nothing will be found. Write one under "
+            f"'phase domain' in a {GRAMMAR_SUFFIX} file, or have some proposed by 'cascade learn'."
+        )
+        yield Problem(message, Place(str(folder / MANIFEST), 1, 1))
 
 
 def is_own(place: Place, domain: Domain) -> bool:

@@ -56,7 +56,9 @@ def _phases(trace: Trace, everything: bool) -> Iterator[str]:
             yield f"  {name:<11}{'(no change)' if shown == previous else shown}"
             previous = shown
         for match in matches:
-            yield f"  {'domain':<11}[{document.spelling(match.phrase)}]{match.rule.name}"
+            rule = match.rule
+            late = f" (not used: past the rule's `within {rule.reach}`)" * (number >= rule.reach)
+            yield f"  {'domain':<11}[{document.spelling(match.phrase)}]{rule.name}{late}"
         if not matches:
             yield f"  {'domain':<11}(no match)"
     if hidden:

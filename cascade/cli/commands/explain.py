@@ -13,6 +13,7 @@ from cascade.cli.options import DomainOption, ModelOption, PolicyOption
 from cascade.cli.output import print_lines
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, suggestion
+from cascade.formats.stories import is_named_as_stories
 from cascade.story import Story
 
 
@@ -54,11 +55,21 @@ def explain(
 
 def _stories(inputs: list[str], reading: Reading) -> Iterator[Story]:
     for given in inputs:
-        # A single word is more likely a mistyped file than a story.
-        if len(given.split()) > 1 and not os.path.exists(given):
-            yield Story(given)
-        else:
+        if _is_path(given):
             yield from reading.stories([given])
+        else:
+            yield Story(given)
+
+
+def _is_path(given: str) -> bool:
+    """A mistyped one too. A single word is more likely that than a story."""
+    return (
+        len(given.split()) < 2
+        or os.path.exists(given)
+        or os.path.isdir(os.path.dirname(given))
+        or given.endswith(("/", os.sep))
+        or is_named_as_stories(given)
+    )
 
 
 def _chosen(stories: Iterator[Story], wanted: str) -> list[Story]:
