@@ -1,6 +1,7 @@
 """The manual's commands and programs run, in a copy of the folders that they name.
 
-A block that names a file is saved there, and an `output` block is part of what was last printed.
+A block that names a file is saved there, and an `output` block is what was last printed, with
+`...` for whatever it leaves out.
 """
 
 import re
@@ -42,7 +43,8 @@ def test_a_page(tmp_path, request, page):
             (tmp_path / "example.py").write_text(block, encoding="utf-8")
             printed = run(tmp_path, "example.py")
         elif kind == "output":
-            assert block.strip() in printed
+            parts = (re.escape(part.strip()) for part in block.split("..."))
+            assert re.fullmatch(".*".join(parts), printed.strip(), re.DOTALL), printed
 
 
 def run(folder, *arguments):

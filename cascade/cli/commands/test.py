@@ -30,7 +30,9 @@ def test(
 ) -> None:
     """Run a domain's rule examples, and its keyed stories against their baseline.
 
-    Example: cascade test -d my-domain --texts news.jsonl --keys news.key --baseline news.baseline
+    The first run needs --accept, which saves the baseline. Leave it out after that.
+
+    Example: cascade test -d my-domain --texts news.jsonl --keys news.key --baseline base --accept
     """
     from cascade.regression import Suite
 
