@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,7 +17,7 @@ from cascade.scoring.ceaf import CeafMetric
 from cascade.scoring.metric import Answers, Metric
 from cascade.scoring.muc4 import SlotMetric
 from cascade.scoring.objects import ObjectMetric
-from merger import Template
+from merger import Schema, Template
 
 METRICS = ("muc", "ceaf-ree")
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -84,13 +84,18 @@ def read_response(metric: Metric[Any], response: Response) -> Answers[Any]:
     for story, its in events:
         if story in stories:
             raise InputError(f"The response has two stories with the id '{story}'.", place)
-        if lacking := _types(its) - metric.schema.types.keys():
-            message = f"The response has the type {min(lacking)}, which the domain's schema lacks."
-            raise InputError(f"{message} Is it from another domain?", place)
+        if lacking := next(_undeclared(its, metric.schema), None):
+            message = f"The response has the {lacking}, which the domain's schema lacks."
+            raise InputError(f"{message} Is it from another domain, or an older schema?", place)
         stories[story] = metric.answer(its)
     return Answers(stories)
 
 
-def _types(events: Sequence[Template]) -> set[str]:
+def _undeclared(events: Sequence[Template], schema: Schema) -> Iterator[str]:
     inner = (fill.value for event in events for _, fill in event.walk())
-    return {each.type for each in (*events, *inner) if isinstance(each, Template)}
+    for each in (*events, *(value for value in inner if isinstance(value, Template))):
+        if each.type not in schema.types:
+            yield f"type {each.type}"
+        else:
+            declared = schema.types[each.type].slots
+            yield from (f"slot {each.type}.{name}" for name in each.slots if name not in declared)

@@ -6,6 +6,7 @@ from cascade.domain import load_domain
 from cascade.scoring.metric import ALL_TEMPLATES
 from cascade.scoring.objects import ObjectMetric
 from cascade.scoring.verdicts import Counts
+from merger import Template
 
 KEY = """<TEMPLATE-1-1> :=
     CONTENT: <SUCCESSION_EVENT-1-1>
@@ -82,8 +83,12 @@ def test_what_the_schema_lacks_is_warned_of(tmp_path, key, warning):
     assert warning in problem.message
 
 
-def test_another_domains_results_are_refused(tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "lacking"), [("ACQUISITION", "type ACQUISITION"), ("PERSON", "slot PERSON.")]
+)
+def test_another_schemas_results_are_refused(tmp_path, kind, lacking):
     (tmp_path / "key").write_text(KEY)
     result = cascade.load("acquisitions", "baseline").extract("Acme Corp acquired Bolt Inc.")
-    with pytest.raises(cascade.InputError, match="type ACQUISITION"):
+    result = evolve(result, events=(Template(kind, result.events[0].slots),))
+    with pytest.raises(cascade.InputError, match=lacking):
         cascade.score("succession", tmp_path / "key", [result])
