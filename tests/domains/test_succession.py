@@ -1,6 +1,8 @@
 """The worked example is from Andrew Kehler, "Learning Embedded Discourse Mechanisms for
 Information Extraction" (1998): its passage, its bracketings and its Figures 2 to 4."""
 
+from datetime import date
+
 import pytest
 
 import cascade
@@ -224,6 +226,11 @@ def test_the_ways_of_a_wire_story(extractor, text, expected):
         "Acme Corp. CEO Ann Lee, who became chairman three years ago, spoke.",
         "Ann Lee was elected general secretary of the Dockers Union.",
         "Ann Lee resigned as president of the Association of Toy Makers Inc.",
+        "Ann Lee turned down an offer to become CEO of Acme Corp.",
+        "Acme Corp. said reports that CEO Ann Lee had resigned were false.",
+        "Will Ann Lee become CEO of Acme Corp.?",
+        "Acme Corp. scrapped plans to name Ann Lee CEO.",
+        "Acme Corp. CEO Ann Lee withdrew her resignation.",
     ],
 )
 def test_what_is_no_succession(extractor, text):
@@ -242,3 +249,66 @@ def test_an_outsider_comes_from_the_company_of_an_earlier_post(extractor, post):
     [event] = extractor.extract(text).events
     assert value(event, "succession_org.org_name") == "Acme Tools Inc."
     assert value(event, "in_and_out.other_org.org_name") == "Bolt Group"
+
+
+def move_of(extractor, text, name):
+    story = cascade.Story(id="one", text=text, date=date(2025, 3, 4))
+    [event] = extractor.extract(story).events
+    found = (fill.value for fill in event.fills("in_and_out"))
+    [move] = (move for move in found if value(move, "io_person.per_name") == name)
+    return move
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme Corp. named Ann Lee CFO. Lee joins from Bolt Inc.",
+        "Acme Corp. named Ann Lee CFO. She was previously treasurer at Bolt Inc.",
+        "Acme Corp. named Ann Lee CFO. Lee spent 12 years at Bolt Inc.",
+        "Acme Corp. named Ann Lee, a former Bolt Inc. executive, as its CFO.",
+        "Acme Corp. named Ann Lee, formerly of Bolt Inc., as CFO.",
+        "Acme Corp. hired Bolt Inc.'s Ann Lee as CFO.",
+        "Ann Lee is leaving Bolt Inc. to become CFO of Acme Corp.",
+    ],
+)
+def test_the_ways_of_giving_a_former_employer(extractor, text):
+    assert value(move_of(extractor, text, "Ann Lee"), "other_org.org_name") == "Bolt Inc."
+
+
+@pytest.mark.parametrize(
+    ("ending", "coming", "going"),
+    [
+        (".", "UNCLEAR", "UNCLEAR"),
+        (", effective March 1.", "YES", "NO"),
+        (", effective in October.", "NO", "YES"),
+        (". The change is effective immediately.", "YES", "NO"),
+        (". She starts on April 1.", "NO", "YES"),
+    ],
+)
+def test_the_day_of_a_change_says_who_is_on_the_job(extractor, ending, coming, going):
+    text = f"Acme Corp. named Ann Lee CEO, succeeding Tom Ruiz{ending}"
+    assert value(move_of(extractor, text, "Ann Lee"), "on_the_job") == coming
+    assert value(move_of(extractor, text, "Tom Ruiz"), "on_the_job") == going
+
+
+@pytest.mark.parametrize(
+    "sequel",
+    [
+        "The board named Ann Lee CEO on an interim basis.",
+        "Ann Lee will take over until a successor is found.",
+        "Ann Lee will temporarily assume his duties.",
+    ],
+)
+def test_a_stopgap_is_acting(extractor, sequel):
+    move = move_of(extractor, f"Acme Corp. CEO Tom Ruiz resigned. {sequel}", "Ann Lee")
+    assert value(move, "new_status") == "IN_ACTING"
+
+
+def test_he_is_not_a_woman(extractor):
+    text = "Acme Corp. named Ann Lee CEO, replacing Tom Ruiz. He will become chairman."
+    assert ("Tom Ruiz", "IN", "chairman", "Acme Corp.") in moves(extractor.extract(text))
+
+
+def test_a_denial_of_something_else_hides_no_change(extractor):
+    text = "Acme Corp. CEO Tom Ruiz denied wrongdoing but resigned on Monday."
+    assert moves(extractor.extract(text)) == {("Tom Ruiz", "OUT", "CEO", "Acme Corp.")}
