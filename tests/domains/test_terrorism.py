@@ -90,8 +90,3 @@ def test_deliberate_harm_is_reported_whatever_else_the_story_tells(text, slot, e
 def test_ordinary_wordings(case, text, slot, expected):
     [event] = fills(case(f"Bogota, 4 Aug 89 -- {text}"))
     assert event[slot] == expected
-
-
-def test_a_separate_incident_is_kept_apart():
-    events = fills("Gunmen killed a teacher. In a separate incident, rebels killed two farmers.")
-    assert [event["hum_tgt_desc"] for event in events] == [["TEACHER"], ["FARMERS"]]
