@@ -22,11 +22,24 @@ class _Phrase(NamedTuple):
 _Place: TypeAlias = tuple[int, int, str, _Phrase]
 """A range of tokens, and its key."""
 _UNFINISHED = _Phrase()
+LONGEST_DATELINE = 14
+"""In tokens."""
 
 
 def literal_tags(key: str) -> tuple[str, str]:
     """The tags on the last token of a literal, and on the tokens before that."""
     return f'"{key}"', f'"{key}"...'
+
+
+def _openings(words: list[str]) -> tuple[int, ...]:
+    """Which words may owe a capital to their place: the first, and the first after a dateline."""
+    first = 0 if words[0][0].isalnum() or len(words) == 1 else 1
+    for at, word in enumerate(words[: min(LONGEST_DATELINE, len(words) - 1)], 1):
+        if word[0].islower():
+            break
+        if word in ("-", "--", "\u2014"):
+            return first, at
+    return (first,)
 
 
 class Tokenizer:
@@ -56,9 +69,9 @@ class Tokenizer:
         cased = is_cased(sentence)
         table = lexicon.cased if cased else lexicon.caseless
         symbols = list(map(table.__getitem__, words))
-        opening = 0 if words[0][0].isalnum() or len(words) == 1 else 1
-        if cased:
-            symbols[opening] = lexicon.initial[words[opening]]
+        openings = _openings(words) if cased else ()
+        for at in openings:
+            symbols[at] = lexicon.initial[words[at]]
         items = list(map(Item, symbols, starts, ends))
         places = self._places(words)
         if not places:
@@ -69,7 +82,7 @@ class Tokenizer:
             if phrase.is_multiword and first >= done and stop > first + 1:
                 listed = " ".join(words[first:stop])
                 if self._is_listed[listed, not cased or listed[0].isupper()]:
-                    symbol = (lexicon.initial if cased and first == opening else table)[listed]
+                    symbol = (lexicon.initial if first in openings else table)[listed]
                     whole = Item(symbol, starts[first], ends[stop - 1])
                     covering[first:stop] = [whole] * (stop - first)
                     done = stop

@@ -40,6 +40,7 @@ FILES = {
         ('let X = unknown\nlexicon "forms.tsv"', "mice blork", ["blork"]),
         ('let X = finite\nlexicon "forms.tsv"', "go went", ["went"]),
         ("let X = initial", "Then came Lee", ["Then"]),
+        ("let X = initial", "OSLO, May 3 - Then came Lee - Bo", ["OSLO", "Then"]),
         ("let X = capitalised", "Then came Lee", ["Lee"]),
         ("let X = lowercase", "Then came Lee", ["came"]),
         ("let X = caseless", "LEE CAME", ["LEE", "CAME"]),
