@@ -231,6 +231,15 @@ def test_the_ways_of_a_wire_story(extractor, text, expected):
         "Will Ann Lee become CEO of Acme Corp.?",
         "Acme Corp. scrapped plans to name Ann Lee CEO.",
         "Acme Corp. CEO Ann Lee withdrew her resignation.",
+        "Acme Corp. CEO Ann Lee quit smoking.",
+        "Acme Corp. CEO Ann Lee will retire the Zorvan brand.",
+        "Acme Corp. CEO Ann Lee fired back at critics.",
+        "Acme Corp. CEO Ann Lee is resigned to a weak year.",
+        "Acme Corp. CEO Ann Lee resigned from the advisory council.",
+        "A fund proposed replacing Acme Corp. CEO Tom Ruiz with Ann Lee.",
+        "Shareholders voted against removing Acme Corp. CEO Tom Ruiz.",
+        "Acme Corp. ruled Tom Ruiz out as CEO.",
+        "Acme Corp. said Ann Lee will chair the board's audit committee.",
     ],
 )
 def test_what_is_no_succession(extractor, text):
@@ -312,3 +321,42 @@ def test_he_is_not_a_woman(extractor):
 def test_a_denial_of_something_else_hides_no_change(extractor):
     text = "Acme Corp. CEO Tom Ruiz denied wrongdoing but resigned on Monday."
     assert moves(extractor.extract(text)) == {("Tom Ruiz", "OUT", "CEO", "Acme Corp.")}
+
+
+@pytest.mark.parametrize(
+    ("text", "post", "company"),
+    [
+        ("Acme Corp. said Ann Lee will chair the board.", "chair", "Acme Corp."),
+        ("Acme Corp. named Ann Lee CEO, Acme Europe. CEO Tom Ruiz spoke.", "CEO", "Acme Europe"),
+        (
+            "Acme Corp. named Ann Lee CEO of its European business. CEO Tom Ruiz spoke.",
+            "CEO of its European business",
+            "Acme Corp.",
+        ),
+        (
+            "Acme Bancorp, parent of First Valley Bank, named Ann Lee president of the bank.",
+            "president",
+            "First Valley Bank",
+        ),
+        ("OSLO - Zorvan Airlines Inc. named Ann Lee CEO.", "CEO", "Zorvan Airlines Inc."),
+        ("Acme Corp. hired ex-Google executive Ann Lee as AI chief.", "AI chief", "Acme Corp."),
+    ],
+)
+def test_the_post_and_where_it_is(extractor, text, post, company):
+    assert moves(extractor.extract(text)) == {("Ann Lee", "IN", post, company)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme Corp. shake-up: Tom Ruiz out as CEO, Ann Lee in",
+        "Acme Corp. CEO Tom Ruiz quit. He'll be replaced by Ann Lee.",
+        "Acme Corp. said Ann Lee will take over as CEO from Tom Ruiz.",
+        "Acme Corp. named Ann Lee CEO. She assumes the duties of Tom Ruiz.",
+    ],
+)
+def test_the_ways_of_a_handover(extractor, text):
+    assert moves(extractor.extract(text)) == {
+        ("Tom Ruiz", "OUT", "CEO", "Acme Corp."),
+        ("Ann Lee", "IN", "CEO", "Acme Corp."),
+    }
