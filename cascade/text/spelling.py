@@ -28,6 +28,7 @@ _PLAIN = str.maketrans(
 _CASED_WORD = regex.compile(
     r"(?<![\w'.-])(?!(?:an?|the|of|as|to|in|and|for|at|on|by|with|from)\b)\p{Ll}"
 )
+_CLITICS = ("'d", "'m", "'re", "'ve", "'ll")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _MARKS = regex.compile(r"\p{Mn}+")
 _SIGN = regex.compile(r"[^\x00-\x7f\w]")
@@ -67,7 +68,8 @@ def token_key(token: str) -> str:
 
 
 def phrase_key(phrase: str) -> str:
-    if phrase.isascii() and phrase.isalpha():
+    # On its own, "'ll" would be split as if its apostrophe opened a quotation.
+    if (phrase.isascii() and phrase.isalpha()) or phrase.lower() in _CLITICS:
         return phrase.lower()
     return " ".join(map(token_key, pieces(plain(phrase))[1::2]))
 

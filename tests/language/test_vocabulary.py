@@ -28,6 +28,7 @@ FILES = {
         ('words X = file("list.txt")', "red dark blue blue comment", ["red", "dark blue"]),
         ('words X = noun(file("list.txt"))', "dark blues", ["dark blues"]),
         ("words X = Bush", "a bush or Bush or BUSH", ["Bush", "BUSH"]),
+        ('words X = "\'ll", "\'ve"', "She'll say we’ve won", ["'ll", "’ve"]),
         ("words X = café", "cafe or CAFÉ", ["cafe", "CAFÉ"]),
         ('words X = "vice president"', "a vice-president", ["vice-president"]),
         ("words X Abbreviation = corp", "a corp. or corp or", ["corp.", "corp"]),
