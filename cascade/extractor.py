@@ -38,11 +38,12 @@ class Extractor:
             return Result(story, (), (), ())
         setting = grammar.read(story.text, story.date)
         templates = grammar.templates(setting, candidates=candidates)
+        text = setting.document.as_read
         if isinstance(self.policy, WrapUp) and self.policy.raters:
             offered = contenders(grammar, setting, templates)
-            merged = self.policy.merge(grammar.schema, templates, story.text, offered)
+            merged = self.policy.merge(grammar.schema, templates, text, offered)
         else:
-            merged = _merged(self.policy.merge(grammar.schema, templates, story.text))
+            merged = _merged(self.policy.merge(grammar.schema, templates, text))
         events = grammar.events(setting, merged.templates)
         return Result(story, merged.templates, merged.decisions, events, merged.rulings)
 

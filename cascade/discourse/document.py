@@ -51,6 +51,11 @@ class Document:
         self._mentions: dict[int, list[Item]] = {}
         self._largest: dict[Item, dict[Item, Item]] = {}
 
+    @property
+    def as_read(self) -> str:
+        """The original text with spaces in place of what is not read, so that offsets hold."""
+        return self.original[len(self.unread) :].rjust(len(self.original))
+
     def tokens(self, sentence: int) -> list[Item]:
         start, end, _ = self.sentences[sentence]
         return self.analyser.tokenizer.tokens(self._cased, start, end)

@@ -26,8 +26,9 @@ def export_merges(domain: Domain, stories: Iterable[Story], path: Path) -> int:
     written = 0
     with write_atomically(path) as stream:
         for story in stories:
-            templates = domain.grammar.templates(domain.grammar.read(story.text, story.date))
-            workspace, attempts = Workspace(domain.schema, templates, story.text), Attempts()
+            setting = domain.grammar.read(story.text, story.date)
+            templates, attempts = domain.grammar.templates(setting), Attempts()
+            workspace = Workspace(domain.schema, templates, setting.document.as_read)
             merge_in_order(workspace, None, attempts)
             for earlier, later, outcome in attempts:
                 if not isinstance(outcome, Clash):

@@ -72,12 +72,13 @@ class Discourse:
 
     @cached_property
     def _story(self) -> frozenset[str]:
-        lead = (f"lead:{word}" for word in words_of(self.text[:LEAD]))
-        return frozenset([*lead, *at_least("length", len(self.text), (600, 1200, 2400, 4800))])
+        text = self.text.lstrip()
+        lead = (f"lead:{word}" for word in words_of(text[:LEAD]))
+        return frozenset([*lead, *at_least("length", len(text), (600, 1200, 2400, 4800))])
 
     @cached_property
     def story_words(self) -> frozenset[str]:
-        return frozenset(f"story:{word}" for word in set(words_of(self.text[:STORY])))
+        return frozenset(f"story:{word}" for word in set(words_of(self.text.lstrip()[:STORY])))
 
     def outline(self, templates: Sequence[Template], at: int) -> set[str]:
         """What made a template, and where it stands among the others."""

@@ -89,3 +89,16 @@ def test_any_top_lines_leave_the_story_to_be_read(first_word, pieces):
     above = "".join(pieces)
     assert first_word(f"{above}\n\n{BODY}") <= len(above) + 2
     assert first_word(f"Ambit grew\n{above}") == 0 or "." in above
+
+
+def test_a_policy_does_not_see_the_headline_either():
+    seen = []
+
+    class Watcher:
+        def merge(self, schema, templates, text):
+            seen.append(text)
+            return list(templates)
+
+    story = "Ambit Corp named Ann Lee president."
+    cascade.load("succession", Watcher()).extract(f"New boss\n\n{story}")
+    assert seen == [" " * 10 + story]
