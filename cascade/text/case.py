@@ -17,6 +17,7 @@ import regex
 from cascade.locations import CASE_MODEL
 from cascade.text.case_features import OPENING, WORD, Describer, Vocabulary, odds, pooled
 from cascade.text.lexicon import Lexicon
+from cascade.text.spelling import is_cased
 
 LEAST_ODDS = -0.75
 """Under even, since a name cut short costs more facts than a needless capital does."""
@@ -66,7 +67,7 @@ def _model() -> Any:
 
 def _is_in_capitals(text: str, start: int, end: int) -> bool:
     """A few small letters, as in "McLEAN" or "1990s", make no difference."""
-    if _LOWER_CASE.search(text, start, end):
+    if _LOWER_CASE.search(text, start, end) or is_cased(text[start:end]):
         return False
     words = len(WORD.findall(text, start, end))
     return words > (1 if _FULL_STOP.match(text, start, end) else LONGEST_HEADING)

@@ -59,3 +59,9 @@ def test_offsets_hold_whatever_the_letters(names, pieces):
 def test_the_extractor_pickles_after_use(names):
     wanted = found(names, STORY.upper())
     assert found(pickle.loads(pickle.dumps(names)), STORY.upper()) == wanted != []
+
+
+def test_a_sentence_of_short_words_keeps_its_own_case(tmp_path):
+    rule = "rule r capitalised => T(v = match)"
+    extractor = d.load(tmp_path, f"restore case\ntemplate T v: text\nphase domain\n{rule}")
+    assert found(extractor, "It is up to Go Up.") == ["Go", "Up"]
