@@ -20,6 +20,7 @@ import cascade
 from cascade.domain import domain_folder
 from cascade.formats import read_stories
 from cascade.grammar import Grammar
+from cascade.locations import MODELS
 from cascade.policies import BASELINE, LEARNED
 
 CASCADE = (sys.executable, "-m", "cascade")
@@ -87,7 +88,7 @@ def texts_of(*inputs: Path) -> list[str]:
 
 def policies_of(domain: str) -> list[str]:
     """Those that a built-in domain can run as it is shipped."""
-    models = domain_folder(domain) / "models"
+    models = domain_folder(domain) / MODELS
     return [BASELINE, *(name for name in LEARNED if (models / f"{name}.json").is_file())]
 
 

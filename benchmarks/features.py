@@ -15,6 +15,7 @@ from typing import NamedTuple
 from benchmarks.bench import Bench, command_time, count_words, output_of, policies_of, texts_of
 from cascade.domain import built_in_domains, domain_folder, grammar_files
 from cascade.formats import WRITERS, read_stories
+from cascade.plurals import counted
 from cascade.policies import BASELINE, LEARNED
 
 HEADS = ("Feature", "Small input", "CLI", "Python", "Large input", "CLI", "Python")
@@ -68,7 +69,7 @@ def _cells(job: Job) -> list[str]:
 
 def _input(domain: str, texts: Path, keys: Path | str = "") -> Input:
     stories = texts_of(texts)
-    number = f"{len(stories):,} stories" if len(stories) > 1 else "1 story"
+    number = counted(len(stories), "story", "stories")
     return Input(domain, f"{number}, {count_words(stories):,} words", str(texts), str(keys))
 
 

@@ -13,21 +13,8 @@ import pytest
 import cascade
 from cascade.language import cache, compiler, parser, sources, store
 from tests import small_domain as d
+from tests.language.spread_domain import FILES, MAIN
 
-MAIN = """
-    import parts/words  # A comment.
-    template T
-        v: text
-
-    phase domain
-    rule r X
-        => T(v = match)
-    """
-FILES = {
-    "parts/words.grammar": 'words X = one, file("list.txt")\nlexicon "forms.tsv"',
-    "parts/list.txt": "two",
-    "parts/forms.tsv": "three\tX",
-}
 READER = """
 import sys, cascade
 from cascade.language import cache, store

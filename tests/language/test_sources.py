@@ -4,21 +4,7 @@ import pytest
 
 import cascade
 from tests import small_domain as d
-
-MAIN = """
-    import parts/words  # A comment.
-    template T
-        v: text
-
-    phase domain
-    rule r X
-        => T(v = match)
-    """
-FILES = {
-    "parts/words.grammar": 'words X = one, file("list.txt")\nlexicon "forms.tsv"',
-    "parts/list.txt": "two",
-    "parts/forms.tsv": "three\tX",
-}
+from tests.language.spread_domain import FILES, MAIN
 
 
 def found(folder):
