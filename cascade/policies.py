@@ -11,8 +11,9 @@ from typing import Any
 
 from cascade.domain import Domain
 from cascade.errors import InputError, Place, suggestion
-from cascade.files import read_text, write_atomically
+from cascade.files import read_text
 from cascade.locations import MANIFEST, MODELS, is_installed
+from cascade.output_files import write_atomically
 from merger import Baseline, Clustering, Gated, Policy, WrapUp
 from merger.policy import LearnedPolicy
 from merger.questions import GENERAL, NEGATION

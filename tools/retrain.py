@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from cascade import Extractor, Result
 from cascade.domain import Domain, load_domain
-from cascade.files import write_atomically
 from cascade.formats import WRITERS
+from cascade.output_files import write_atomically
 from cascade.policies import BASELINE, model_path, write_model
 from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.statistics import interval

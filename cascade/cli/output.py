@@ -15,8 +15,9 @@ import typer
 
 from cascade.cli.windows import is_closed_pipe
 from cascade.errors import InputError, Place
-from cascade.files import is_gzipped, write_atomically
+from cascade.files import is_gzipped
 from cascade.formats.escapes import inert
+from cascade.output_files import write_atomically
 
 
 def open_output(path: Path | None) -> AbstractContextManager[TextIO]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from attrs import frozen
 
 from cascade.errors import StoryError
-from cascade.files import write_atomically, writing
+from cascade.output_files import write_atomically, writing
 
 MANIFEST = "_manifest.json"
 UNFINISHED = ".unfinished"

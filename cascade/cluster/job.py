@@ -22,9 +22,9 @@ from cascade.cluster.folder import partial_name
 from cascade.cluster.shards import Content, Shard, stories_of, survey
 from cascade.errors import CascadeError, InputError, Place, StoryError
 from cascade.extractor import Extractor, pieces, sound
-from cascade.files import write_atomically, writing
 from cascade.formats.writers import Format
 from cascade.language import store
+from cascade.output_files import write_atomically, writing
 
 # An extractor builds its automata as it goes, so threads must not share one.
 _loaded = threading.local()

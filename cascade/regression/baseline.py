@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import get_args
 
 from cascade.errors import InputError, Place
-from cascade.files import read_text, write_atomically
+from cascade.files import read_text
+from cascade.output_files import write_atomically
 from cascade.regression.fills import UNSCORED, Line
 from cascade.scoring.verdicts import Outcome
 

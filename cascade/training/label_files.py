@@ -8,8 +8,9 @@ from pathlib import Path
 
 from cascade.domain import Domain
 from cascade.errors import InputError, Place
-from cascade.files import read_text, write_atomically
+from cascade.files import read_text
 from cascade.formats.escapes import inert
+from cascade.output_files import write_atomically
 from cascade.story import Story
 from cascade.text.spelling import single_spaced
 from merger import Template

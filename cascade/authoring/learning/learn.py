@@ -14,8 +14,8 @@ from cascade.authoring.learning.writing import drafts, grammar_text, routes
 from cascade.domain import grammar_files, load_domain
 from cascade.errors import InputError
 from cascade.examples import check_example
-from cascade.files import write_atomically
 from cascade.formats.stories import Input
+from cascade.output_files import write_atomically
 from cascade.plurals import counted
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
