@@ -15,7 +15,7 @@ from cascade.errors import InputError, Place, suggestion
 from cascade.files import read_text
 from cascade.grammar import Grammar
 from cascade.language.cache import load_grammar
-from cascade.locations import DOMAINS, GRAMMAR_SUFFIX, MANIFEST
+from cascade.locations import DOMAINS, GRAMMAR_SUFFIX, MANIFEST, OUT_OF_BOUNDS, may_read
 from merger import Schema
 
 FORMAT = 1
@@ -57,7 +57,7 @@ def load_domain(domain: str | os.PathLike[str] | Domain) -> Domain:
         return domain
     folder = domain_folder(domain)
     manifest = read_manifest(folder / MANIFEST)
-    return domain_from(folder, manifest, load_grammar(required_files(folder)))
+    return domain_from(folder, manifest, load_grammar(folder, required_files(folder)))
 
 
 def required_files(folder: Path) -> list[Path]:
@@ -81,7 +81,14 @@ def domain_from(folder: Path, manifest: Mapping[str, Any], grammar: Grammar) -> 
 def grammar_files(folder: Path) -> list[Path]:
     files = (f for f in folder.glob(f"*{GRAMMAR_SUFFIX}") if not f.name.startswith("."))
     # Paths themselves sort without regard to case on Windows, which would reorder the rules.
-    return sorted(files, key=str)
+    return [own_file(folder, file) for file in sorted(files, key=str)]
+
+
+def own_file(folder: Path, path: Path) -> Path:
+    """A path in a domain's folder, which is refused if it is a link to somewhere else."""
+    if not may_read(folder, path):
+        raise InputError(f"This link {OUT_OF_BOUNDS}", Place(str(path)))
+    return path
 
 
 def domain_folder(domain: str | os.PathLike[str]) -> Path:
@@ -97,7 +104,7 @@ def domain_folder(domain: str | os.PathLike[str]) -> Path:
 def read_manifest(path: Path) -> dict[str, Any]:
     place = Place(str(path))
     try:
-        manifest = tomllib.loads(read_text(path))
+        manifest = tomllib.loads(read_text(own_file(path.parent, path)))
     except (ValueError, RecursionError) as error:
         # Before Python 3.14, tomllib gives the position only in its message.
         if at := re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", reason := str(error)):

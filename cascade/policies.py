@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from cascade.domain import Domain
+from cascade.domain import Domain, own_file
 from cascade.errors import InputError, Place, suggestion
 from cascade.files import read_text
 from cascade.locations import MANIFEST, MODELS, is_installed
@@ -42,7 +42,7 @@ def known_policy(name: str, place: Place | None = None) -> str:
 
 
 def model_path(domain: Domain, name: str) -> Path:
-    return domain.folder / MODELS / f"{name}.json"
+    return own_file(domain.folder, domain.folder / MODELS / f"{name}.json")
 
 
 def lacks_model(domain: Domain, name: str) -> bool:

@@ -94,7 +94,7 @@ def news(corpora: Path) -> Iterator[str]:
 
 def trained(stories: Sequence[str]) -> dict[str, object]:
     """Whatever a classifier is given comes from other stories, as it will in use."""
-    lexicon = load_grammar([GRAMMARS / "english.grammar"]).analyser.tokenizer.lexicon
+    lexicon = load_grammar(GRAMMARS, [GRAMMARS / "english.grammar"]).analyser.tokenizer.lexicon
     splits = [split(plain(story), lexicon) for story in stories]
     texts = []
     for part in range(FOLDS):

@@ -83,10 +83,11 @@ class Search:
             advice = suggestion(phase, PHASES) or f" The phases are {', '.join(PHASES)}."
             raise InputError(f"There is no phase '{phase}'.{advice}")
         english = [GRAMMARS / f"english{GRAMMAR_SUFFIX}"]
-        files = english if domain is None else grammar_files(load_domain(domain).folder)
+        folder = GRAMMARS if domain is None else load_domain(domain).folder
+        files = english if domain is None else grammar_files(folder)
         try:
             node = _parsed(pattern)
-            resolver = _WithoutActions(files)
+            resolver = _WithoutActions(folder, files)
             with resolver.problems.noted(node):
                 resolved, _ = resolver.rule_pattern(Node("NAME", node.place, PATTERN), node)
                 if not (anchors := resolver.anchors(resolved)):

@@ -25,6 +25,7 @@ from cascade.extractor import Extractor, pieces, sound
 from cascade.formats.writers import Format
 from cascade.language import store
 from cascade.output_files import write_atomically, writing
+from cascade.versions import library_versions
 
 # An extractor builds its automata as it goes, so threads must not share one.
 _loaded = threading.local()
@@ -32,6 +33,8 @@ _loaded = threading.local()
 
 class Job(NamedTuple):
     code: str
+    versions: Mapping[str, str]
+    """Those of the client's Python and libraries, which `packed` cannot be read without."""
     digest: str
     """Of all that decides the output, other than the input."""
     packed: bytes
@@ -56,12 +59,13 @@ def pack(extractor: Extractor, format: Format) -> Job:
     # Pickles of equal things can differ, which would only cost a rerun its savings.
     model = policy.to_data() if hasattr(policy, "to_data") else pickle.dumps(policy).hex()
     notes = [
-        [_code(), format.suffix, format.notes],
+        [_code(), library_versions(), format.suffix, format.notes],
         [domain.name, domain.grammar.digest, sorted(domain.grammar.places), domain.muc],
         [type(policy).__module__, type(policy).__qualname__, model],
     ]
     digest = hashlib.sha256(json.dumps(notes, default=repr).encode()).hexdigest()
-    return Job(_code(), digest, zlib.compress(pickle.dumps((extractor, format)), 1))
+    packed = zlib.compress(pickle.dumps((extractor, format)), 1)
+    return Job(_code(), library_versions(), digest, packed)
 
 
 def part_digest(
@@ -103,6 +107,12 @@ def write_part(task: Task, job: Job) -> Outcome:
 def _unpacked(job: Job) -> tuple[Extractor, Format]:
     if job.code != _code():
         raise CascadeError("A worker has another version of Cascade. Install the same on all.")
+    for name, version in library_versions().items():
+        if version != job.versions[name]:
+            raise CascadeError(
+                f"A worker has {name} {version}, and the client has {job.versions[name]}. "
+                "Install the same on all."
+            )
     if getattr(_loaded, "digest", None) != job.digest:
         _loaded.tools = pickle.loads(zlib.decompress(job.packed))
         _loaded.digest = job.digest

@@ -1,12 +1,13 @@
 """Keeps compiled grammars between runs, in the user's own cache folder.
 
-An entry is used only if our code and every file that went into it still have the same content.
+An entry is used only if our code, its libraries and every file that went into it are unchanged.
 Any trouble with the cache means no more than compiling again.
 """
 
 from __future__ import annotations
 
 import gc
+import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -29,14 +30,16 @@ class _Compiled(NamedTuple):
     """Of those files."""
 
 
-def load_grammar(files: Sequence[Path]) -> Grammar:
-    entry = store.folder() / store.digest([], [f"{f}\0{f.resolve()}" for f in files])
+def load_grammar(folder: Path, files: Sequence[Path]) -> Grammar:
+    """The grammar of some files, which may read only from `folder` and general English."""
+    name = store.digest([], [f"{path}\0{path.resolve()}" for path in (folder, *files)])
+    entry = store.entry_path("grammars", name)
     with uncollected():
         known: _Compiled | None = None if _editing.get() else store.load(entry)
         with suppress(OSError):
-            if known and known.digest == store.digest(known.files):
+            if known and known.digest == _digest(known.files):
                 return known.grammar
-        return _compile(files, entry)
+        return _compile(folder, files, entry)
 
 
 @contextmanager
@@ -61,18 +64,23 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def _compile(files: Sequence[Path], entry: Path) -> Grammar:
+def _compile(folder: Path, files: Sequence[Path], entry: Path | None) -> Grammar:
     from cascade.language.compiler import compile_grammar
 
     started = time.time()
-    grammar, read = compile_grammar(files)
+    grammar, read = compile_grammar(folder, files)
     if not _editing.get():
         with suppress(OSError):
-            compiled = _Compiled(grammar, read, store.digest(read))
+            compiled = _Compiled(grammar, read, _digest(read))
             # Asked last: a file that has changed since we started may not be the one that we read.
             if all(_last_change(file) < started for file in read):
                 store.save(entry, compiled, MOST_ENTRIES)
     return grammar
+
+
+def _digest(files: Sequence[Path]) -> str:
+    """A link that leads somewhere new is a change, since that place may be out of bounds."""
+    return store.digest(files, [os.readlink(file) for file in files if file.is_symlink()])
 
 
 def _last_change(file: Path) -> float:

@@ -18,9 +18,11 @@ from cascade.text.case import CaseRestorer
 from cascade.triggers import Needs, Requirements, Triggers
 
 
-def compile_grammar(files: Iterable[Path]) -> tuple[Grammar, list[Path]]:
+def compile_grammar(
+    folder: Path, files: Iterable[Path], draft: str = ""
+) -> tuple[Grammar, list[Path]]:
     """The grammar, and every path that it depends on. Raises `GrammarError` with all mistakes."""
-    resolver = Resolver(files)
+    resolver = Resolver(folder, files, draft)
     return Compiler(resolver).grammar(), sorted(resolver.sources.files | resolver.sources.sought)
 
 

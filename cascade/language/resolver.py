@@ -33,10 +33,10 @@ from cascade.text import tags
 
 
 class Resolver:
-    def __init__(self, files: Iterable[Path]) -> None:
+    def __init__(self, folder: Path, files: Iterable[Path], draft: str = "") -> None:
         """Reads and resolves the files. Raises `GrammarError` with all mistakes."""
         problems = Problems()
-        sources = Sources(files, problems)
+        sources = Sources(folder, files, problems, draft)
         self.sources = sources
         self.problems = problems
         self.classes = Classes(sources, problems)

@@ -14,7 +14,7 @@ from cascade.errors import GrammarError, InputError, Place
 from cascade.files import read_text, reading
 from cascade.language.nodes import Node, Problems
 from cascade.language.parser import BROKEN, parse
-from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
+from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS, OUT_OF_BOUNDS, may_read
 
 PHASES = ("preprocess", "parse", "combine", "domain")
 DOMAIN = PHASES[-1]
@@ -23,6 +23,7 @@ MOST_GRAMMAR_BYTES = 5_000_000
 MOST_LIST_BYTES = 100_000_000
 """Of one word list or lexicon."""
 DEEPEST_IMPORT = 50
+DRAFT = "<draft>"
 _WITHIN = 4
 """The place of the `within` clause among the parts of a domain rule."""
 UNSURE = ("", 0)
@@ -39,7 +40,14 @@ class Statement:
 
 
 class Sources:
-    def __init__(self, files: Iterable[Path], problems: Problems) -> None:
+    def __init__(
+        self, folder: Path, files: Iterable[Path], problems: Problems, draft: str = ""
+    ) -> None:
+        """What the files name must lie in `folder`, the domain's own, or in general English.
+
+        `draft` is more grammar, which is in no file yet.
+        """
+        self._folder = folder
         self.statements: list[Statement] = []
         """An imported file's come before those of the file that imports it."""
         self.files: set[Path] = set()
@@ -51,6 +59,8 @@ class Sources:
         for file in files:
             with problems.noted():
                 self._load(file)
+        if draft:
+            self._add(draft, folder / DRAFT, 0)
 
     def nodes(self, *kinds: str) -> Iterator[Node]:
         return (each.node for each in self.statements if each.node.kind in kinds)
@@ -78,6 +88,9 @@ class Sources:
         except InputError:
             self._problems.lacks_a_file = True
             raise
+        self._add(text, path, depth)
+
+    def _add(self, text: str, path: Path, depth: int) -> None:
         nodes = parse(text, str(path), self._problems)
         own = []
         phase = None
@@ -122,15 +135,21 @@ class Sources:
         """Beside the file that names it, or else among the general English grammars."""
         here = Path(node.place.file)
         folders = (here.parent, GRAMMARS)
-        for path in (folder / (name + suffix) for folder in folders):
-            self.sought.add(path.absolute())
-            if os.path.isfile(path) and path != here:
-                return path
+        paths = [folder / (name + suffix) for folder in folders]
+        # Asked before whether the file is there, which a refusal must not give away.
+        if not may_read(self._folder, paths[0]):
+            raise node.mistake(f"'{name}' {OUT_OF_BOUNDS}")
+        for path in paths:
+            if may_read(self._folder, path):
+                self.sought.add(path.absolute())
+                if os.path.isfile(path) and path != here:
+                    return path
         known = (
             path.relative_to(folder).as_posix().removesuffix(suffix)
             for folder in folders
             for depth in ("*", "*/*")
             for path in folder.glob(depth + suffix)
+            if may_read(self._folder, path)
         )
         raise node.unknown("file", known, declarable=False)
 

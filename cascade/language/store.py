@@ -1,6 +1,8 @@
 """The user's cache folder, and the parts of grammars that are kept in it by their content.
 
 Entries are replaced whole and carry a checksum, so any trouble means no more than doing the work.
+An entry is a pickle, which can run code. So it is read only if it and its shelf, the folder that
+it lies in, belong to the user and are closed to everyone else.
 """
 
 from __future__ import annotations
@@ -8,6 +10,7 @@ from __future__ import annotations
 import hashlib
 import os
 import pickle
+import stat
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -16,6 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import merger
+from cascade.versions import library_versions
 
 T = TypeVar("T")
 MOST_PARTS = 400
@@ -23,12 +27,17 @@ MOST_LEXICONS = 8
 _recent: dict[str, dict[str, Any]] = {}
 
 
-def folder() -> Path:
+def entry_path(shelf: str, name: str) -> Path | None:
+    """Where an entry is kept, or `None` if the user has no folder for a cache."""
     if chosen := os.environ.get("CASCADE_CACHE"):
-        return Path(chosen)
+        return Path(chosen, shelf, name)
     from platformdirs import user_cache_path
 
-    return user_cache_path("cascade-ie", appauthor=False)
+    with suppress(RuntimeError, KeyError, OSError):
+        # With no home, some releases of platformdirs raise, and others leave "~" as it is.
+        if (folder := user_cache_path("cascade-ie", appauthor=False)).is_absolute():
+            return folder / shelf / name
+    return None
 
 
 def digest(files: Iterable[Path], notes: Iterable[str] = ()) -> str:
@@ -42,24 +51,45 @@ def digest(files: Iterable[Path], notes: Iterable[str] = ()) -> str:
 
 @cache
 def code_digest() -> str:
+    """Of all the code that makes an entry or is stored in one: ours, Python's and libraries'."""
     packages = (Path(__file__).parents[1], Path(merger.__file__).parent)
     found = [file for package in packages for file in sorted(package.rglob("*.py"))]
-    return digest([*found, Path(__file__).with_name("syntax.lark")], [sys.version])
+    syntax = Path(__file__).with_name("syntax.lark")
+    return digest([*found, syntax], [sys.version, *library_versions().values()])
 
 
-def load(entry: Path) -> Any:
-    """What `save` put in an entry, or `None` if it is absent, damaged or from other code."""
+def load(entry: Path | None) -> Any:
+    """What `save` put in an entry. `None` if it is absent, damaged, not private or out of date."""
+    if entry is None:
+        return None
     # A damaged pickle can raise anything at all.
     with suppress(Exception):
-        checksum, stored = entry.read_bytes().split(b"\n", 1)
-        if checksum == _checksum(entry, stored):
-            return pickle.loads(stored)
+        if _is_private(entry.parent.lstat()) and entry.is_file():
+            with entry.open("rb") as stream:
+                # Asked of the open file, so that it cannot be swapped for another meanwhile.
+                if _is_private(os.fstat(stream.fileno())):
+                    checksum, stored = stream.read().split(b"\n", 1)
+                    if checksum == _checksum(entry, stored):
+                        return pickle.loads(stored)
     return None
 
 
-def save(entry: Path, value: object, most: int) -> None:
+def _is_private(status: os.stat_result) -> bool:
+    """Windows has no such modes, and keeps other users out of a profile by itself."""
+    if sys.platform == "win32":
+        return True
+    return status.st_uid == os.geteuid() and not status.st_mode & (stat.S_IRWXG | stat.S_IRWXO)
+
+
+def save(entry: Path | None, value: object, most: int) -> None:
     """Writes an entry if it can, and drops all but the `most` newest in its folder."""
+    if entry is None:
+        return
     with suppress(OSError, RecursionError):
+        entry.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        entry.parent.mkdir(mode=0o700, exist_ok=True)
+        if not _is_private(entry.parent.lstat()):
+            return
         stored = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         _replace(entry, _checksum(entry, stored) + b"\n" + stored)
         entries = [each for each in os.scandir(entry.parent) if _is_digest(each.name)]
@@ -75,8 +105,6 @@ def _checksum(entry: Path, stored: bytes) -> bytes:
 def _replace(entry: Path, content: bytes) -> None:
     import tempfile
 
-    folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    entry.parent.mkdir(mode=0o700, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=entry.parent, delete=False) as draft:
         try:
             draft.write(content)
@@ -93,7 +121,7 @@ def _is_digest(name: str) -> bool:
 def kept(shelf: str, inputs: Iterable[str], make: Callable[[], T], most: int = MOST_PARTS) -> T:
     """What `make` gives, which must follow from `inputs` alone and never be changed."""
     name = digest([], [code_digest(), *inputs])
-    recent, entry = _recent.setdefault(shelf, {}), folder() / shelf / name
+    recent, entry = _recent.setdefault(shelf, {}), entry_path(shelf, name)
     value: T | None = recent.pop(name, None) or load(entry)
     if value is None:
         value = make()

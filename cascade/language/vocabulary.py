@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-import regex
-
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Alphabet
 from cascade.errors import Place
@@ -13,11 +11,13 @@ from cascade.language import store
 from cascade.language.classes import Classes
 from cascade.language.entries import Entries
 from cascade.language.nodes import Node, Problems
+from cascade.language.regular_expressions import compile_expression
 from cascade.language.sources import Sources
 from cascade.language.word_lists import Listed, listed_words, rows
 from cascade.text import tags
 from cascade.text.inflection import inflected_word, inflections
 from cascade.text.lexicon import Lexicon, Sense
+from cascade.text.shapes import Shape
 from cascade.text.spelling import phrase_key
 from cascade.text.tokens import Tokenizer, literal_tags
 
@@ -39,8 +39,8 @@ class Vocabulary:
         self._parts_of_speech = frozenset(classes.features[tags.POS])
         self._senses: dict[tuple[Tags, bool], Sense] = {}
         self._literals: set[str] = set()
-        self._shapes: dict[str, tuple[regex.Pattern[str], Tags]] = {}
-        self._guesses: list[tuple[regex.Pattern[str], Tags]] = []
+        self._shapes: dict[str, tuple[Shape, Tags]] = {}
+        self._guesses: list[tuple[Shape, Tags]] = []
         self._lemma_tags: list[tuple[str, str, Tags]] = []
         self.lexical: set[str] = set()
         """The tags that stand for particular words, as opposed to kinds of phrase."""
@@ -82,7 +82,7 @@ class Vocabulary:
 
     def shape(self, node: Node) -> str:
         tag = f"/{node.text}/"
-        self._shapes[tag] = (_expression(node), frozenset([tag]))
+        self._shapes[tag] = (_shape(node), frozenset([tag]))
         return tag
 
     def _declare(self, node: Node) -> None:
@@ -93,7 +93,7 @@ class Vocabulary:
             for listed in listed_words(node.parts[2], self._sources):
                 self._list(listed, given)
             return
-        shape = (_expression(node.parts[1]), self._classes.hierarchy.implied(given))
+        shape = (_shape(node.parts[1]), self._classes.hierarchy.implied(given))
         if node.kind == "guess":
             self._guesses.append(shape)
         else:
@@ -180,8 +180,5 @@ class Vocabulary:
         return words | dict.fromkeys(anywhere)
 
 
-def _expression(node: Node) -> regex.Pattern[str]:
-    try:
-        return regex.compile(node.text)
-    except (regex.error, ValueError, KeyError, OverflowError) as error:
-        raise node.mistake(f"Bad regular expression: {error}.") from None
+def _shape(node: Node) -> Shape:
+    return Shape(compile_expression(node), node.place)

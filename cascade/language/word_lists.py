@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from cascade.errors import Place
 from cascade.language.nodes import Node
 from cascade.language.sources import Sources
 from cascade.text import tags
 from cascade.text.spelling import phrase_key
+
+_SEPARATOR = regex.compile(r"[,;](?!\d{3}\b|\s*[\w.]+\.\s*$)\s*\w")
+"""A comma or semicolon before a word, but not that in "1,000" or before an abbreviation."""
 
 
 class Listed(NamedTuple):
@@ -56,13 +61,29 @@ def _unquoted(cell: str) -> str:
 
 
 def _checked_rows(path: Path, text: str, has_values: bool) -> list[list[str]]:
-    """A name may have a comma, but a file that needs its commas would silently match nothing."""
+    """A file that needs its commas to part its entries would silently match nothing."""
     found = list(rows(text))
     if found and all(len(cells) == 1 for _, cells in found):
-        number, (first,) = found[0]
-        place = Node("", Place(str(path), number, 0, first))
+        lines = text.splitlines()
+        places = {number: Place(str(path), number, 0, lines[number - 1]) for number, _ in found}
         if has_values:
-            raise place.mistake("No line of this table has a tab between its form and its value.")
-        if len(found) == 1 and first.count(",") + first.count(";") > 1:
-            raise place.mistake("Put each entry on a line of its own.")
+            first = Node("", places[found[0][0]])
+            raise first.mistake("No line of this table has a tab between its form and its value.")
+        if joined := _joined_entries(list(places.values())):
+            raise Node("", joined).mistake(
+                "Put each entry on a line of its own. If this is one entry, put it in quotes."
+            )
     return [cells for _, cells in found]
+
+
+def _joined_entries(lines: list[Place]) -> Place | None:
+    """The first line that seems to hold several entries.
+
+    A name may have a comma, as in "Paris, Texas". So a comma counts only between words in lower
+    case, or where most of the lines have one.
+    """
+    unquoted = [line for line in lines if not line.source_line.lstrip().startswith('"')]
+    divided = [line for line in unquoted if _SEPARATOR.search(line.source_line)]
+    if 2 * len(divided) > len(lines):
+        return divided[0]
+    return next((line for line in divided if line.source_line.islower()), None)

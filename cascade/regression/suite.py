@@ -8,6 +8,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from cascade.domain import own_file
 from cascade.errors import InputError, Place, Problem
 from cascade.examples import check_example
 from cascade.extractor import Extractor
@@ -85,7 +86,11 @@ class Suite:
         folder = extractor.domain.folder / EXAMPLES
         if bool(texts) != bool(keys) or (texts and baseline is None):
             raise InputError("Stories of your own need all of --texts, --keys and --baseline.")
-        self.baseline = Path(baseline or extractor.domain.folder / BASELINE_FILE)
+        home = extractor.domain.folder
+        self.baseline = Path(baseline or own_file(home, home / BASELINE_FILE))
+        if not texts:
+            for path in (folder, *folder.rglob("*")):
+                own_file(home, path)
         self._keyed: Keyed | None = None
         if texts or folder.is_dir():
             self._keyed = read_keyed(extractor.domain, texts or [folder], keys or [folder])

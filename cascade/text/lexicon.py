@@ -6,13 +6,11 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-import regex
-
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Alphabet, Symbol
 from cascade.memo import Memo
 from cascade.text import tags
-from cascade.text.shapes import Shapes
+from cascade.text.shapes import Shape, Shapes
 from cascade.text.spelling import phrase_key, token_key
 
 
@@ -27,7 +25,7 @@ class Sense(NamedTuple):
 
 Entry: TypeAlias = tuple[Sense, str]
 """A sense and its lemma, which is empty if it is the word itself."""
-Expressions: TypeAlias = Sequence[tuple[regex.Pattern[str], Tags]]
+Expressions: TypeAlias = Sequence[tuple[Shape, Tags]]
 
 
 class Lexicon:

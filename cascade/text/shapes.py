@@ -3,32 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import regex
+from attrs import evolve
 
+from cascade.errors import GrammarError, Place, Problem
 from cascade.memo import Memo
 
 T = TypeVar("T")
 
 LONGEST_SHAPE = 200
 """A grammar's expressions may backtrack, so they see only this many characters of a token."""
+MOST_SECONDS = 0.25
+"""The processor time that one expression may take on one token. A sound one takes microseconds."""
 _ASKS_ABSENCE = regex.compile(r"\(\?<?!|\\B")
 
 
+class Shape(NamedTuple):
+    expression: regex.Pattern[str]
+    place: Place
+
+    def matches(self, word: str, *, partial: bool = False) -> bool:
+        try:
+            return bool(self.expression.fullmatch(word, partial=partial, timeout=MOST_SECONDS))
+        except (TimeoutError, MemoryError):
+            message = (
+                f"The shape /{self.expression.pattern}/ backtracks too much on {word[:40]!r}. "
+                "Rewrite it so that a repeat can match a stretch of text in only one way."
+            )
+            # On one line, since it is given as the reason that a story failed.
+            place = evolve(self.place, source_line="")
+            raise GrammarError([Problem(message, place)]) from None
+
+
 class Shapes(Generic[T]):
-    def __init__(self, shapes: Sequence[tuple[regex.Pattern[str], T]]) -> None:
+    def __init__(self, shapes: Sequence[tuple[Shape, T]]) -> None:
         self._shapes = shapes
         self._from = Memo(self._possible)
 
     def of(self, word: str) -> list[T]:
         word = word[:LONGEST_SHAPE]
-        return [given for shape, given in self._from[word[0]] if shape.fullmatch(word)]
+        return [given for shape, given in self._from[word[0]] if shape.matches(word)]
 
-    def _possible(self, first: str) -> list[tuple[regex.Pattern[str], T]]:
+    def _possible(self, first: str) -> list[tuple[Shape, T]]:
         """A partial match rules a shape out, unless the shape asks that something be absent."""
         return [
             (shape, given)
             for shape, given in self._shapes
-            if _ASKS_ABSENCE.search(shape.pattern) or shape.fullmatch(first, partial=True)
+            if _ASKS_ABSENCE.search(shape.expression.pattern) or shape.matches(first, partial=True)
         ]

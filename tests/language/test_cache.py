@@ -11,6 +11,7 @@ from unittest.mock import Mock
 import pytest
 
 import cascade
+from cascade import locations, versions
 from cascade.language import cache, compiler, parser, sources, store
 from tests import small_domain as d
 from tests.language.spread_domain import FILES, MAIN
@@ -121,10 +122,12 @@ def test_a_read_only_cache_is_used_and_an_edit_still_noticed(folder, kept, monke
 
 def test_entries_that_are_swapped_are_not_believed(folder, tmp_path, kept):
     found(folder)
-    [first] = [entry for entry in kept.iterdir() if entry.is_file()]
+    [first] = [entry for entry in (kept / "grammars").iterdir() if entry.is_file()]
     other = domain(tmp_path / "other", "four")
     found(other)
-    [second] = [entry for entry in kept.iterdir() if entry.is_file() and entry != first]
+    [second] = [
+        entry for entry in (kept / "grammars").iterdir() if entry.is_file() and entry != first
+    ]
     shutil.copy(first, second)
     assert found(other) == ["one", "three", "four"]
 
@@ -155,6 +158,7 @@ def test_a_new_grammar_file_and_a_deleted_list_are_noticed(loaded):
 
 def test_a_new_file_that_hides_a_general_one_is_noticed(loaded, tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "GRAMMARS", tmp_path)
+    monkeypatch.setattr(locations, "GRAMMARS", tmp_path)
     (loaded / "parts/list.txt").rename(tmp_path / "list.txt")
     (loaded / "parts/forms.tsv").write_text("")
     os.utime(loaded / "parts/forms.tsv", (1, 1))
@@ -168,7 +172,7 @@ def test_a_new_file_that_hides_a_general_one_is_noticed(loaded, tmp_path, monkey
 )
 def test_a_damaged_cache_is_harmless(loaded, kept, damage):
     entries = [entry for entry in kept.rglob("*") if entry.is_file()]
-    assert {entry.parent.name for entry in entries} == {"cache", "syntax", "tags", "lexicons"}
+    assert {entry.parent.name for entry in entries} == {"grammars", "syntax", "tags", "lexicons"}
     for entry in entries:
         entry.write_bytes(damage(entry.read_bytes()))
     assert found(loaded) == ["one", "two", "three"]
@@ -191,3 +195,41 @@ def test_a_kept_lexicon_follows_the_classes(loaded):
 def test_a_cache_that_cannot_be_written_is_harmless(loaded, monkeypatch):
     monkeypatch.setenv("CASCADE_CACHE", str(loaded / "domain.toml" / "cache"))
     assert found(loaded) == ["one", "two", "three"]
+
+
+def compiles_again(folder, monkeypatch):
+    spy = Mock(wraps=compiler.compile_grammar)
+    monkeypatch.setattr(compiler, "compile_grammar", spy)
+    assert found(folder) == ["one", "two", "three"]
+    return spy.called
+
+
+@pytest.mark.parametrize("library", versions.COMPILED_WITH)
+def test_an_upgraded_library_gets_entries_of_its_own(loaded, monkeypatch, request, library):
+    assert not compiles_again(loaded, monkeypatch)
+    monkeypatch.setitem(versions.library_versions(), library, "1.0")
+    store.code_digest.cache_clear()
+    request.addfinalizer(store.code_digest.cache_clear)
+    assert compiles_again(loaded, monkeypatch)
+
+
+@pytest.mark.parametrize("opened", ["entries", "shelves", "another owner"])
+def test_an_entry_that_another_user_could_write_is_never_loaded(loaded, kept, monkeypatch, opened):
+    if opened == "another owner":
+        monkeypatch.setattr(os, "geteuid", Mock(return_value=os.geteuid() + 1))
+    else:
+        for path in kept.glob("*/*" if opened == "entries" else "*"):
+            path.chmod(0o770)
+    unpickle = Mock(wraps=pickle.loads)
+    monkeypatch.setattr(pickle, "loads", unpickle)
+    assert found(loaded) == ["one", "two", "three"]
+    unpickle.assert_not_called()
+
+
+def test_a_user_with_no_home_needs_no_cache(folder, tmp_path, monkeypatch):
+    for name in ("CASCADE_CACHE", "HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("pwd.getpwuid", Mock(side_effect=KeyError))
+    monkeypatch.chdir(tmp_path)
+    assert found(folder) == ["one", "two", "three"]
+    assert list(tmp_path.iterdir()) == [folder]

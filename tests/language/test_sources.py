@@ -34,3 +34,44 @@ def test_line_ends_and_byte_order_marks(tmp_path, mark, line_end):
         file = folder / name
         file.write_bytes(mark + file.read_bytes().replace(b"\n", line_end))
     assert found(folder) == ["one", "two", "three"]
+
+
+@pytest.fixture
+def secret(tmp_path):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private/words.grammar").write_text("hunter2")
+    return tmp_path / "private/words.grammar"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        'words W = file("../private/words.grammar")',
+        'words W = file("../private/absent.txt")',
+        'table t = file("{secret}")',
+        'lexicon "door/words.grammar"',
+        "import door/words",
+        "import ../private/words",
+    ],
+)
+def test_a_grammar_cannot_name_a_file_outside_its_domain(tmp_path, secret, statement):
+    folder = d.write(tmp_path / "domain", statement.format(secret=secret))
+    (folder / "door").symlink_to(secret.parent)
+    with pytest.raises(cascade.GrammarError, match=r"main\.grammar:1:.* out of the domain's") as e:
+        cascade.load(folder)
+    assert "hunter2" not in str(e.value)
+
+
+@pytest.mark.parametrize("name", ["more.grammar", "domain.toml", "models/tree.json"])
+def test_a_domains_own_files_cannot_be_links_out_of_it(tmp_path, secret, name):
+    folder = d.write(tmp_path / "domain", MAIN, {**FILES, name: ""})
+    (folder / name).unlink()
+    (folder / name).symlink_to(secret)
+    with pytest.raises(cascade.InputError, match="out of the domain's folder"):
+        cascade.load(folder, "tree")
+
+
+def test_a_domain_may_be_reached_by_a_link_and_use_dots_inside_itself(tmp_path):
+    files = {"parts/words.grammar": 'words X = file("../list.txt")', "list.txt": "four"}
+    (tmp_path / "link").symlink_to(d.write(tmp_path / "domain", MAIN, files))
+    assert found(tmp_path / "link") == ["four"]

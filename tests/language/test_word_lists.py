@@ -20,6 +20,7 @@ CLEAN = {"colours.txt": "red\ndark blue", "hues.tsv": "red\twarm, bright\ndark b
     [
         {},
         {"colours.txt": "red,\ndark blue,"},
+        {"colours.txt": 'red\ndark blue\nSienna, Burnt\n"teal, pale"\n1,000 greys\nHue, Inc.'},
         {"colours.txt": '"red"\r\n"dark blue"'},
         {"hues.tsv": '"red"\t"warm, bright"\t\n"dark blue"\t"cold"\t'},
     ],
@@ -34,6 +35,8 @@ def test_the_same_entries(tmp_path, saved):
     [
         ({"hues.tsv": "# Hues\nred;warm\ndark blue;cold"}, "hues.tsv:2: No line .* has a tab"),
         ({"colours.txt": "red, green, dark blue"}, "colours.txt:1: Put each entry on a line"),
+        ({"colours.txt": "red\ngreen\nteal, dark blue"}, "colours.txt:3: Put each entry"),
+        ({"colours.txt": "Red; Green\nTeal; Dark Blue"}, "colours.txt:1: Put each entry"),
     ],
 )
 def test_other_separators_are_refused(tmp_path, saved, complaint):

@@ -52,7 +52,7 @@ def check(domain: str | os.PathLike[str]) -> Findings:
         errors.append(_in_manifest(error, folder))
     try:
         with uncollected():
-            resolver = Resolver(files)
+            resolver = Resolver(folder, files)
             compiler = Compiler(resolver)
             grammar = compiler.grammar()
     except GrammarError as error:

@@ -10,7 +10,6 @@ from cascade.authoring.explaining.misses import WRONG_SORT, Aligner, Attempt, Fa
 from cascade.authoring.explaining.trace import Trace, summary
 from cascade.authoring.explaining.wording import located
 from cascade.authoring.explaining.written import WrittenRule
-from cascade.domain import grammar_files
 from cascade.engine.clauses import ClausePhase, Match
 from cascade.engine.items import Item, joined
 from cascade.engine.phrases import PhraseRule
@@ -37,7 +36,7 @@ class RuleExplainer:
 
     @cached_property
     def _written(self) -> WrittenRule:
-        return WrittenRule(grammar_files(self._extractor.domain.folder), self._name)
+        return WrittenRule(self._extractor.domain.folder, self._name)
 
     def explain(self, story: str | Story) -> Iterator[str]:
         """The lines that say where the rule fired, or else what stopped it."""

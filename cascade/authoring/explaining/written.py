@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from attrs import evolve, frozen
 
+from cascade.domain import grammar_files
 from cascade.engine import pattern as p
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node, Problems, name_and_pattern
@@ -51,9 +52,9 @@ class _Remembering(Patterns):
 
 
 class WrittenRule:
-    def __init__(self, files: Sequence[Path], name: str) -> None:
+    def __init__(self, folder: Path, name: str) -> None:
         problems = Problems()
-        sources = Sources(files, problems)
+        sources = Sources(folder, grammar_files(folder), problems)
         patterns = _Remembering(sources, problems)
         problems.stop_if_any()
         rules = map(name_and_pattern, sources.nodes("phrase_rule", "domain_rule"))

@@ -6,7 +6,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeAlias
 
 from cascade.authoring.learning.contexts import CAPTURE, Context, contexts
@@ -56,14 +55,14 @@ def comparable(text: str) -> str:
 
 
 def gather(
-    files: Sequence[Path], plain: Grammar, lessons: Sequence[Lesson], support: int
+    folder: Path, files: Sequence[Path], plain: Grammar, lessons: Sequence[Lesson], support: int
 ) -> dict[Option, Found]:
     """`files` are the domain's own, which may add words and phrases, and `plain` their grammar."""
     seen = Counter(each for lesson in lessons for each in sorted({*_contexts_of(plain, lesson)}))
     tried = [context for context, count in seen.most_common(MOST_CONTEXTS) if count >= support]
     listed = {_listed(text): quoted(text) for text in _recurring(lessons)}
     probes = {f"{_PROBE}_{number}": each for number, each in enumerate([*tried, *listed])}
-    grammar = with_text(files, "\n".join(_probe_grammar(probes, listed)))
+    grammar = with_text(folder, files, "\n".join(_probe_grammar(probes, listed)))
     found: dict[Option, Found] = defaultdict(dict)
     for number, (story, _) in enumerate(lessons):
         setting = grammar.read(story.text, story.date)
@@ -81,11 +80,9 @@ def gather(
     return found
 
 
-def with_text(files: Sequence[Path], text: str) -> Grammar:
-    with TemporaryDirectory() as folder, uncollected():
-        path = Path(folder, "learned.grammar")
-        path.write_text(text, encoding="utf-8")
-        return compile_grammar([*files, path])[0]
+def with_text(folder: Path, files: Sequence[Path], text: str) -> Grammar:
+    with uncollected():
+        return compile_grammar(folder, files, text)[0]
 
 
 def _contexts_of(grammar: Grammar, lesson: Lesson) -> Iterator[Context]:

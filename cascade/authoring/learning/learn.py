@@ -75,8 +75,8 @@ def learn(
         Lesson(story, {slot: each[slot] for slot in ways if slot in each})
         for story, each in zip(keyed.stories, strings, strict=True)
     ]
-    own = with_text(files, "import english")
-    options = gather(files, own, lessons, support)
+    own = with_text(loaded.folder, files, "import english")
+    options = gather(loaded.folder, files, own, lessons, support)
     # An entity describes itself, so a rule can only say which phrase it is.
     whole = {option: found for option, found in options.items() if option.form == NAMED}
     chosen = {
@@ -99,7 +99,7 @@ def learn(
     ]
     # A sentence can read differently without its story, so each example is tried by itself.
     offered = {each.name: each.examples for each in written}
-    trial = with_text(files, grammar_text(written, offered, preamble))
+    trial = with_text(loaded.folder, files, grammar_text(written, offered, preamble))
     passing: dict[str, Sequence[str]] = {}
     for name, its in offered.items():
         tried = zip(its, (each for each in trial.examples if each.rule == name), strict=True)
