@@ -22,6 +22,7 @@ from cascade.parallel import batched, ordered_map
 from cascade.result import Result
 from cascade.story import Story
 
+NO_STORY = "The input holds no story, so nothing was written."
 BATCH_SECONDS = 0.025
 SMALLEST_BATCH, LARGEST_BATCH = 4_000, 128_000
 
@@ -61,20 +62,34 @@ def extract_files(
     workers: int = 1,
     on_failure: OnFailure | None = None,
     watch: Callable[[Iterator[Any]], Iterable[Any]] = iter,
-) -> None:
+) -> int:
     """Write the results of the files' stories, with the same bytes for any number of workers.
 
     Failures are as in `Extractor.extract_all`. `watch` passes on an item for each story written.
+    Returns the number written, and raises `InputError` if the files hold no story.
     """
     render, join, *_ = format_for(format, extractor.domain)
+    written = 0
+
+    def counting(all_pieces: Iterable[Any]) -> Iterator[Any]:
+        nonlocal written
+        is_empty = True
+        for piece in all_pieces:
+            is_empty = False
+            written += not isinstance(piece, InputError)
+            yield piece
+        if is_empty:
+            raise InputError(NO_STORY)
+
     if workers == 1:
         stories = (story for file in files for story in file.stories())
-        join(watch(sound(pieces(extractor, render, stories), on_failure)), stream)
-        return
+        join(watch(sound(counting(pieces(extractor, render, stories)), on_failure)), stream)
+        return written
     work = partial(_render_batch, extractor, render)
     pace = _Pace()
     with closing(ordered_map(work, _batches(files, pace), workers)) as batches:
-        join(watch(sound(pace.pieces(batches), on_failure)), stream)
+        join(watch(sound(counting(pace.pieces(batches)), on_failure)), stream)
+    return written
 
 
 def _batches(files: Iterable[InputFile], pace: _Pace) -> Iterator[_Batch]:

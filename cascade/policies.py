@@ -13,7 +13,7 @@ from cascade.domain import Domain, own_file
 from cascade.errors import InputError, Place, suggestion
 from cascade.files import read_text
 from cascade.locations import MANIFEST, MODELS, is_installed
-from cascade.output_files import write_atomically
+from cascade.output_files import check_output, write_output
 from merger import Baseline, Clustering, Gated, Policy, WrapUp
 from merger.policy import LearnedPolicy
 from merger.questions import GENERAL, NEGATION
@@ -104,6 +104,7 @@ def _read_model(path: Path, domain: Domain, name: str | None) -> Policy:
 def check_writable(path: Path) -> None:
     if is_installed(path):
         raise InputError("A model is never written into the installed package. Give -o FILE.")
+    check_output(path, "model")
 
 
 def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy) -> None:
@@ -112,5 +113,5 @@ def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy) ->
         path.parent.mkdir(exist_ok=True)
     data = {"format": FORMAT, "policy": name, "domain": domain.name}
     data |= {"grammar": domain.grammar.digest, "model": policy.to_data()}
-    with write_atomically(path) as stream:
+    with write_output(path, "model") as stream:
         stream.write(json.dumps(data, separators=(",", ":")) + "\n")

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -15,36 +15,21 @@ import typer
 
 from cascade.cli.windows import is_closed_pipe
 from cascade.errors import InputError, Place
-from cascade.files import is_gzipped
 from cascade.formats.escapes import inert
-from cascade.output_files import write_atomically
-
-
-def open_output(path: Path | None) -> AbstractContextManager[TextIO]:
-    return _standard_output() if path is None or str(path) == "-" else _file(path)
+from cascade.output_files import write_output
 
 
 @contextmanager
-def _file(path: Path) -> Iterator[TextIO]:
+def open_file(path: Path, kind: str) -> Iterator[TextIO]:
     try:
-        with write_atomically(path) as stream, _packed(stream, path) as outer:
-            yield outer
+        with write_output(path, kind) as stream:
+            yield stream
     except BrokenPipeError:
         raise typer.Exit from None
 
 
-def _packed(stream: TextIO, path: Path) -> AbstractContextManager[TextIO]:
-    if not is_gzipped(path):
-        return nullcontext(stream)
-    from gzip import GzipFile
-
-    # With no name or time in it, the same results are the same bytes.
-    packed = GzipFile("", "wb", compresslevel=6, fileobj=stream.buffer, mtime=0)
-    return io.TextIOWrapper(packed, stream.encoding, stream.errors, newline="\n")
-
-
 @contextmanager
-def _standard_output() -> Iterator[TextIO]:
+def standard_output() -> Iterator[TextIO]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
@@ -59,7 +44,7 @@ def _standard_output() -> Iterator[TextIO]:
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    with open_output(None) as stream:
+    with standard_output() as stream:
         stream.writelines(inert(line.expandtabs(4)) + "\n" for line in lines)
 
 

@@ -18,7 +18,7 @@ from attrs import evolve
 
 import cascade
 import merger
-from cascade.cluster.folder import partial_name
+from cascade.cluster.folder import partial_name, seal
 from cascade.cluster.shards import Content, Shard, stories_of, survey
 from cascade.errors import CascadeError, InputError, Place, StoryError
 from cascade.extractor import Extractor, pieces, sound
@@ -98,6 +98,7 @@ def write_part(task: Task, job: Job) -> Outcome:
             if before != now:
                 raise InputError("The file changed during the run.", Place(span.file.path))
     name = partial_name(task.part.name) if failures else task.part.name
+    seal(task.part.with_name(name), draft)
     with writing(str(task.part)):
         draft.replace(task.part.with_name(name))
     failures = [StoryError(failure.id, failure.reason) for failure in failures]

@@ -19,8 +19,9 @@ from cascade.errors import CascadeError, InputError, Place, StoryError
 from cascade.extractor import Extractor
 from cascade.formats.records import Columns
 from cascade.formats.repeats import Suffixes
-from cascade.formats.stories import input_files
+from cascade.formats.stories import InputFile, input_files
 from cascade.formats.writers import Format, format_for
+from cascade.pipeline import NO_STORY
 
 
 @frozen
@@ -53,6 +54,8 @@ def extract_on_cluster(
         path = Path(given).resolve()
         if output.path.is_relative_to(path) or path.parent == output.path:
             raise InputError("The output needs a folder apart from the input.", Place(str(given)))
+    if not _has_a_story(files):
+        raise InputError(NO_STORY)
     form = format_for(format, extractor.domain)
     job = pack(extractor, form)
     with _connected(scheduler) as (client, as_completed):
@@ -74,6 +77,15 @@ def extract_on_cluster(
         warnings.warn(message, stacklevel=2)
     output.publish(names, failures)
     return Summary(tuple(Path(folder, name) for name in names), len(tasks) - len(missing), failures)
+
+
+def _has_a_story(files: Iterable[InputFile]) -> bool:
+    # The workers read these stories again, and report their warnings and failures.
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return any(True for file in files for _ in file.stories())
+        except StoryError:
+            return True
 
 
 def _tasks(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TextIO
 from attrs import evolve
 
 from cascade.domain import Domain
-from cascade.errors import InputError, suggestion
+from cascade.errors import InputError, Place, suggestion
 from cascade.files import inner_suffix
 from cascade.formats import jsonl, objects, repeats, rows, slots, spreadsheet, table
 from cascade.formats.muc_table import is_slot_form
@@ -82,7 +82,15 @@ _FORMATS: Mapping[str, Callable[[Domain], Format]] = {
     "muc": _muc,
     "html": _html,
 }
-_SUFFIXES = {".csv": "csv", ".muc": "muc", ".html": "html", ".htm": "html"}
+_SUFFIXES = {
+    "": "jsonl",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".csv": "csv",
+    ".muc": "muc",
+    ".html": "html",
+    ".htm": "html",
+}
 
 
 def known_format(name: str) -> str:
@@ -92,9 +100,13 @@ def known_format(name: str) -> str:
     return name
 
 
-def format_named_by(path: str | os.PathLike[str]) -> str:
-    """The format that an output file's suffix asks for."""
-    return _SUFFIXES.get(inner_suffix(path), "jsonl")
+def format_named_by(path: str | os.PathLike[str], default: str | None = None) -> str:
+    """The format that an output file's suffix asks for. With no default, it must name one."""
+    suffix = inner_suffix(path)
+    if name := _SUFFIXES.get(suffix, default):
+        return name
+    advice = f"Use one of {', '.join(filter(None, _SUFFIXES))}, or give --format."
+    raise InputError(f"The suffix {suffix} names no format. {advice}", Place(os.fspath(path)))
 
 
 def format_for(name: str, domain: Domain) -> Format:

@@ -8,7 +8,7 @@ from typing import get_args
 
 from cascade.errors import InputError, Place
 from cascade.files import read_text
-from cascade.output_files import write_atomically
+from cascade.output_files import write_output
 from cascade.regression.fills import UNSCORED, Line
 from cascade.scoring.verdicts import Outcome
 
@@ -19,7 +19,7 @@ _VERDICTS = (*get_args(Outcome), UNSCORED)
 
 
 def write(path: Path, stories: Mapping[str, Sequence[Line]]) -> None:
-    with write_atomically(path) as stream:
+    with write_output(path, "baseline") as stream:
         stream.write(f"{HEADING}{VERSION}\n")
         for story in sorted(stories):
             stream.write(f"\n{STORY}{story}\n")

@@ -14,7 +14,7 @@ from typing import Any
 from attrs import field, frozen
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cascade.output_files import write_atomically
+from cascade.output_files import write_output
 
 _FOLDER = Path(__file__).parent
 
@@ -24,7 +24,7 @@ class Report:
     html: str = field(repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        with write_atomically(path) as stream:
+        with write_output(path, "html") as stream:
             stream.write(self.html)
 
     def _repr_html_(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -15,6 +16,7 @@ from cascade.extractor import Extractor
 from cascade.formats.jsonl import holds_results, read_events
 from cascade.plurals import plural
 from cascade.policies import lacks_model, load_policy
+from cascade.report.offsets import fits
 from cascade.report.page import Report, render
 from cascade.report.rules import described
 from cascade.report.sheet import Data, Sheet
@@ -112,12 +114,22 @@ def _results(
         known |= {result.story.id: result for result in response}
     elif holds_results(response):
         extractor = _extractor(domain) if texts else None
+        differing = []
         for id, events in read_events(response):
             if id in known and events:
                 known[id] = evolve(known[id], events=tuple(events))
                 # A file records no merges, but a run that gives the same events has them.
                 if extractor and (again := extractor.extract(known[id].story)).events == events:
                     known[id] = again
+                elif id in texts and not fits(events, texts[id], domain):
+                    differing.append(id)
+                    known[id] = evolve(known[id], story=evolve(texts[id], text=""))
+        if differing:
+            warnings.warn(
+                "These texts differ from those that the response was extracted from, so the "
+                f"report leaves them out: {few(differing)}. Give the same texts, or extract again.",
+                stacklevel=3,
+            )
     return [known[id] for id in ids]
 
 

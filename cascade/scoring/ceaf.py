@@ -16,7 +16,7 @@ from cascade.formats.jsonl import converted
 from cascade.formats.muc_table import is_slot_form
 from cascade.formats.slots.writer import numbered
 from cascade.scoring.assignment import assign
-from cascade.scoring.metric import ALL_TEMPLATES, Answers, comparable
+from cascade.scoring.metric import ALL_TEMPLATES, Answers, check_size, comparable
 from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed
 from merger import Fill, Tally, Template
 
@@ -68,12 +68,15 @@ class CeafMetric:
                 for story, records in file.messages.items()
             }
             answers = Answers(stories, file.warnings)
+        for story, events in answers.stories.items():
+            check_size(len(events), story, path)
         if is_key:
             return Answers({k: _unique(v) for k, v in answers.stories.items()}, answers.warnings)
         return answers
 
     def answer(self, events: Sequence[Template]) -> Events:
         positions = {name: index for name, index, _ in numbered(events, self._layout)}
+        check_size(len(positions))
         records = slots.records(events, self._layout)
         return [self._event(record, positions[record.id]) for record in records if record.real]
 

@@ -9,7 +9,7 @@ from typing import Generic, Protocol, TypeVar
 
 from attrs import frozen
 
-from cascade.errors import Problem
+from cascade.errors import InputError, Place, Problem
 from cascade.scoring.verdicts import StoryScore
 from cascade.text.spelling import plain
 from merger import Schema, Tally, Template
@@ -19,6 +19,19 @@ Answer = TypeVar("Answer")
 
 ALL_TEMPLATES = "ALL TEMPLATES"
 TEXT_FILTERING = "TEXT FILTERING"
+MOST_TEMPLATES = 200
+"""Of one type in one story. Aligning compares each key template with each response template."""
+
+
+def check_size(templates: int, story: str = "", path: str | os.PathLike[str] | None = None) -> None:
+    """Refuse a story that has too many templates of one type to be scored."""
+    if templates > MOST_TEMPLATES:
+        subject = f"The story {story!r}" if story else "A story"
+        raise InputError(
+            f"{subject} has {templates:,} templates of one type, and scoring takes at most "
+            f"{MOST_TEMPLATES}. Split it into shorter stories.",
+            None if path is None else Place(os.fspath(path)),
+        )
 
 
 def comparable(text: str) -> str:

@@ -87,7 +87,10 @@ def read_response(metric: Metric[Any], response: Response) -> Answers[Any]:
         if lacking := next(_undeclared(its, metric.schema), None):
             message = f"The response has the {lacking}, which the domain's schema lacks."
             raise InputError(f"{message} Is it from another domain, or an older schema?", place)
-        stories[story] = metric.answer(its)
+        try:
+            stories[story] = metric.answer(its)
+        except InputError as error:
+            raise InputError(f"Cannot score {story!r}. {error}", place) from None
     return Answers(stories)
 
 

@@ -10,7 +10,7 @@ from cascade.domain import Domain
 from cascade.errors import InputError, Place
 from cascade.files import read_text
 from cascade.formats.escapes import inert
-from cascade.output_files import write_atomically
+from cascade.output_files import write_output
 from cascade.story import Story
 from cascade.text.spelling import single_spaced
 from merger import Template
@@ -22,11 +22,10 @@ from merger.workspace import Workspace
 
 def export_merges(domain: Domain, stories: Iterable[Story], path: Path) -> int:
     """Write each merge that the baseline makes, and say how many there were."""
-    if path.exists():
-        raise InputError("This file may hold your labels, so it is not replaced.", Place(str(path)))
-    written = 0
-    with write_atomically(path) as stream:
+    written = read = 0
+    with write_output(path, "labels") as stream:
         for story in stories:
+            read += 1
             setting = domain.grammar.read(story.text, story.date)
             templates, attempts = domain.grammar.templates(setting), Attempts()
             workspace = Workspace(domain.schema, templates, setting.document.as_read)
@@ -42,6 +41,8 @@ def export_merges(domain: Domain, stories: Iterable[Story], path: Path) -> int:
                     }
                     stream.write(inert(json.dumps(line, ensure_ascii=False)) + "\n")
                     written += 1
+        if not read:
+            raise InputError("The texts hold no story, so nothing was written.")
     return written
 
 

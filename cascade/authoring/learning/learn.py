@@ -15,7 +15,7 @@ from cascade.domain import grammar_files, load_domain
 from cascade.errors import InputError
 from cascade.examples import check_example
 from cascade.formats.stories import Input
-from cascade.output_files import write_atomically
+from cascade.output_files import write_output
 from cascade.plurals import counted
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
@@ -35,7 +35,7 @@ class Learned:
     warnings: Sequence[str]
 
     def save(self, path: PathLike) -> None:
-        with write_atomically(path) as stream:
+        with write_output(path, "grammar") as stream:
             stream.write(self.text)
 
     def lines(self) -> Iterator[str]:

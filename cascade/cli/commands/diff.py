@@ -17,6 +17,8 @@ from cascade.cli.options import (
 from cascade.cli.output import print_json, print_lines, warn
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError
+from cascade.formats import read_stories
+from cascade.output_files import check_output
 
 
 @reads_stories
@@ -36,10 +38,14 @@ def diff(
     Example: cascade diff -d succession news.key old.muc new.muc
     """
     from cascade.scoring import report
+    from cascade.scoring.metrics import key_files
 
     if texts and html is None:
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
-    stories = reading.stories(texts)
+    files = reading.files(texts)
+    if html is not None:
+        check_output(html, "html", [*key_files(key), before, after, *(file.path for file in files)])
+    stories = read_stories(*files)
     result = cascade.diff(domain, key, before, after, metric)
     warn(dict.fromkeys([*report.warnings(result.before), *report.warnings(result.after)]))
     if html is not None:

@@ -9,13 +9,14 @@ from typer import Argument, BadParameter, Exit, Option
 
 import cascade
 from cascade.cli.options import DomainOption, ModelOption, PolicyOption
-from cascade.cli.output import open_output, warn
+from cascade.cli.output import open_file, standard_output, warn
 from cascade.cli.progress import progress
 from cascade.cli.reading import Reading, reads_stories
-from cascade.errors import InputError, Place, StoryError
+from cascade.errors import StoryError
 from cascade.formats import WRITERS
 from cascade.formats.escapes import inert
 from cascade.formats.writers import format_named_by, known_format
+from cascade.output_files import check_output
 from cascade.pipeline import extract_files
 from cascade.plurals import counted
 
@@ -48,7 +49,7 @@ def extract(
     ] = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="PATH", help="Replaced only if the run reaches its end."),
+        Option("--output", "-o", metavar="PATH", help="Replaces only earlier results, at the end."),
     ] = None,
 ) -> None:
     """Extract a domain's events from stories.
@@ -72,13 +73,21 @@ def extract(
         if shard_size:
             raise BadParameter("--shard-size needs --scheduler.")
         files = reading.files(inputs)
-        if output and output.is_file() and any(file.is_at(output) for file in files):
-            raise InputError("The output would replace this input.", Place(str(output)))
+        if output is None or str(output) == "-":
+            output, destination = None, standard_output()
+            format = format or ("table" if sys.stdout.isatty() else "jsonl")
+        else:
+            sources = [*inputs, *(file.path for file in files), model]
+            check_output(output, format or format_named_by(output, "jsonl"), sources)
+            format = format or format_named_by(output)
+            destination = open_file(output, format)
         extractor = cascade.load(domain, policy=policy, model=model)
         # Results that scroll past show progress already, and a bar would garble them.
-        with open_output(output) as stream, progress("stories", not stream.isatty()) as watch:
-            format = format or ("table" if stream.isatty() else format_named_by(output or ""))
-            extract_files(extractor, files, stream, format, workers, report, watch)
+        with destination as stream, progress("stories", not stream.isatty()) as watch:
+            written = extract_files(extractor, files, stream, format, workers, report, watch)
+            if output and not written:
+                warn([f"Every story failed, so {output} was not written."])
+                raise Exit(STORIES_FAILED)
     else:
         import logging
 

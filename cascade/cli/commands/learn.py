@@ -9,6 +9,7 @@ from cascade.cli.options import DomainOption, KeysOption, TextsOption
 from cascade.cli.output import print_lines, warn
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, Place
+from cascade.output_files import check_output
 
 
 @reads_stories
@@ -27,7 +28,7 @@ def learn(
     precision: Annotated[
         float, Option(min=0, max=1, help="The lowest share of right fills among those.")
     ] = 0.2,
-    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace rules learned earlier.")] = False,
 ) -> None:
     """Propose rules from texts and keys, as a grammar file.
 
@@ -42,6 +43,7 @@ def learn(
     path = output or load_domain(domain).folder / library.LEARNED
     if is_installed(path):
         raise InputError("Rules are never written into the installed package. Give -o FILE.")
+    check_output(path, "grammar")
     if path.is_file() and not force:
         raise InputError("This file exists. Give --force to replace it.", Place(str(path)))
     learned = library.learn(

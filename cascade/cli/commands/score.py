@@ -17,6 +17,8 @@ from cascade.cli.options import (
 from cascade.cli.output import print_json, print_lines, warn
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, suggestion
+from cascade.formats import read_stories
+from cascade.output_files import check_output
 
 
 @reads_stories
@@ -48,10 +50,14 @@ def score(
     Example: cascade score -d terrorism key-tst1.v7 response.muc --errors
     """
     from cascade.scoring import report
+    from cascade.scoring.metrics import key_files
 
     if texts and html is None:
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
-    stories = reading.stories(texts)
+    files = reading.files(texts)
+    if html is not None:
+        check_output(html, "html", [*key_files(key), response, *(file.path for file in files)])
+    stories = read_stories(*files)
     result = cascade.score(domain, key, response, metric, slots.split(",") if slots else None)
     if story is not None and story not in result.stories:
         raise InputError(f"There is no story '{story}'.{suggestion(story, result.stories)}")

@@ -11,7 +11,7 @@ from cascade.domain import Domain
 from cascade.formats.slots import Record, SlotLayout, layout_of, read
 from cascade.formats.slots.values import atoms
 from cascade.formats.slots.writer import lines, numbered
-from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
+from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers, check_size
 from cascade.scoring.muc4.mapping import Candidate, Mapper, Message, PairScore
 from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed
 from merger import Tally, Template
@@ -51,6 +51,8 @@ class SlotMetric:
 
     def read(self, path: str | os.PathLike[str], *, is_key: bool) -> Answers[Message]:
         file = read(path, self._layout, is_key=is_key)
+        for story, records in file.messages.items():
+            check_size(len(records), story, path)
         stories = {
             story: Message.of([self._candidate(record) for record in records])
             for story, records in file.messages.items()
@@ -63,6 +65,7 @@ class SlotMetric:
             Candidate(name, True, False, content(lines(event, layout)), event, index)
             for name, index, event in numbered(events, layout)
         ]
+        check_size(len(templates))
         return Message.of(templates or [self._mapper.nobody])
 
     def strings(self, key: Message) -> dict[str, set[str]]:

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from cascade.domain import Domain
 from cascade.errors import Place, Problem, suggestion
 from cascade.formats.objects import ROOT, LinkedObject, ObjectEntry, linked, read, written
-from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers
+from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers, check_size
 from cascade.scoring.objects.alignment import Alignment
 from cascade.scoring.objects.graph import EMPTY, Field, Graph, ObjectNode, graph
 from cascade.scoring.objects.settings import Settings
@@ -37,7 +37,9 @@ class ObjectMetric:
 
     def read(self, path: str | os.PathLike[str], *, is_key: bool) -> Answers[Graph]:
         file = read(path, is_key=is_key)
-        stories = {story: self._graph(objects) for story, objects in file.stories.items()}
+        stories = {
+            story: self._graph(objects, story, path) for story, objects in file.stories.items()
+        }
         place = Place(os.fspath(path))
         strange = [Problem(message, place) for message in self._undeclared(stories.values())]
         return Answers(stories, [*file.warnings, *strange])
@@ -98,7 +100,13 @@ class ObjectMetric:
         rows[TEXT_FILTERING] = _filtering(key, response)
         return StoryScore(story, total.tally, rows, pairings)
 
-    def _graph(self, objects: Sequence[LinkedObject]) -> Graph:
+    def _graph(
+        self,
+        objects: Sequence[LinkedObject],
+        story: str = "",
+        path: str | os.PathLike[str] | None = None,
+    ) -> Graph:
+        check_size(max(Counter(one.type for one in objects).values(), default=0), story, path)
         made = graph(objects, self._settings)
         if not self._settings.listed:
             self._met.update({row: None for node in made.nodes for row in node.fields})
