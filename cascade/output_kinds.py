@@ -82,7 +82,7 @@ KINDS: Mapping[str, Kind] = {
     "grammar": Kind("a grammar of learned rules", partial(_starts_with, "# Learned from ")),
     "baseline": Kind("a baseline", partial(_starts_with, "cascade baseline ")),
     # A person fills in exported merges, so no run can make that file again.
-    "labels": Kind("to be replaced, as it may hold your labels", lambda _: False),
+    "labels": Kind("replaced, as it may hold your labels", lambda _: False),
     "manifest": Kind(
         "the manifest of a run on a cluster",
         lambda lines: _is_object_with({"parts", "failures"}, "".join(lines)),

@@ -3,6 +3,7 @@ import os
 import shutil
 
 import pytest
+from attrs import evolve
 
 import cascade
 from cascade import report
@@ -70,7 +71,7 @@ def test_a_report_in_python_keeps_a_key(tmp_path):
 def test_redirected_standard_input_is_kept(tmp_path):
     (news := tmp_path / "news.jsonl").write_text(STORY)
     with news.open() as stream:
-        done = run(*EXTRACT, "-", "-o", news, stdin=stream)
+        done = run(*EXTRACT, "-", "-o", news, input=None, stdin=stream)
     assert "would replace this input" in done.stderr
     assert (done.returncode, news.read_text()) == (1, STORY)
 
@@ -100,8 +101,6 @@ def test_a_run_with_no_story_keeps_the_previous_output(tmp_path, workers):
 
 
 def test_a_report_leaves_out_texts_that_differ_from_those_extracted(tmp_path):
-    from attrs import evolve
-
     response = tmp_path / "response.jsonl"
     with write_output(response, "jsonl") as stream:
         extract_files(cascade.load("succession"), input_files(EXAMPLES), stream)

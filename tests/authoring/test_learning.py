@@ -65,13 +65,13 @@ def test_too_little_evidence_is_an_error(tmp_path):
 
 
 def test_the_command_keeps_an_edited_file(tmp_path):
-    small_domain.write(tmp_path, FLAT, {"learned.grammar": "# Mine."})
+    small_domain.write(tmp_path, FLAT, {"learned.grammar": "# Learned from me."})
     command = [sys.executable, "-m", "cascade", "learn", "-d", tmp_path, "--texts", *TEXTS]
     command += ["--keys", *KEYS]
     refused = subprocess.run(command, capture_output=True, text=True)
     assert refused.returncode == 1
     assert "--force" in refused.stderr
-    assert (tmp_path / "learned.grammar").read_text() == "# Mine.\n"
+    assert (tmp_path / "learned.grammar").read_text() == "# Learned from me.\n"
     subprocess.run([*command, "--force"], check=True)
     assert "rule seller_subject_of_sell" in (tmp_path / "learned.grammar").read_text()
 

@@ -7,6 +7,7 @@ import pytest
 
 from tests.command import CASCADE, run
 
+PREVIOUS = '{"id": "previous", "events": [], "templates": []}\n'
 EXTRACT = ["extract", "-d", "succession"]
 TEXT = "John Smith, 47, was named president of ABC Corp. Smith replaces Mike Jones."
 
@@ -65,11 +66,11 @@ def test_the_output_cannot_replace_an_input(news):
 
 def test_bad_input_is_named_and_spares_the_previous_output(news, tmp_path):
     news.write_text(news.read_text() + "oops\n")
-    (tmp_path / "out").write_text("previous")
+    (tmp_path / "out").write_text(PREVIOUS)
     done = run(*EXTRACT, "-o", tmp_path / "out", news)
     assert done.returncode == 1
     assert done.stderr.startswith(f"{news}:301:1: Not JSON: Expecting value.")
-    assert (tmp_path / "out").read_text() == "previous"
+    assert (tmp_path / "out").read_text() == PREVIOUS
 
 
 @pytest.mark.parametrize(

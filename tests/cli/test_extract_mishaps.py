@@ -11,6 +11,7 @@ import pytest
 
 from tests.command import CASCADE, python, run
 
+PREVIOUS = '{"id": "previous", "events": [], "templates": []}\n'
 EXTRACT = ["extract", "-d", "succession"]
 TEXT = "John Smith, 47, was named president of ABC Corp. Smith replaces Mike Jones."
 LINE = json.dumps({"text": TEXT + " It rained." * 40}) + "\n"
@@ -34,12 +35,12 @@ def news(tmp_path):
 @pytest.fixture
 def out(tmp_path):
     (tmp_path / "results").mkdir()
-    (path := tmp_path / "results" / "out").write_text("previous")
+    (path := tmp_path / "results" / "out").write_text(PREVIOUS)
     return path
 
 
 def is_untouched(out):
-    return out.read_text() == "previous" and list(out.parent.iterdir()) == [out]
+    return out.read_text() == PREVIOUS and list(out.parent.iterdir()) == [out]
 
 
 @pytest.fixture
@@ -118,7 +119,7 @@ def test_a_killed_run_leaves_no_workers(midway, out):
     child.kill()
     # Standard error ends only when the last worker has let go of it.
     assert (len(workers), child.communicate(timeout=60)[1]) == (2, "")
-    assert out.read_text() == "previous"
+    assert out.read_text() == PREVIOUS
 
 
 @each_way

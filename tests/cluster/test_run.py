@@ -75,6 +75,12 @@ def test_a_rerun_reuses_only_what_would_come_out_the_same(address, domain, tmp_p
     assert reused(cascade.load(domain)) == 3
     min(out.glob("part-*")).unlink()
     assert reused(extractor) == 2
+    min(out.glob("part-*")).write_text("")
+    assert reused(extractor) == 2
+    (tmp_path / "blank.jsonl").write_text("\n")
+    with pytest.raises(cascade.InputError, match="no story"):
+        extract_on_cluster(extractor, [tmp_path / "blank.jsonl"], out, address)
+    assert reused(extractor) == 3
 
     before = news.stat()
     news.write_bytes(news.read_bytes().replace(b" 29 ", b" 92 "))
