@@ -15,7 +15,10 @@ from cascade.errors import InputError, Place
 
 ENCODING = "utf-8-sig"
 GZIP = ".gz"
-_NAME_THE_ENCODING = " Name the file's encoding with --encoding, such as cp1252 or utf-16."
+BLOCK = 1 << 18
+LONGEST_RECORD = 32_000_000
+"""The most that is kept of a JSON line, a web page or an e-mail, with all its markup."""
+NAME_THE_ENCODING = " Name the file's encoding with --encoding, such as cp1252 or utf-16."
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -34,12 +37,12 @@ def _text(data: bytes, file: str) -> str:
     return io.StringIO(_decode(data, file), newline=None).read()
 
 
-def _decode(data: bytes, file: str, first_line: int = 1, advice: str = "") -> str:
+def _decode(data: bytes, file: str) -> str:
     try:
         return data.decode(ENCODING)
     except UnicodeDecodeError as error:
-        line = first_line + error.object.count(b"\n", 0, error.start)
-        raise InputError(_undecodable(error, error.encoding) + advice, Place(file, line)) from None
+        line = 1 + error.object.count(b"\n", 0, error.start)
+        raise InputError(undecodable(error, error.encoding), Place(file, line)) from None
 
 
 def is_gzipped(path: str | os.PathLike[str]) -> bool:
@@ -74,44 +77,54 @@ def known_encoding(name: str | None) -> str:
     try:
         "".encode(name)
     except (LookupError, ValueError):
-        raise InputError(f"There is no text encoding '{name}'.{_NAME_THE_ENCODING}") from None
+        raise InputError(f"There is no text encoding '{name}'.{NAME_THE_ENCODING}") from None
     codec = codecs.lookup(name).name
     return ENCODING if codec == "utf-8" else codec
 
 
-def byte_lines(stream: Iterable[bytes]) -> Iterator[bytes]:
-    """A binary stream's lines, with a carriage return alone as a line end too."""
-    for data in stream:
-        if b"\r" in data:
-            yield from data.splitlines(keepends=True)
-        else:
-            yield data
+def chunks(stream: BinaryIO) -> Iterator[bytes]:
+    """A stream's bytes. From a pipe they come as soon as they arrive."""
+    buffered = cast(io.BufferedReader, stream)
+    read = buffered.read if is_gzipped(str(getattr(stream, "name", ""))) else buffered.read1
+    while chunk := read(BLOCK):
+        yield chunk
 
 
-def utf8_lines(stream: Iterable[bytes], file: str, first_line: int = 1) -> Iterator[str]:
-    """Decoded one by one, so that all the lines before a bad one are read."""
-    for number, data in enumerate(byte_lines(stream), first_line):
-        yield _decode(data, file, number, _NAME_THE_ENCODING)
+def byte_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Lines with any kind of end. One longer than `LONGEST_RECORD` is cut just past that length."""
+    unfinished: list[bytes] = []
+    size = 0
+    after_return = False
+    for chunk in chunks:
+        if after_return:
+            chunk = chunk.removeprefix(b"\n")
+        after_return = chunk.endswith(b"\r")
+        # Searching for a newline is several times as fast as `splitlines`.
+        for piece in chunk.splitlines(keepends=True) if b"\r" in chunk else io.BytesIO(chunk):
+            ends = piece.endswith((b"\n", b"\r"))
+            if ends and not size:
+                yield piece
+                continue
+            if size <= LONGEST_RECORD:
+                unfinished.append(piece)
+                size += len(piece)
+                if ends or size > LONGEST_RECORD:
+                    yield b"".join(unfinished) + (b"" if ends else b"\n")
+                    unfinished.clear()
+            if ends:
+                size = 0
+    if unfinished:
+        yield b"".join(unfinished)
 
 
-def decoded_lines(stream: BinaryIO, file: str, encoding: str) -> Iterator[str]:
-    """The lines of a file of stories, with their ends as they are. UTF-8's own mark wins."""
-    if encoding == ENCODING or cast(io.BufferedReader, stream).peek(3).startswith(codecs.BOM_UTF8):
-        yield from utf8_lines(stream, file)
-        return
-    text = io.TextIOWrapper(stream, encoding, newline="")
-    try:
-        for line in text:
-            yield line.removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise InputError(_undecodable(error, encoding) + _NAME_THE_ENCODING, Place(file)) from None
-    finally:
-        # Otherwise the wrapper would close standard input.
-        if not stream.closed:
-            text.detach()
+def first_lines(path: str | os.PathLike[str]) -> Iterator[bytes]:
+    """The lines at the start of a file, stripped, which are enough to show its format."""
+    with unpacked(path) as stream:
+        lines = stream.read(BLOCK).splitlines()
+    return (line.removeprefix(codecs.BOM_UTF8).strip() for line in lines)
 
 
-def _undecodable(error: UnicodeError, encoding: str) -> str:
+def undecodable(error: UnicodeError, encoding: str) -> str:
     if isinstance(error, UnicodeDecodeError):
         return f"Not {encoding} text (byte 0x{error.object[error.start]:02x}: {error.reason})."
     return f"Not {encoding} text ({error})."

@@ -5,7 +5,6 @@ Workers parse, extract and render. The parent only cuts the input up and writes 
 
 from __future__ import annotations
 
-import io
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,6 +15,7 @@ from typing import Any, NamedTuple, TextIO
 
 from cascade.errors import InputError
 from cascade.extractor import Extractor, OnFailure, pieces, sound, weight
+from cascade.files import byte_lines, chunks
 from cascade.formats.stories import STANDARD_INPUT, InputFile
 from cascade.formats.writers import format_for
 from cascade.parallel import batched, ordered_map
@@ -113,10 +113,9 @@ def _share(file: InputFile) -> str:
 def _cut(file: InputFile, pace: _Pace) -> Iterator[_Lines]:
     line = 1
     with file.opened() as stream:
-        while data := stream.read(pace.size):
-            data += stream.readline()
-            yield _Lines(file, line, data)
-            line += len(data.splitlines())
+        for lines in batched(byte_lines(chunks(stream)), lambda each: len(each) / pace.size, 1):
+            yield _Lines(file, line, b"".join(lines))
+            line += len(lines)
 
 
 def _render_batch(
@@ -125,7 +124,7 @@ def _render_batch(
     started = time.process_time()
     stories: Iterable[Story]
     if isinstance(batch, _Lines):
-        stories = batch.file.stories_in(io.BytesIO(batch.data), batch.first_line)
+        stories = batch.file.stories_in([batch.data], batch.first_line)
     elif isinstance(batch, InputFile):
         stories = batch.stories()
     else:

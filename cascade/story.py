@@ -49,6 +49,17 @@ class Story:
             )
 
 
+@frozen
+class OverlongStory(Story):
+    """Stands, with no text, for a story that a reader gave up on. Extracting from it fails."""
+
+    def check_length(self) -> None:
+        raise InputError(
+            f"The story '{self.id}' is too long to read: the limit is {MOST_CHARACTERS:,} "
+            "characters. Split it into shorter stories."
+        )
+
+
 def as_story(given: str | Story) -> Story:
     return given if isinstance(given, Story) else Story(given)
 
@@ -66,7 +77,7 @@ def as_stories(given: Iterable[str | Story]) -> Iterator[Story]:
     raise InputError(f"Expected several stories, not a {type(given).__name__}. {advice}")
 
 
-def _is_missing(value: object) -> bool:
+def is_missing(value: object) -> bool:
     if isinstance(value, float):
         return math.isnan(value)
     # By name, since we do not depend on pandas.
@@ -74,7 +85,7 @@ def _is_missing(value: object) -> bool:
 
 
 def _string(part: str, value: object) -> str:
-    if _is_missing(value):
+    if is_missing(value):
         return ""
     if isinstance(value, str) or (part == "id" and isinstance(value, Integral)):
         return str(value)
@@ -83,7 +94,7 @@ def _string(part: str, value: object) -> str:
 
 
 def _day(value: object) -> datetime.date | None:
-    if _is_missing(value):
+    if is_missing(value):
         return None
     if isinstance(value, datetime.date):
         return datetime.date(value.year, value.month, value.day)

@@ -32,7 +32,13 @@ class Reading(NamedTuple):
         return input_files(*inputs or (), **self._asdict())
 
     def stories(self, inputs: Iterable[str | Path] | None) -> Iterator[Story]:
-        return read_stories(*self.files(inputs))
+        """For commands that stop at a story which is past the limit."""
+        return map(_within_limit, read_stories(*self.files(inputs)))
+
+
+def _within_limit(story: Story) -> Story:
+    story.check_length()
+    return story
 
 
 def reads_stories(command: Callable[..., None]) -> Callable[..., None]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO, NamedTuple
 
 from cascade.errors import InputError, Place
-from cascade.files import is_gzipped, reading
+from cascade.files import BLOCK, chunks, is_gzipped, reading
 from cascade.formats.stories import STANDARD_INPUT, InputFile
 from cascade.parallel import batched
 from cascade.story import Story
@@ -25,13 +25,18 @@ class Span(NamedTuple):
     first_line: int = 1
 
     def lines(self, stream: BinaryIO) -> Iterator[bytes]:
-        at = self.start
-        if at:
-            stream.seek(at - 1)
-            at += len(stream.readline()) - 1
-        while at < self.end and (line := stream.readline()):
-            at += len(line)
-            yield line
+        """A very long line comes in several pieces."""
+        at = max(self.start - 1, 0)
+        stream.seek(at)
+        is_ours = not self.start
+        while piece := stream.readline(BLOCK):
+            at += len(piece)
+            if is_ours:
+                yield piece
+            if piece.endswith(b"\n"):
+                is_ours = True
+            if at >= self.end and (piece.endswith(b"\n") or not is_ours):
+                return
 
     def stories(self) -> Iterator[Story]:
         file = self.file
@@ -87,9 +92,9 @@ def survey(shard: Shard) -> list[Content]:
     for span in shard:
         digest, count = hashlib.sha256(), 0
         with span.file.opened() as stream:
-            for line in span.lines(stream) if _can_be_cut(span.file) else stream:
+            for line in span.lines(stream) if _can_be_cut(span.file) else chunks(stream):
                 digest.update(line)
-                count += len(line.splitlines())
+                count += line.count(b"\n") + line.count(b"\r") - line.count(b"\r\n")
         contents.append(Content(digest.hexdigest(), count))
     return contents
 

@@ -35,3 +35,10 @@ def written_date(text: str) -> datetime.date | None:
             except ValueError:
                 return None
     return None
+
+
+def iso_date(text: str) -> datetime.date | None:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        return None

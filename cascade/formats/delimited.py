@@ -3,66 +3,109 @@
 from __future__ import annotations
 
 import csv
+import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import NamedTuple
 
 from cascade.errors import InputError, Place
 from cascade.formats import records
+from cascade.formats.blocks import opening
+from cascade.formats.csv_rows import numbered_rows
 from cascade.formats.records import Columns, folded
-from cascade.story import Story
+from cascade.story import OverlongStory, Story
 
 DELIMITERS = ",;\t"
 HEADER_WITHIN = 10
 """Lines. Spreadsheets often have a title above the header."""
-_LONGEST_CELL = 2**31 - 1
 _PARTS = ("text", "id", "title", "date")
+_COLUMN_NAME = re.compile(r"[^\W\d][\w#/-]*(?:\s[\w#/-]+){0,3}|")
+_LIST_MARKER = re.compile(r"\W*|\(?\w{1,3}[.)]|.*:")
 
 
-def read(lines: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
-    # The module has one limit for the whole process, and it is shorter than a long story.
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    lines = iter(lines)
-    opening = list(islice(lines, HEADER_WITHIN))
-    if not any(line.strip() for line in opening) and len(opening) < HEADER_WITHIN:
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    cells: list[str]
+
+    def names(self, column: str) -> bool:
+        return folded(column) in map(folded, self.cells)
+
+
+def read(blocks: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
+    start, blocks = opening(blocks, HEADER_WITHIN)
+    if not start.strip() and not any(block.strip() for block in blocks):
         return
-    above, delimiter, header = _header(opening, columns.text or "text")
-    positions = _positions(header, columns, Place(file, above))
-    below = chain(opening[above:], lines)
-    rows = csv.reader(below, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line, needed = above + 1, max(positions.values()) + 1
-    try:
-        for row in rows:
-            if any(map(str.strip, row)):
-                if len(row) < needed or any(map(str.strip, row[len(header) :])):
+    header = _header(start, columns.text or "text")
+    positions = _positions(header.cells, columns, Place(file, header.line))
+    width, needed = len(header.cells), max(positions.values()) + 1
+    offset = sum(map(len, islice(io.StringIO(start, newline=""), header.line - 1)))
+    below = chain([next(blocks)[offset:]], blocks)
+    for line, row in islice(numbered_rows(below, header.delimiter, file, header.line), 1, None):
+        if row is None:
+            yield OverlongStory("", f"{name}-{line}")
+        elif any(map(str.strip, row)):
+            try:
+                if len(row) < needed or any(map(str.strip, row[width:])):
                     raise ValueError(
-                        f"The header has {len(header)} cells, and this row has {len(row)}. "
-                        f"A cell that holds {delimiter!r} or a line end must be in double quotes."
+                        f"The header has {width} cells, and this row has {len(row)}. A cell that "
+                        f"holds {header.delimiter!r} or a line end must be in double quotes."
                     )
                 cells = {column: row[at] for column, at in positions.items()}
                 yield records.story(cells, columns, f"{name}-{line}")
-            line = above + rows.line_num + 1
-    except csv.Error as error:
-        advice = "A quoted cell must be closed, and the quotes inside it doubled."
-        raise InputError(f"Not CSV: {error}. {advice}", Place(file, line)) from None
-    except ValueError as error:
-        raise InputError(str(error), Place(file, line)) from None
+            except ValueError as error:
+                raise InputError(str(error), Place(file, line)) from None
 
 
-def _header(opening: Sequence[str], text: str) -> tuple[int, str, list[str]]:
-    """Its line, delimiter and cells: the first line to name the text, or else the likeliest."""
+def has_header(start: str, columns: Columns) -> bool:
+    """Whether a text of unknown format starts with a header that names the text column."""
+    column = columns.text or "text"
+    if folded(column) not in folded(start[:10_000]):
+        return False
+    header = _header(start, column)
+    if not header.names(column) or len(header.cells) < 2:
+        return False
+    return header.delimiter == "\t" or _is_table(start, header.line, header.delimiter)
+
+
+def is_table(start: str) -> bool:
+    """Whether a text starts with rows of equal width, at once or below a title."""
+    return any(_is_table(start, line, delimiter) for line in (1, 2, 3) for delimiter in DELIMITERS)
+
+
+def _is_table(start: str, line: int, delimiter: str) -> bool:
+    if delimiter not in start:
+        return False
+    lines = islice(io.StringIO(start, newline=""), line - 1, line + HEADER_WITHIN)
+    try:
+        rows = [row for row in csv.reader(lines, delimiter=delimiter) if any(row)]
+    except csv.Error:
+        return False
+    if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows[:4]):
+        return False
+    # Prose has a space after each comma, and tabs that indent a line or follow a list's marker.
+    if delimiter == "\t":
+        return not all(_LIST_MARKER.fullmatch(row[0].strip()) for row in rows[:2])
+    return all(map(_COLUMN_NAME.fullmatch, rows[0])) and all(rows[0][1:])
+
+
+def _header(start: str, text: str) -> _Header:
+    """The first line to name the text, or else the likeliest."""
+    lines = list(islice(io.StringIO(start[:100_000], newline=""), 2 * HEADER_WITHIN)) or [""]
     readings = [
-        (number, delimiter, [cell.strip() for cell in _cells(line, delimiter)])
-        for number, line in enumerate(opening, 1)
+        _Header(at + 1, delimiter, _cells(lines[at:], delimiter))
+        for at in range(min(len(lines), HEADER_WITHIN))
         for delimiter in DELIMITERS
     ]
-    naming = [each for each in readings if folded(text) in map(folded, each[2])]
-    several = [each for each in readings if sum(map(bool, each[2])) > 1]
-    likely = naming or several or readings
-    return max(likely, key=lambda each: (-each[0], len(each[2])))
+    naming = [each for each in readings if each.names(text)]
+    several = [each for each in readings if sum(map(bool, each.cells)) > 1]
+    return max(naming or several or readings, key=lambda each: (-each.line, len(each.cells)))
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+def _cells(lines: Sequence[str], delimiter: str) -> list[str]:
+    row = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in row]
 
 
 def _positions(header: Sequence[str], columns: Columns, place: Place) -> dict[str, int]:

@@ -5,17 +5,24 @@ from __future__ import annotations
 import json
 import os
 import re
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from cascade.errors import InputError, Place
-from cascade.files import byte_lines, read_unpacked, unpacked
+from cascade.files import (
+    LONGEST_RECORD,
+    NAME_THE_ENCODING,
+    byte_lines,
+    first_lines,
+    read_unpacked,
+    undecodable,
+)
 from cascade.formats import records
 from cascade.formats.escapes import inert
 from cascade.formats.records import Columns
 from cascade.result import Result, template_from
-from cascade.story import Story
+from cascade.story import OverlongStory, Story
 from merger import Template
 
 T = TypeVar("T")
@@ -29,14 +36,62 @@ def render(result: Result) -> str:
     return inert(_encode(result.to_dict())) + "\n"
 
 
-def read(
-    lines: Iterable[str], file: str, name: str, columns: Columns, first_line: int = 1
+class NamedFields:
+    """Checks that some line has each field that the user has named."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.missing = columns.optional()
+        self._seen: dict[str, None] = {}
+
+    def note(self, line: bytes) -> None:
+        # A bad line is reported when its story is read.
+        with suppress(ValueError, RecursionError):
+            record = json.loads(line) if len(line) <= LONGEST_RECORD else None
+            if isinstance(record, dict):
+                present = set(map(records.folded, record))
+                self.missing = {
+                    part: name
+                    for part, name in self.missing.items()
+                    if records.folded(name) not in present
+                }
+                if len(self._seen) <= records.MOST_LISTED:
+                    self._seen.update(dict.fromkeys(record))
+
+    def check(self, file: str) -> None:
+        if self.missing and self._seen:
+            part, name = next(iter(self.missing.items()))
+            advice = records.choices(part, name, self._seen)
+            raise InputError(f"No line has a field '{name}'. {advice}", Place(file))
+
+    def watched(self, lines: Iterable[bytes], file: str) -> Iterator[bytes]:
+        for line in lines:
+            if self.missing:
+                self.note(line)
+            yield line
+        self.check(file)
+
+
+def read(blocks: Iterable[str], file: str, name: str, columns: Columns) -> Iterator[Story]:
+    lines = byte_lines(block.encode(errors="surrogatepass") for block in blocks)
+    return read_lines(NamedFields(columns).watched(lines, file), file, name, columns)
+
+
+def read_lines(
+    lines: Iterable[bytes], file: str, name: str, columns: Columns, first_line: int = 1
 ) -> Iterator[Story]:
-    for number, line in enumerate(lines, first_line):
-        if not line or line.isspace():
+    """The stories of any run of lines in UTF-8, as `byte_lines` gives them."""
+    for number, data in enumerate(lines, first_line):
+        if len(data) > LONGEST_RECORD:
+            yield OverlongStory("", f"{name}-{number}")
             continue
         try:
+            line = data.decode().removeprefix("\ufeff")
+            if not line or line.isspace():
+                continue
             story = _story(json.loads(line), columns, f"{name}-{number}")
+        except UnicodeDecodeError as error:
+            message = undecodable(error, error.encoding) + NAME_THE_ENCODING
+            raise InputError(message, Place(file, number)) from None
         except json.JSONDecodeError as error:
             column = min(error.pos, len(line.rstrip())) + 1
             message = f"{_fault(line, error)} {_ONE_TO_A_LINE}"
@@ -63,9 +118,7 @@ def _story(record: Any, columns: Columns, default_id: str) -> Story:
 
 
 def holds_results(path: str | os.PathLike[str]) -> bool:
-    with unpacked(path) as stream:
-        lines = (line.removeprefix(BOM_UTF8).strip() for line in byte_lines(stream))
-        first = next(filter(None, lines), b"")
+    first = next(filter(None, first_lines(path)), b"")
     return first.startswith(b"{") and b'"events"' in first
 
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from cascade.errors import suggestion
 from cascade.formats.escapes import inert
-from cascade.story import Story
+from cascade.formats.markup import plain
+from cascade.story import Story, is_missing
 
 MOST_LISTED = 40
 NEAR = 0.85
@@ -25,6 +26,11 @@ class Columns(NamedTuple):
     date_format: str | None = None
     """As for `strptime`. Without it, dates are ISO."""
 
+    def optional(self) -> dict[str, str]:
+        """The parts that the user has named and that a story may lack, with their names."""
+        parts = {"id": self.id, "title": self.title, "date": self.date}
+        return {part: name for part, name in parts.items() if name}
+
 
 def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story:
     """Raises a `ValueError` that is fit to show."""
@@ -36,7 +42,14 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
     for part, name in (("id", columns.id), ("title", columns.title), ("date", columns.date)):
         if name and _own(record, name) not in record and _is_misspelt(name, record):
             raise ValueError(f"The story has no '{name}'. {choices(part, name, record)}")
-    text, identifier, title = record[text_name], record.get(id_name), record.get(title_name)
+    text, identifier, title = (
+        _value(record, text_name),
+        _value(record, id_name),
+        _value(record, title_name),
+    )
+    if type(identifier) is float and identifier.is_integer():
+        # pandas makes floats of a column of integers that has a gap.
+        identifier = int(identifier)
     if text is not None and not isinstance(text, str):
         raise ValueError(f"'{text_name}' must be a string.")
     if title is not None and not isinstance(title, str):
@@ -44,8 +57,13 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
     if identifier is not None and type(identifier) not in (str, int):
         raise ValueError(f"'{id_name}' must be a string or an integer.")
     identifier = "" if identifier is None else str(identifier).strip()
-    date = _date(record.get(date_name), date_name, columns.date_format)
-    return Story(text or "", identifier or default_id, title or "", date)
+    date = _date(_value(record, date_name), date_name, columns.date_format)
+    return Story(plain(text or ""), identifier or default_id, plain(title or ""), date)
+
+
+def _value(record: Mapping[str, Any], name: str) -> Any:
+    value = record.get(name)
+    return value if type(value) is str or not is_missing(value) else None
 
 
 def folded(name: str) -> str:

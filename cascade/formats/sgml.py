@@ -7,31 +7,34 @@ import re
 from collections.abc import Iterable, Iterator
 
 from cascade.errors import InputError, Place
+from cascade.files import LONGEST_RECORD
+from cascade.formats.blocks import line_ends, sections
 from cascade.formats.datelines import written_date
-from cascade.story import Story
+from cascade.story import OverlongStory, Story
 
-START = re.compile(r"\s*<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
 _BOUNDARY = re.compile(r"(</?DOC(?:\s[^<>]*)?>)", re.IGNORECASE)
 _PARAGRAPH = re.compile(r"</?p>", re.IGNORECASE)
 _MARKUP = re.compile(r"</?(?:s|ENAMEX|TIMEX|NUMEX|COREF|ANNOTATION)\b[^<>]*>", re.IGNORECASE)
 
 
-def stories(lines: Iterable[str], file: str, name: str) -> Iterator[Story]:
+def stories(blocks: Iterable[str], file: str, name: str) -> Iterator[Story]:
     opened = 0
-    parts: list[str] = []
-    for number, line in enumerate(lines, 1):
-        for at, piece in enumerate(_BOUNDARY.split(line)):
-            if at % 2 == 0:
-                if piece.strip() and not opened:
-                    raise InputError("This text is outside every <DOC>.", Place(file, number))
-                parts.append(piece)
-            elif piece[1] != "/" and not opened:
-                opened, parts = number, []
-            elif piece[1] == "/" and opened:
-                yield _story("".join(parts), f"{name}-{opened}", Place(file, opened))
-                opened = 0
-            else:
-                raise InputError("<DOC> and </DOC> do not pair up here.", Place(file, number))
+    document: str | None = None
+    for tag, line, text in sections(blocks, _BOUNDARY, "<", LONGEST_RECORD):
+        closes = tag.startswith("</")
+        if tag and closes != bool(opened):
+            raise InputError("<DOC> and </DOC> do not pair up here.", Place(file, line))
+        if tag and not closes:
+            opened, document = line, text
+            if document is None:
+                yield OverlongStory("", f"{name}-{opened}")
+            continue
+        if document is not None:
+            yield _story(document, f"{name}-{opened}", Place(file, opened))
+        opened, document = 0, None
+        if text is None or text.strip():
+            line += line_ends(text[: -len(text.lstrip())]) if text else 0
+            raise InputError("This text is outside every <DOC>.", Place(file, line))
     if opened:
         raise InputError("This <DOC> is never closed.", Place(file, opened))
 

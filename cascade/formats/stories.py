@@ -7,21 +7,24 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol, TypeAlias
 
 from cascade.errors import InputError, Place, suggestion
 from cascade.files import (
     ENCODING,
-    decoded_lines,
+    byte_lines,
+    chunks,
     inner_suffix,
     is_gzipped,
     known_encoding,
     reading,
     unpacked,
-    utf8_lines,
 )
-from cascade.formats import delimited, jsonl, text, web
+from cascade.formats import delimited, jsonl, mail, markdown, text, web
+from cascade.formats.binary import SAVE_AS, only_text, save_as
+from cascade.formats.blocks import decoded
 from cascade.formats.escapes import inert
 from cascade.formats.records import Columns
 from cascade.story import Story
@@ -31,7 +34,7 @@ STANDARD_INPUT = "-"
 
 class Reader(Protocol):
     def __call__(
-        self, lines: Iterable[str], file: str, name: str, columns: Columns
+        self, blocks: Iterable[str], file: str, name: str, columns: Columns
     ) -> Iterator[Story]:
         """`file` is for messages, and `name` is for stories that have no id of their own."""
 
@@ -41,6 +44,8 @@ READERS: Mapping[str, Reader] = {
     "jsonl": jsonl.read,
     "csv": delimited.read,
     "html": web.read,
+    "markdown": markdown.read,
+    "email": mail.read,
 }
 _SUFFIXES = {
     ".json": "jsonl",
@@ -50,11 +55,11 @@ _SUFFIXES = {
     ".tsv": "csv",
     ".html": "html",
     ".htm": "html",
-}
-_SAVE_AS = {
-    **dict.fromkeys([".doc", ".docx", ".odt", ".pdf", ".ppt", ".pptx", ".rtf"], "plain text"),
-    **dict.fromkeys([".ods", ".xls", ".xlsx"], "CSV"),
-    **dict.fromkeys([".mht", ".mhtml", ".webarchive"], "HTML"),
+    ".xhtml": "html",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".eml": "email",
+    ".mbox": "email",
 }
 _HIDDEN_ON_WINDOWS = ("thumbs.db", "desktop.ini")
 
@@ -71,7 +76,9 @@ class InputFile(NamedTuple):
     @property
     def is_by_line(self) -> bool:
         """Whether any run of the lines that `opened` gives can be read without the others."""
-        return self.format == "jsonl" and self.encoding == ENCODING
+        # The fields that the user names are looked for beforehand, which a pipe does not allow.
+        is_checked = not self.columns.optional() or os.path.isfile(self.path)
+        return self.format == "jsonl" and self.encoding == ENCODING and is_checked
 
     @property
     def label(self) -> str:
@@ -91,14 +98,22 @@ class InputFile(NamedTuple):
 
     def stories(self) -> Iterator[Story]:
         with self.opened() as stream:
-            lines = decoded_lines(stream, self.label, self.encoding)
-            read = READERS[self.format] if self.format else text.read_unknown
-            yield from read(lines, self.label, self.name, self.columns)
+            if self.is_by_line:
+                yield from self.stories_in(chunks(stream), 1)
+                return
+            data = only_text(chunks(stream), self.label, self.encoding)
+            first = next(data)
+            format = self.format or ("email" if mail.starts_a_message(first) else None)
+            encoding = mail.BYTES_AS_TEXT if format == "email" else self.encoding
+            blocks = decoded(chain([first], data), self.label, encoding)
+            read = READERS[format] if format else text.read_unknown
+            yield from read(blocks, self.label, self.name, self.columns)
 
-    def stories_in(self, lines: Iterable[bytes], first_line: int) -> Iterator[Story]:
-        """The stories of some lines, if the file `is_by_line`."""
-        decoded = utf8_lines(lines, self.label, first_line)
-        return jsonl.read(decoded, self.label, self.name, self.columns, first_line)
+    def stories_in(self, data: Iterable[bytes], first_line: int) -> Iterator[Story]:
+        """The stories of some whole lines, in chunks of any size, if the file `is_by_line`."""
+        if first_line == 1:
+            data = only_text(data, self.label, self.encoding)
+        return jsonl.read_lines(byte_lines(data), self.label, self.name, self.columns, first_line)
 
 
 Input: TypeAlias = str | os.PathLike[str] | InputFile
@@ -140,18 +155,33 @@ def input_files(
             for path, name in _files(os.fspath(given))
         ]
 
-    return [file for given in inputs for file in listed(given)]
+    files = [file for given in inputs for file in listed(given)]
+    if columns and columns.optional():
+        _check_fields([file for file in files if file.is_by_line], columns)
+    return files
+
+
+def _check_fields(files: list[InputFile], columns: Columns) -> None:
+    """Reads only until every named field has been seen, which is usually on the first line."""
+    fields = jsonl.NamedFields(columns)
+    for file in files:
+        with file.opened() as stream:
+            for line in byte_lines(chunks(stream)):
+                fields.note(line)
+                if not fields.missing:
+                    return
+    if files:
+        fields.check(files[0].label)
 
 
 def is_named_as_stories(path: str) -> bool:
-    return inner_suffix(path) in (".txt", *_SUFFIXES, *_SAVE_AS)
+    return inner_suffix(path) in (".txt", *_SUFFIXES, *SAVE_AS)
 
 
 def _format_of(path: str) -> str | None:
     suffix = inner_suffix(path)
-    if suffix in _SAVE_AS:
-        message = f"Cannot read {suffix} files. Save it as {_SAVE_AS[suffix]}, and give that file."
-        raise InputError(message, Place(path))
+    if suffix in SAVE_AS:
+        raise InputError(save_as(suffix), Place(path))
     return _SUFFIXES.get(suffix)
 
 
@@ -172,13 +202,21 @@ def _files(given: str) -> list[tuple[str, str]]:
     if not path.is_dir():
         return [(given, _name(Path(path.name)))]
     # Keys often lie beside their texts.
-    files = [file for file in _walk(path) if not text.holds_templates(file)]
+    files = [file for file in _walk(path, path.resolve(), set()) if not text.holds_templates(file)]
     if not files:
         warnings.warn(f"{inert(given)}: This folder has no file of stories.", stacklevel=1)
     return [(str(file), _name(file.relative_to(path))) for file in files]
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, root: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links are followed, but a folder is read once, and under its own name if it has one here."""
+    real = folder.resolve()
+    overlaps = real.is_relative_to(root) or root.is_relative_to(real)
+    if real in seen or (seen and folder.is_symlink() and overlaps):
+        message = f"{inert(str(folder))}: Skipped, as this link leads back to what is being read."
+        warnings.warn(message, stacklevel=1)
+        return
+    seen.add(real)
     with reading(str(folder)):
         entries = sorted((e for e in folder.iterdir() if not _is_hidden(e.name)), key=str)
     # Browsers save a page's pictures and scripts in a folder beside it.
@@ -186,8 +224,8 @@ def _walk(folder: Path) -> Iterator[Path]:
     for entry in entries:
         if not entry.is_dir():
             yield entry
-        elif not entry.is_symlink() and entry.name not in assets:
-            yield from _walk(entry)
+        elif entry.name not in assets:
+            yield from _walk(entry, root, seen)
 
 
 def _is_hidden(name: str) -> bool:

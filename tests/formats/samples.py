@@ -13,7 +13,8 @@ MINE = Columns(text="body", id="ref", title="head", date="day", date_format="%d/
 FILES = {
     "a.txt": TEXT,
     "a.csv": f'body,ref,head,day\n"{TEXT}",1,H,04/03/2020\n',
-    "a.jsonl": json.dumps({"body": TEXT, "ref": 1}, ensure_ascii=False) + "\n",
+    "a.jsonl": json.dumps({"body": TEXT, "ref": 1, "head": "H", "day": None}, ensure_ascii=False)
+    + "\n",
     "a.html": PAGE,
 }
 

@@ -121,12 +121,15 @@ def test_json_fields_may_be_in_any_letter_case(tmp_path):
     assert found == [Story("x", "7", "T", datetime.date(2020, 3, 4))]
 
 
-def test_a_misspelt_field_is_an_error_and_an_absent_one_is_not(tmp_path):
-    (tmp_path / "a.jsonl").write_text('{"text": "x", "pub_date": "1990-01-31"}\n')
-    with pytest.raises(InputError, match=r"a.jsonl:1.*Did you mean 'pub_date'"):
-        list(read_stories(tmp_path / "a.jsonl", columns=Columns(date="pubdate")))
-    [story] = read_stories(tmp_path / "a.jsonl", columns=Columns(title="headline"))
-    assert story.title == ""
+@pytest.mark.parametrize("name", ["a.jsonl", "a.dat"])
+def test_some_line_must_have_each_named_field(tmp_path, name):
+    lines = '{"text": "x", "pub_date": "1990-01-31"}\n{"text": "y", "headline": "H"}\n'
+    with pytest.raises(InputError, match=r"Did you mean 'pub_date'"):
+        read(tmp_path, name, lines, columns=Columns(date="pubdate"))
+    with pytest.raises(InputError, match=r"No line has a field 'issued'.*--date-column"):
+        read(tmp_path, name, lines, columns=Columns(date="issued"))
+    stories = read(tmp_path, name, lines, columns=Columns(title="headline"))
+    assert [story.title for story in stories] == ["", "H"]
 
 
 @pytest.mark.parametrize(
@@ -195,3 +198,24 @@ def test_json_lines_may_end_in_any_way(tmp_path, encoding, workers):
     extract_files(cascade.load("succession", "baseline"), files, stream, workers=workers)
     ids = [json.loads(x)["id"] for x in stream.getvalue().splitlines()]
     assert ids == [f"n-{n}" for n in range(1, 61)]
+
+
+def test_what_pandas_writes_for_a_missing_value(tmp_path):
+    found = read(tmp_path, "n.jsonl", '{"id": 7.0, "title": NaN, "date": NaN, "text": "x"}')
+    assert found == [Story("x", "7")]
+
+
+def test_a_header_may_have_a_line_break(tmp_path):
+    table = '"Day of\nissue",text\n2020-03-04,x\n'
+    found = read(tmp_path, "n.csv", table, columns=Columns(date="day of issue"))
+    assert found == [Story("x", "n-3", date=datetime.date(2020, 3, 4))]
+
+
+def test_a_link_to_a_folder_is_followed_but_not_round_a_circle(tmp_path):
+    for name in ("news", "archive"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "archive" / "a.txt").write_text("x")
+    (tmp_path / "news" / "old").symlink_to(tmp_path / "archive")
+    (tmp_path / "archive" / "back").symlink_to(tmp_path / "news")
+    with pytest.warns(UserWarning, match="back: Skipped"):
+        assert list(read_stories(tmp_path / "news")) == [Story("x", "old/a")]
