@@ -8,15 +8,17 @@ from contextlib import closing
 from itertools import chain
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from cascade.domain import Domain, load_domain
 from cascade.errors import InputError, StoryError
+from cascade.offsets import relocated
 from cascade.parallel import batched, ordered_map
 from cascade.policies import load_policy
 from cascade.result import Result
 from cascade.roles import contenders
 from cascade.story import Story, as_stories, as_story
+from cascade.text.invisible import visible
 from merger import Merged, Policy, Template, WrapUp
 
 OnFailure = Callable[[StoryError], object]
@@ -32,6 +34,8 @@ class Extractor:
     def extract(self, story: str | Story) -> Result:
         story = as_story(story)
         story.check_length()
+        if len(text := visible(story.text)) < len(story.text):
+            return relocated(self.extract(evolve(story, text=text)), story)
         grammar = self.domain.grammar
         candidates = getattr(self.policy, "takes_candidates", False)
         if not grammar.rules(candidates=candidates).triggers.possible(story.text):

@@ -6,13 +6,14 @@ import datetime
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from cascade.actions.functions import CANDIDATE
 from cascade.actions.program import Action
 from cascade.actions.scope import Scope, Setting
 from cascade.discourse.anaphora import Anaphora, ReferRule
 from cascade.discourse.document import Analyser, Document
+from cascade.discourse.untold import tells_more
 from cascade.engine.anchors import Anchor
 from cascade.engine.clauses import ClausePhase, Match
 from cascade.engine.items import Item
@@ -91,7 +92,18 @@ class Grammar:
     """Changes with anything but comments, layout and examples. Models record it."""
 
     def read(self, text: str, date: datetime.date | None = None) -> Setting:
-        document = Document(self.analyser, text, date)
+        """The story, without its headline unless that holds an event which would be lost."""
+        setting = self._setting(Document(self.analyser, text, date))
+        headline = setting.document.unread
+        if headline and self.sure_rules.triggers.possible(headline):
+            whole = Document(self.analyser, text, date, with_headline=True)
+            made = self.templates(self._setting(whole))
+            above = [each for each in made if each.sources[0].start < len(headline)]
+            if above and tells_more(whole, len(headline), above, self.templates(setting)):
+                return evolve(self._setting(whole), body=setting)
+        return setting
+
+    def _setting(self, document: Document) -> Setting:
         return Setting(document, Anaphora(document, self.anaphora), self.schema, self.descriptions)
 
     def rules(self, *, candidates: bool = False) -> Rules:
@@ -106,7 +118,7 @@ class Grammar:
         phrase, rule, document = match.phrase, match.rule, setting.document
         origin = Evidence(phrase.start, phrase.end, rule.name)
         sentence = document.sentence_of(phrase)
-        if sentence >= rule.reach:
+        if sentence - document.lead >= rule.reach:
             return []
         templates = []
         for fill in rule.action.evaluate(Scope(setting, origin, phrase)):
@@ -120,6 +132,17 @@ class Grammar:
         self, setting: Setting, *, candidates: bool = False, skip: bool = True
     ) -> list[Template]:
         """`skip` passes over the sentences that have no trigger, which changes no result."""
+        made = self._templates(setting, candidates, skip)
+        if setting.body is None:
+            return made
+        # The body is read alone, lest "the company" be taken for one that the headline names.
+        lead = setting.document.lead
+        paragraph = setting.document.sentences[lead][2]
+        below = self._templates(setting.body, candidates, skip)
+        above = [each for each in made if each.sources[0].sentence < lead]
+        return above + [_renumbered(each, lead, paragraph) for each in below]
+
+    def _templates(self, setting: Setting, candidates: bool, skip: bool) -> list[Template]:
         document, rules = setting.document, self.rules(candidates=candidates)
         matched: dict[int, list[Match[DomainRule]]] = {}
         made: dict[int, list[Template]] = {}
@@ -132,11 +155,12 @@ class Grammar:
 
         # Most stories end with the first round, which needs few of their sentences.
         for triggers, reach in ((rules.triggers, rules.reach), (rules.all_triggers, math.inf)):
+            stop = document.lead + reach
             numbers = [
                 number
                 for number, (start, end, _) in enumerate(document.sentences)
                 if number not in matched
-                and (not skip or (number < reach and triggers.possible(document.text[start:end])))
+                and (not skip or (number < stop and triggers.possible(document.text[start:end])))
             ]
             document.analyse(numbers)
             matched |= {n: list(rules.phase.matches(document.items(n))) for n in numbers}
@@ -154,6 +178,8 @@ class Grammar:
         origin = Evidence(source.start, source.end, source.rule)
         if not self.views:
             return [Fill(template, (origin,))]
+        if setting.body and source.sentence >= setting.document.lead:
+            setting = setting.body
         whole = Item(EDGE, source.start, source.end)
         scope = Scope(setting, origin, whole, Fill(template, (origin,)))
         made = (f.value for view in self.views.get(template.type, ()) for f in view.evaluate(scope))
@@ -165,3 +191,12 @@ class Grammar:
         """What a view made, with the objects that have the same key fills as one."""
         fills = distinct(self.schema, viewed) if self.views else viewed
         return tuple(fill.value for fill in fills if isinstance(fill.value, Template))
+
+
+def _renumbered(template: Template, sentences: int, paragraphs: int) -> Template:
+    """The template as it would be with that many more sentences and paragraphs above it."""
+    sources = tuple(
+        evolve(each, sentence=each.sentence + sentences, paragraph=each.paragraph + paragraphs)
+        for each in template.sources
+    )
+    return evolve(template, sources=sources)

@@ -38,6 +38,8 @@ class Setting:
     """For each entity type, how to make one from the phrase `it`."""
     entities: dict[tuple[str, Item], Template | None] = field(factory=dict)
     facts: dict[str, Values] = field(factory=dict)
+    body: Setting | None = None
+    """The story without its headline, if the headline is read for an event of its own."""
 
 
 class Scope:

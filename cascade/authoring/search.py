@@ -24,6 +24,7 @@ from cascade.language.sources import DOMAIN, PHASES, Statement
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
 from cascade.plurals import counted
 from cascade.story import Story, as_stories
+from cascade.text.invisible import OriginalOffsets
 from cascade.text.spelling import single_spaced
 from cascade.triggers import Triggers
 
@@ -118,6 +119,7 @@ class Search:
             for number, (start, end, _) in enumerate(document.sentences)
             if not skip or self._triggers.possible(document.text[start:end])
         ]
+        offsets = OriginalOffsets(story.text)
         read = document.tokens if self._phase == PHASES[0] else document.preprocessed
         for items in apply_all(self._earlier, map(read, numbers)):
             for phrase in self._matches(items):
@@ -126,7 +128,7 @@ class Search:
                     for name in phrase.division.captures
                     if not name.startswith(MARK)
                 }
-                yield Hit(story, phrase.start, phrase.end, captures)
+                yield Hit(story, *offsets.span(phrase.start, phrase.end), captures)
 
     def _matches(self, items: list[Item]) -> Iterable[Item]:
         if self._phase == DOMAIN:

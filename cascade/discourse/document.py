@@ -15,6 +15,7 @@ from cascade.engine.phrases import PhrasePhase, apply_all
 from cascade.text import tags
 from cascade.text.case import CaseRestorer
 from cascade.text.headlines import below_headline
+from cascade.text.invisible import visible
 from cascade.text.sentences import sentences
 from cascade.text.spelling import plain, single_spaced
 from cascade.text.tokens import Tokenizer
@@ -33,17 +34,30 @@ class Analyser:
 
 
 class Document:
-    def __init__(self, analyser: Analyser, text: str, date: datetime.date | None = None) -> None:
+    """All offsets here are into `original`, which is the text without invisible characters."""
+
+    def __init__(
+        self,
+        analyser: Analyser,
+        text: str,
+        date: datetime.date | None = None,
+        *,
+        with_headline: bool = False,
+    ) -> None:
+        text = visible(text)
+        with_headline = with_headline or analyser.reads_headlines
         self.analyser = analyser
         self.lexicon = analyser.tokenizer.lexicon
         self.original = text
         self.text = plain(text)
         self.date = date
         body = below_headline(self.text, self.lexicon)
-        self.unread = "" if analyser.reads_headlines else text[:body]
+        self.unread = "" if with_headline else text[:body]
         """The headline, so that a story has the same facts with it and without."""
-        above = sentences(self.text[:body], self.lexicon) if analyser.reads_headlines else ()
+        above = sentences(self.text[:body], self.lexicon) if with_headline else ()
         self.sentences = list(above)
+        self.lead = 0 if analyser.reads_headlines else len(self.sentences)
+        """The sentence that a rule's reach is counted from. A headline does not shorten it."""
         paragraph = self.sentences[-1][2] + 1 if self.sentences else 0
         self.sentences += sentences(self.text[body:].rjust(len(text)), self.lexicon, paragraph)
         self._starts = [start for start, _, _ in self.sentences]

@@ -1,6 +1,6 @@
 """The lines above a story's first sentence: a headline, and perhaps a second one or a byline.
 
-A sentence taken for a headline is lost, so a doubtful line is left to be read.
+A doubtful line is left to be read. `Grammar.read` also reads a headline with an event of its own.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ _PLAIN_ENDING = regex.compile(r" \p{Ll}{4,}$")
 _BEFORE_NAMES = ("Person", "Organization", "Group", "Area", "gerund", tags.UNKNOWN)
 _GIVEN_NAMES = ("GivenName", tags.UNKNOWN, tags.ABBREVIATION)
 _IN_CLAUSES = ("past", "auxiliary", "modal")
+_NAME = regex.compile(r"\b\p{Lu}\w{2,}")
 _PRONOUN = regex.compile(r"(?i)(?:he|she|they|his|her)\b")
 _BYLINE = regex.compile(
     r"""(?x) (?:By|BY):? (?: \ (?:(\p{Lu}[\w.'-]*)|and|de|van|von) ){2,7}
@@ -34,7 +35,8 @@ _DATE = regex.compile(
 )
 _DATELINE = regex.compile(
     r"""\p{Lu}[\w\ .,']{2,50} (?: \([\w\ -]{2,30}\) | /[\w-]{2,30}/ ) \ ?[-—]
-      | \p{Lu}[\p{Lu}\ ]{2,20} (?:,[\w\ .,]{2,30})? \ ?(?:--|—) \ ?\p{Lu}\p{Ll}""",
+      | \p{Lu}[\p{Lu}\ ]{2,20} (?:,[\w\ .,]{2,30})? \ ?(?:--|—) \ ?\p{Lu}\p{Ll}
+      | (?!NOTE) \p{Lu}{4,20} (?::|\ -) \ \p{Lu}\p{Ll}""",
     regex.VERBOSE,
 )
 
@@ -66,7 +68,11 @@ def _is_headline(found: regex.Match[str], text: str, lexicon: Lexicon) -> bool:
     if any(_is_byline(each, lexicon) or _DATE.match(each) for each in (line, below)):
         return True
     # Even a short line of wrapped text may stop in the middle of a name, if it has lost a dateline.
-    return width > WIDEST_WRAP or _starts_afresh(line, below, lexicon)
+    return (
+        width > WIDEST_WRAP
+        or _starts_afresh(line, below, lexicon)
+        or _is_retold(line, below, lexicon)
+    )
 
 
 def _may_be_prose(line: str, below: str, lexicon: Lexicon) -> bool:
@@ -96,6 +102,22 @@ def _is_styled(line: str, lexicon: Lexicon) -> bool:
     verbs = (lexicon.caseless[word].tags for word in line.split()[1:] if word.endswith("s"))
     has_verb = any("present" in each and "noun" not in each for each in verbs)
     return not is_cased(line) and (has_verb or bool(_PREPOSITION.search(line)))
+
+
+def _is_retold(line: str, below: str, lexicon: Lexicon) -> bool:
+    """Whether a line in the present tense has its subject named again as the text below opens.
+
+    "Acme names new chief" is then a headline above "Toolmaker Acme Corp said that it...".
+    """
+    if not (below[0].isupper() and is_cased(line) and is_cased(below)):
+        return False
+    words = TOKEN.findall(line)
+    verbs = (at for at, word in enumerate(words) if "present" in lexicon.cased[word].tags)
+    verb = next((at for at in verbs if words[at].islower() and words[at].endswith("s")), 0)
+    if tags.OPENER in lexicon.cased[words[0]].tags:
+        return False
+    opening = _NARRATIVE.split(below.splitlines()[0])[0].partition(", ")[0]
+    return not set(_NAME.findall(" ".join(words[:verb]))).isdisjoint(_NAME.findall(opening))
 
 
 def _starts_afresh(line: str, below: str, lexicon: Lexicon) -> bool:

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 import regex
+
+from cascade.text.invisible import visible
 
 TOKEN = regex.compile(
     r"""(
@@ -18,12 +21,13 @@ TOKEN = regex.compile(
 _ASCII_TOKEN = re.compile(TOKEN.pattern, re.VERBOSE | re.ASCII)
 
 # One character for one, so that offsets into the plain text hold in the original.
-_PLAIN = str.maketrans(
+_PLAIN = (
     dict.fromkeys("\u2018\u2019\u201a\u2032\u02bc", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
-    | dict.fromkeys("\u00a0\u2007\u202f\u200b\ufeff", " ")
+    | dict.fromkeys("\u00a0\u2007\u202f", " ")
 )
+_TYPOGRAPHIC = re.compile(f"[{''.join(_PLAIN)}]")
 # Headlines leave these few words in lower case; any other shows that capitals mean something.
 _CASED_WORD = regex.compile(
     r"(?<![\w'.-])(?!(?:an?|the|of|as|to|in|and|for|at|on|by|with|from)\b)\p{Ll}"
@@ -31,6 +35,9 @@ _CASED_WORD = regex.compile(
 _CLITICS = ("'d", "'m", "'re", "'ve", "'ll")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _MARKS = regex.compile(r"\p{Mn}+")
+_MOST_MARKS = 30
+"""Unicode's stream-safe limit on the combining marks in a row. No language needs more."""
+_MARK_RUN = regex.compile(rf"([\p{{M}}\uff9e\uff9f]{{{_MOST_MARKS}}})")
 _SIGN = regex.compile(r"[^\x00-\x7f\w]")
 _BARE_ASCII = bytes(
     code if code > 127 or chr(code).isalnum() else 32 for code in range(256)
@@ -46,7 +53,7 @@ def plain(text: str) -> str:
     """The text with typographic quotes, dashes, spaces and line ends in their ASCII forms."""
     if "\r" in text:
         text = _LONE_RETURN.sub("\n", text)
-    return text if text.isascii() else text.translate(_PLAIN)
+    return text if text.isascii() else _TYPOGRAPHIC.sub(lambda found: _PLAIN[found[0]], text)
 
 
 def is_cased(text: str) -> bool:
@@ -54,11 +61,18 @@ def is_cased(text: str) -> bool:
     return not text.isupper() and bool(_CASED_WORD.search(text))
 
 
+def _normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """Normalising sorts each run of marks in quadratic time, so a long run is taken in parts."""
+    if len(text) <= _MOST_MARKS:
+        return unicodedata.normalize(form, text)
+    return "".join(unicodedata.normalize(form, part) for part in _MARK_RUN.split(text))
+
+
 def fold(text: str) -> str:
     """The text without letter case or accents. Its length may change."""
     if text.isascii():
         return text.lower()
-    return _MARKS.sub("", unicodedata.normalize("NFKD", text.replace("\u2014", "--"))).casefold()
+    return _MARKS.sub("", _normalized("NFKD", text.replace("\u2014", "--"))).casefold()
 
 
 def token_key(token: str) -> str:
@@ -71,14 +85,14 @@ def phrase_key(phrase: str) -> str:
     # On its own, "'ll" would be split as if its apostrophe opened a quotation.
     if (phrase.isascii() and phrase.isalpha()) or phrase.lower() in _CLITICS:
         return phrase.lower()
-    return " ".join(map(token_key, pieces(plain(phrase))[1::2]))
+    return " ".join(map(token_key, pieces(plain(visible(phrase)))[1::2]))
 
 
 def blanked(text: str) -> str:
     """The folded text, with spaces in place of whatever lies between its words."""
     if not text.isascii():
         # A sign such as "²" is a token of its own, though it folds to part of a word.
-        text = _SIGN.sub(" ", fold(_SIGN.sub(r" \g<0> ", plain(text)).upper()))
+        text = _SIGN.sub(" ", fold(_SIGN.sub(r" \g<0> ", plain(visible(text))).upper()))
     return text.encode().translate(_BARE_ASCII).decode()
 
 
@@ -89,4 +103,4 @@ def bare_words(text: str) -> str:
 
 def single_spaced(text: str) -> str:
     """A stretch of text as it goes into a fill."""
-    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
+    return " ".join((text if text.isascii() else _normalized("NFC", visible(text))).split())

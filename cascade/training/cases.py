@@ -43,7 +43,7 @@ def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidate
     templates = grammar.templates(setting, candidates=candidates)
     objects = key_templates(key, domain.schema) if isinstance(key, Graph) else ()
     offered = contenders(grammar, setting, templates if candidates else ())
-    winners = _winners(grammar.roles, offered, story.text, metric.strings(key))
+    winners = _winners(grammar.roles, offered, setting.document.original, metric.strings(key))
     workspace = Workspace(domain.schema, templates, setting.document.as_read)
     return Case(story.id, workspace, score, objects, offered, winners)
 

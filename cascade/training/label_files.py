@@ -12,6 +12,7 @@ from cascade.files import read_text
 from cascade.formats.escapes import inert
 from cascade.output_files import write_output
 from cascade.story import Story
+from cascade.text.invisible import visible
 from cascade.text.spelling import single_spaced
 from merger import Template
 from merger.incremental import Attempts, merge_in_order
@@ -47,7 +48,8 @@ def export_merges(domain: Domain, stories: Iterable[Story], path: Path) -> int:
 
 
 def _passages(story: Story, template: Template) -> list[str]:
-    return [single_spaced(story.text[source.start : source.end]) for source in template.sources]
+    text = visible(story.text)
+    return [single_spaced(text[source.start : source.end]) for source in template.sources]
 
 
 def read_labels(path: Path) -> Sequence[Instance]:

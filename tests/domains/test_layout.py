@@ -42,9 +42,7 @@ LAYOUTS = {
     "capitals": str.upper,
     "title": lambda text: "Board Shake-Up At Acme\n" + text,
     "title in capitals": lambda text: "BOARD SHAKE-UP AT ACME\n" + wrapped(text, 70),
-    "title with other news": lambda text: (
-        "Rebels Kill Judge As Bolt Corp Names Ann Roy President\n\nBy Bo Diaz\n\n" + text
-    ),
+    "title and byline": lambda text: "Shares Slide As Talks Stall\n\nBy Bo Diaz\n\n" + text,
     "title apart": lambda text: "Changes at the top\n\n" + text,
 }
 

@@ -1,4 +1,4 @@
-"""What stands above a story's first sentence is not read, and all else is."""
+"""What stands above a story's first sentence is read only if it holds an event of its own."""
 
 import textwrap
 
@@ -19,9 +19,10 @@ WRAPPED = textwrap.fill(BODY, 60)
 
 @pytest.fixture(scope="module")
 def first_word(tmp_path_factory):
-    grammar = "import english/names\ntemplate T v: text\nphase domain\nrule r any => T(v = match)"
+    rule = 'rule r "never" => T(v = match)'
+    grammar = f"import english/names\ntemplate T v: text\nphase domain\n{rule}"
     extractor = d.load(tmp_path_factory.mktemp("words"), grammar)
-    return lambda text: min(t.sources[0].start for t in d.unmerged(extractor, text))
+    return lambda text: extractor.domain.grammar.read(text).document.sentences[0][0]
 
 
 @pytest.mark.parametrize(
@@ -33,6 +34,8 @@ def first_word(tmp_path_factory):
         ("PLANT TO CLOSE\r\n\r\n", WRAPPED.upper()),
         ("Plant To Close At Ambit Inc.\n", WRAPPED),
         ("Ambit shuts plant\n", WRAPPED),
+        ("Ambit closes plant in Oslo\n", textwrap.fill(f"Toolmaker {BODY}", 60)),
+        ("Jobs go in Norway\n", textwrap.fill(f"OSLO: {BODY}", 60)),
         ("Jobs under threat\n", WRAPPED),
         ("By Ann Q. Lee\n", WRAPPED),
         ("Ambit to shut\nBy Ann Lee, Business Reporter\nMay 3, 2024\n", WRAPPED),
@@ -78,9 +81,54 @@ def test_a_domain_may_ask_to_read_headlines(tmp_path):
     assert made == [{"v": ["shuts plant"]}]
 
 
+@pytest.mark.parametrize(
+    ("line", "body"),
+    [
+        ("Ambit Corp. named Ann Lee president", "Bolt Corp. named Bo Diaz chairman"),
+        ("Ambit Corp. named Ann Lee president", "Ambit Corp. named Bo Lee chairman."),
+        ("Ann Lee will become president of Ambit Corp", "Bolt Corp. named Bo Diaz chairman."),
+        ("Ann Lee resigned as president of Ambit Corp", "Ambit's plants are idle. Lee is 50."),
+        ("Ambit Corp names Ann Lee president", "Bolt Corp. named Bo Diaz chairman."),
+        ("Ambit Corp Names Ann Lee President", "Bolt Corp. named Bo Diaz chairman."),
+        ("Ambit Corp names Ann Lee president", BODY),
+    ],
+)
+def test_a_line_with_an_event_of_its_own_is_read(line, body):
+    extractor = cascade.load("succession")
+    result = extractor.extract(f"{line}\n\n{body}")
+    assert "Ann Lee" in {str(fill.value) for event in result.events for _, fill in event.walk()}
+    assert len(result.events) == 1 + len(extractor.extract(body).events)
+
+
+@pytest.mark.parametrize(
+    "line", ["Ambit names Lee president", "Lee named Ambit president", "AMBIT NAMES LEE PRESIDENT"]
+)
+def test_a_headline_that_repeats_the_story_is_left_out(line):
+    result = cascade.load("succession").extract(f"{line}\n\nAmbit Corp. named Ann Lee president.")
+    assert len(result.events) == 1
+    assert all(each.sources[0].start > len(line) for each in result.templates)
+
+
+def test_a_line_that_is_read_does_not_shorten_the_reach_of_a_rule():
+    grammar = cascade.load("acquisitions").domain.grammar
+    text = "Bolt Corp to buy Cog Inc\n\nBy Bo Diaz\n\nMay 3, 2024\n\nAmbit Inc bought Norvale Corp."
+    fills = {str(fill.value) for t in grammar.templates(grammar.read(text)) for _, fill in t.walk()}
+    assert {"Bolt Corp", "Ambit Inc"} <= fills
+
+
+def test_a_line_that_is_read_leaves_the_events_of_the_body_as_they_are():
+    extractor = cascade.load("succession")
+    body = "Ambit Corp. said that Bo Diaz was named president of the company."
+    result = extractor.extract(f"Bolt Corp Names Ann Lee President\n\n{body}")
+    values = [{str(fill.value) for _, fill in event.walk()} for event in result.events]
+    assert len(values) == 2
+    assert {"Bolt Corp", "Ann Lee"} <= values[0]
+    assert {"Ambit Corp.", "Bo Diaz"} <= values[1]
+
+
 def test_explain_shows_what_was_left_out():
-    lines = explain(cascade.load("succession"), f"Ambit Names Ann Lee\tPresident\n\n{BODY}")
-    assert "  Headline, which is not read: Ambit Names Ann Lee President" in list(lines)
+    lines = explain(cascade.load("succession"), f"Ambit To Close\tPlant\n\n{BODY}")
+    assert "  Headline, which is not read: Ambit To Close Plant" in list(lines)
 
 
 @given(st.lists(st.sampled_from([*"\n\r\t \x1c\x85\u2028\xa0.(<A1é", "By Bo Li", "Ab cd", "TO X"])))

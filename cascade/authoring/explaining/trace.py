@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from attrs import evolve
+
 from cascade.authoring.explaining.wording import Wording
 from cascade.engine.clauses import Match
 from cascade.extractor import Extractor
 from cascade.grammar import DomainRule
 from cascade.story import Story, as_story
+from cascade.text.invisible import visible
 from merger import Fill, Source, Template, Text
 
 
@@ -18,7 +21,8 @@ class Trace:
         self.policy = extractor.policy
         self.grammar = extractor.domain.grammar
         self.candidates: bool = getattr(self.policy, "takes_candidates", False)
-        self.result = extractor.extract(story)
+        self.result = extractor.extract(evolve(story, text=visible(story.text)))
+        """Its offsets agree with those of the document, which has no invisible characters."""
         self.setting = self.grammar.read(story.text, story.date)
         self.document = self.setting.document
         self.sentences = range(len(self.document.sentences))

@@ -70,7 +70,7 @@ def gather(
         for match in grammar.matches(document):
             if context := probes.get(match.rule.name):
                 start, end, _ = document.sentences[document.sentence_of(match.phrase)]
-                sentence = single_spaced(story.text[start:end])
+                sentence = single_spaced(setting.document.original[start:end])
                 tags = {t for each in match.phrase.captured(CAPTURE) for t in each.symbol.tags}
                 for form, fill in (f for made in grammar.act(setting, match) for f in made.walk()):
                     sighting = Sighting(sentence, str(fill.value))
