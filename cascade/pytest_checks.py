@@ -1,40 +1,17 @@
-"""`pytest --cascade DOMAIN`: the checks of `cascade test`, one test for each example and story."""
+"""A domain's examples and keyed stories as pytest's tests, for the plugin `pytest_cascade_ie`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    purpose = "Cascade domains whose examples and keyed stories are tests"
-    parser.addoption("--cascade", action="append", default=[], metavar="DOMAIN", help=purpose)
-    parser.addini("cascade_domains", purpose, type="linelist")
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_make_collect_report(
-    collector: pytest.Collector,
-) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
-    report = yield
-    if isinstance(collector, pytest.Session):
-        config = collector.config
-        domains = list(config.getoption("cascade"))
-        # Someone who names test files wants only those.
-        if not domains and config.args_source != pytest.Config.ArgsSource.ARGS:
-            for name in config.getini("cascade_domains"):
-                folder = config.rootpath / name
-                domains.append(str(folder) if folder.is_dir() else name)
-        for domain in domains:
-            name = Path(domain).resolve().name
-            report.result.append(
-                DomainChecks.from_parent(collector, name=name, nodeid=name, domain=domain)
-            )
-    return report
+import cascade
+from cascade.examples import check_example
+from cascade.regression import Suite
 
 
 class DomainChecks(pytest.Collector):
@@ -43,10 +20,6 @@ class DomainChecks(pytest.Collector):
         self._domain = domain
 
     def collect(self) -> Iterator[Check]:
-        import cascade
-        from cascade.examples import check_example
-        from cascade.regression import Suite
-
         try:
             suite = Suite(cascade.load(self._domain))
             stories = suite.stories
