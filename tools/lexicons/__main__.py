@@ -6,6 +6,7 @@ from pathlib import Path
 from . import gazetteer, noun_classes, person_names
 from .english import English, part_of
 from .files import fold, write_list, write_readings
+from .provinces import DIVISIONS
 from .usage import Usage
 from .wordnet import WordNet
 
@@ -20,7 +21,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path("grammars/lexicons"))
     options = parser.parse_args()
     lists = [options.spellings / f"{variety}-english" for variety in ("american", "british")]
-    for path in (options.conll, options.wordnet, *lists):
+    for path in (options.conll, options.wordnet, DIVISIONS, *lists):
         if not path.exists():
             parser.error(f"{path} does not exist; grammars/lexicons/README.md lists the sources")
     spellings = {word for path in lists for word in fold(path.read_text("utf-8")).split()}

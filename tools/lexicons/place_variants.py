@@ -48,7 +48,8 @@ Washington: Wash.; West Virginia: W.Va.; Wisconsin: Wis., Wisc.; Wyoming: Wyo.;
 British Columbia: B.C.; Ontario: Ont.; Newfoundland; Bavaria; Saxony; Hesse; Catalonia;
 North Rhine-Westphalia; Andalusia; Sicily; Sardinia; Tuscany; Lombardy; Corsica; Normandy;
 Brittany; Flanders; Tibet; Xinjiang; Guangdong; Sichuan; Fujian; Jiangsu; Zhejiang; Hokkaido;
-Okinawa; Kashmir; Chechnya; Crimea; Yorkshire; Lancashire; Essex; Surrey; Sussex; Hampshire
+Okinawa; Kashmir; Chechnya; Crimea; Yorkshire; Lancashire; Essex; Surrey; Sussex; Hampshire;
+Jammu and Kashmir; Ladakh
 """)
 
 CITIES = _entries("""
