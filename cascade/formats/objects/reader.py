@@ -29,6 +29,8 @@ class ObjectFile(NamedTuple):
 def read(path: str | os.PathLike[str], *, is_key: bool) -> ObjectFile:
     reader = _Reader(os.fspath(path), is_key)
     for number, line in enumerate(read_unpacked(path).split("\n"), 1):
+        # Files that were joined end to end keep their byte-order marks.
+        line = line.removeprefix("\ufeff")
         if line.strip() and line[0] not in ";#":
             reader.take(number, (straightened(line) if is_key else line).strip())
     return reader.finish()

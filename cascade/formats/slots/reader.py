@@ -40,7 +40,8 @@ class _Reader:
         self._warnings: list[Problem] = []
 
     def read(self, text: str) -> SlotFile:
-        lines = text.split("\n")
+        # Files that were joined end to end keep their byte-order marks.
+        lines = [line.removeprefix("\ufeff") for line in text.split("\n")]
         starts = [at for at, line in enumerate(lines) if line.startswith(self._labels[0])]
         self._between(lines, 0, starts[0] if starts else len(lines))
         if not starts:
