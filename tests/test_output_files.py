@@ -100,6 +100,19 @@ def test_a_run_with_no_story_keeps_the_previous_output(tmp_path, workers):
     assert old.read_text() == results
 
 
+@pytest.mark.filterwarnings("error:These texts differ")
+def test_a_report_keeps_the_right_texts_though_the_grammar_rewords_its_fills(tmp_path):
+    examples, response = DOMAINS / "terrorism" / "examples", tmp_path / "response.jsonl"
+    stories = list(read_stories(examples))
+    results = cascade.load("terrorism").extract_all(stories)
+    # With its events doubled, the response is not what extracting again gives.
+    doubled = [evolve(result, events=result.events * 2) for result in results]
+    with write_output(response, "jsonl") as stream:
+        WRITERS["jsonl"](doubled, cascade.load("terrorism").domain, stream)
+    score = cascade.score("terrorism", examples, response)
+    assert "A CAR BOMB EXPLODED" in report.of_score(score, "terrorism", response, stories).html
+
+
 def test_a_report_leaves_out_texts_that_differ_from_those_extracted(tmp_path):
     response = tmp_path / "response.jsonl"
     with write_output(response, "jsonl") as stream:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from cascade.domain import Domain
+from cascade.extractor import Extractor
+from cascade.policies import load_policy
 from cascade.story import Story
 from merger import Evidence, Fill, Template, Text
 
@@ -13,26 +15,35 @@ _WORD = re.compile(r"\w+")
 
 
 def fits(events: Sequence[Template], story: Story, domain: Domain) -> bool:
-    """Whether all the evidence lies within the text, and each string is at its evidence."""
-    fills = list(_fills(events))
-    if any(evidence.end > len(story.text) for fill in fills for evidence in fill.evidence):
+    """Whether the events' evidence agrees with this text.
+
+    A string that is not at its evidence proves nothing, as a grammar may reword "two" to "2".
+    The text has changed if that evidence also cuts a word, or now gives the slot another string.
+    """
+    text, fills = story.text, list(_fills(events))
+    if any(evidence.end > len(text) for _, fill in fills for evidence in fill.evidence):
         return False
-    doubtful = [fill for fill in fills if not _is_quoted(fill, story.text)]
+    doubtful = [
+        (slot, evidence)
+        for slot, fill in fills
+        if not _is_quoted(fill, text)
+        for evidence in fill.evidence
+    ]
     if not doubtful:
         return True
-    # A rule may reword a string or supply its own, and then the same text gives it again.
-    templates = domain.grammar.templates(domain.grammar.read(story.text, story.date))
-    found_again: set[tuple[str, Evidence]] = {
-        (str(fill.value), evidence) for fill in _fills(templates) for evidence in fill.evidence
-    }
-    return all(
-        any((str(fill.value), evidence) in found_again for evidence in fill.evidence)
-        for fill in doubtful
-    )
+    if not all(_is_whole_words(evidence, text) for _, evidence in doubtful):
+        return False
+    again = Extractor(domain, load_policy(domain, "baseline", None)).extract(story)
+    quoted: set[tuple[str, Evidence]] = set()
+    reworded: set[tuple[str, Evidence]] = set()
+    for slot, fill in _fills(again.events):
+        found = quoted if _is_quoted(fill, text) else reworded
+        found.update((slot, evidence) for evidence in fill.evidence)
+    return (quoted - reworded).isdisjoint(doubtful)
 
 
-def _fills(templates: Iterable[Template]) -> Iterator[Fill]:
-    return (fill for template in templates for _, fill in template.walk())
+def _fills(templates: Iterable[Template]) -> Iterator[tuple[str, Fill]]:
+    return (each for template in templates for each in template.walk())
 
 
 def _is_quoted(fill: Fill, text: str) -> bool:
@@ -44,3 +55,9 @@ def _is_quoted(fill: Fill, text: str) -> bool:
 
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.casefold()))
+
+
+def _is_whole_words(evidence: Evidence, text: str) -> bool:
+    passage = text[evidence.start : evidence.end]
+    edges = (text[at - 1 : at + 1] for at in (evidence.start, evidence.end) if 0 < at < len(text))
+    return passage == passage.strip() and not any(edge.isalpha() for edge in edges)
