@@ -11,7 +11,7 @@ uv venv --quiet --python 3.11 "$venv"
 source "$venv/bin/activate"
 
 # The `test` extra includes every extra that users install.
-uv pip install --resolution lowest-direct -e '.[test]'
+uv pip install --compile-bytecode --resolution lowest-direct -e '.[test]'
 python -m pytest "$@"
 
 # The linters come second, because they need a newer `rich` than Cascade does.
