@@ -84,9 +84,6 @@ class InputFile(NamedTuple):
     def label(self) -> str:
         return "<stdin>" if self.path == STANDARD_INPUT else self.path
 
-    def is_at(self, path: Path) -> bool:
-        return os.path.isfile(self.path) and path.samefile(self.path)
-
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
         if self.path == STANDARD_INPUT:
