@@ -1,6 +1,6 @@
 """The spaCy component `cascade`. Only spaCy imports this module, by its entry point."""
 
-from __future__ import annotations
+# spaCy 3.7 cannot check a factory whose annotations are postponed, so these are not.
 
 import datetime
 from collections.abc import Iterator
