@@ -48,7 +48,7 @@ def browser():
 def visit(browser, tmp_path):
     """Opens a page, and fails on a script's error, a breach of its policy or a request."""
     page, troubles = browser.new_page(), []
-    page.on("pageerror", troubles.append)
+    page.on("pageerror", lambda error: troubles.append(error))
     page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
     page.on("request", lambda sent: sent.url.endswith("/page.html") or troubles.append(sent.url))
 
