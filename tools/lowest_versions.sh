@@ -14,7 +14,8 @@ source "$venv/bin/activate"
 uv pip install --compile-bytecode --resolution lowest-direct -e '.[test]'
 python -m pytest "$@"
 
-# The linters come second, because they need a newer `rich` than Cascade does.
+# The linters come second, because they need a newer `rich` than Cascade does. mypy is left
+# to `.ci/run`, because its verdict depends on the type hints of the libraries' newest versions.
 uv pip install --resolution lowest-direct -e '.[test,lint]'
 ruff check .
 lint-imports --no-cache
