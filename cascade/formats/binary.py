@@ -16,7 +16,7 @@ SAVE_AS = {
 }
 _ARCHIVES = ("7z", "bz2", "gz", "lz", "lz4", "rar", "tar", "xz", "Z", "zip", "zst")
 _SAMPLE = 8192
-# Old newswire has a few control characters, so only a null or a high share shows binary data.
+# Old newswire has a few control characters, so only a high share shows binary data.
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _STARTS_LIKE_TEXT = re.compile(rb"%PDF-|\{\\rtf|BZh\d1AY&SY")
 _WIDE_MARKS = {
@@ -46,17 +46,17 @@ def _cause(start: bytes, encoding: str) -> str | None:
     for mark, name in _WIDE_MARKS.items():
         if start.startswith(mark):
             return None if is_wide else f"This is {name.upper()} text. Give --encoding {name}."
-    is_binary = b"\0" in start or len(_CONTROL.findall(start)) > 8 + len(start) // 16
-    if not is_binary and not _STARTS_LIKE_TEXT.match(start):
+    is_binary = len(_CONTROL.findall(start)) > 2 + len(start) // 16
+    if not is_binary and b"\0" not in start and not _STARTS_LIKE_TEXT.match(start):
         return None
-    if wide := _wide_encoding(start):
+    if is_binary and (wide := _wide_encoding(start)):
         advice = f"This is {wide[:6].upper()} text with no byte-order mark. Give --encoding {wide}."
         return None if encoding == wide else advice
     import filetype
 
     kind = filetype.guess(start)
     if kind is None:
-        return None if is_wide else "This is binary data, not text."
+        return "This is binary data, not text." if is_binary and not is_wide else None
     if f".{kind.extension}" in SAVE_AS:
         return save_as(f".{kind.extension}")
     advice = " Unpack it, and give the files in it." if kind.extension in _ARCHIVES else ""

@@ -17,7 +17,7 @@ from cascade.story import OverlongStory, Story
 
 BYTES_AS_TEXT = "iso8859-1"
 """Each part of a message names its own encoding, so its bytes must reach the parser unchanged."""
-_SEPARATOR = re.compile(r"^From \S+ +\w{3} \w{3} .*\d{4}\r?\n", re.MULTILINE)
+_SEPARATOR = re.compile(r"^From \S+ +\w{3} \w{3} .*\d{4}[ \t]*\r?\n", re.MULTILINE)
 _HEADERS = re.compile(rb"(?:From \S+ .*\n)?(?:[\w-]+:.*\n(?:[ \t]+\S.*\n)*)+\r?\n")
 _TELLING_HEADER = re.compile(rb"^(?:MIME-Version:|Message-ID:|From:.*@)", re.I | re.MULTILINE)
 
@@ -47,7 +47,7 @@ def _story(source: str, identifier: str, place: Place) -> Story:
         message = message_from_bytes(data, policy=policy.default)
         text = "\n\n".join(_texts(message, place))
         sent = getattr(message["date"], "datetime", None)
-        return Story(text, identifier, str(message["subject"] or ""), sent)
+        return Story(text, identifier, str(message["subject"] or "").strip(), sent)
     except (LookupError, ValueError, RecursionError) as error:
         raise InputError(f"Cannot read this e-mail: {inert(str(error))}.", place) from None
 

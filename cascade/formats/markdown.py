@@ -11,7 +11,7 @@ from cascade.formats.markup import plain
 from cascade.formats.records import Columns
 from cascade.story import MOST_CHARACTERS, OverlongStory, Story
 
-_FRONT_MATTER = re.compile(r"---\r?\n((?:[\w-]+:.*\n(?:[ -] .*\n)*)+)---\r?\n")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n(?:[ \t].*\n|- .*\n|\n)*)+)---[ \t]*\n")
 _TITLE = re.compile(r"^title:(.*)", re.MULTILINE)
 _DATE = re.compile(r"""^date: *["']?(\d{4}-\d\d-\d\d)""", re.MULTILINE)
 
@@ -23,8 +23,9 @@ def read(blocks: Iterable[str], file: str, name: str, columns: Columns) -> Itera
     if source is None:
         yield OverlongStory("", name)
         return
+    source = re.sub(r"\r\n?", "\n", source)
     front = _FRONT_MATTER.match(source)
     fields, body = (front[1], source[front.end() :]) if front else ("", source)
     title, date = _TITLE.search(fields), _DATE.search(fields)
     text = plain(MarkdownIt("commonmark").enable("table").render(body))
-    yield Story(text, name, title[1].strip(" \r\"'") if title else "", date and iso_date(date[1]))
+    yield Story(text, name, title[1].strip(" \t\"'") if title else "", date and iso_date(date[1]))

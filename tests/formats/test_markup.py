@@ -55,9 +55,11 @@ def test_what_only_looks_like_markup_stays(tmp_path, text):
     assert [story.text for story in stories] == [text] * 3 + [text.split(" Ask")[0]]
 
 
-def test_markdown(tmp_path):
+@pytest.mark.parametrize("end", ["\n", "\r", " \r\n"])
+def test_markdown(tmp_path, end):
     body = PLAIN.replace("Una O'Dell", "[Una **O'Dell**](https://example.com)")
-    [story] = read(tmp_path, "a.md", f"---\ntitle: News\ndate: 2020-03-04\n---\n- {body}\n- Two")
+    source = f"---\ntitle: News\ndate: 2020-03-04\n---\n- {body}\n- Two"
+    [story] = read(tmp_path, "a.md", source.replace("\n", end))
     assert story.text == PLAIN + "\n\nTwo"
     assert (story.title, story.date) == ("News", datetime.date(2020, 3, 4))
 

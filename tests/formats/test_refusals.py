@@ -64,6 +64,7 @@ def test_a_table_under_another_name(tmp_path, delimiter):
         "1.\tOne.\n2.\tTwo.\n",
         "Well, text\nwraps, too.\n",
         "BMW rose.",
+        "One stray\0 null.",
         "MZ fell.",
     ],
 )
