@@ -197,7 +197,7 @@ def editing(bench: Bench) -> Iterator[Feature]:
     def job(domain: str, name: str, cold: bool) -> Job:
         folder = bench.scratch / f"edited-{domain}"
         shutil.copytree(domain_folder(domain), folder, dirs_exist_ok=True)
-        one, file = _one(bench, domain).texts, grammar_files(folder)[0]
+        one, file = _one(bench, domain).texts, grammar_files(folder).paths[0]
         arguments = ["extract", "-d", str(folder), "--policy", BASELINE, one]
 
         def edit() -> None:

@@ -123,7 +123,7 @@ def _grammar(bench: Bench, rules: Rules) -> Grammar:
 
 def _matches(grammar: Grammar, texts: Sequence[str]) -> Iterator[tuple[int, str, int, int]]:
     for number, text in enumerate(texts):
-        for match in grammar.matches(grammar.read(text).document):
+        for match in grammar.matches(grammar.read(text)):
             yield number, match.rule.name, match.phrase.start, match.phrase.end
 
 

@@ -15,10 +15,12 @@ from cascade.errors import InputError, Place, suggestion
 from cascade.files import read_text
 from cascade.grammar import Grammar
 from cascade.language.cache import load_grammar
-from cascade.locations import DOMAINS, GRAMMAR_SUFFIX, MANIFEST, OUT_OF_BOUNDS, may_read
+from cascade.language.grammar_files import GrammarFiles, files_in, own_file
+from cascade.locations import DOMAINS, MANIFEST
 from merger import Schema
 
-FORMAT = 1
+FORMAT = 2
+"""In format 1, files are read in order of name, and those in subfolders only if imported."""
 _SETTINGS: dict[str, type] = {
     "format": int,
     "name": str,
@@ -57,13 +59,7 @@ def load_domain(domain: str | os.PathLike[str] | Domain) -> Domain:
         return domain
     folder = domain_folder(domain)
     manifest = read_manifest(folder / MANIFEST)
-    return domain_from(folder, manifest, load_grammar(folder, required_files(folder)))
-
-
-def required_files(folder: Path) -> list[Path]:
-    if not (files := grammar_files(folder)):
-        raise InputError(f"There is no {GRAMMAR_SUFFIX} file here.", Place(str(folder)))
-    return files
+    return domain_from(folder, manifest, load_grammar(files_in(folder, manifest["format"])))
 
 
 def domain_from(folder: Path, manifest: Mapping[str, Any], grammar: Grammar) -> Domain:
@@ -78,17 +74,8 @@ def domain_from(folder: Path, manifest: Mapping[str, Any], grammar: Grammar) -> 
     )
 
 
-def grammar_files(folder: Path) -> list[Path]:
-    files = (f for f in folder.glob(f"*{GRAMMAR_SUFFIX}") if not f.name.startswith("."))
-    # Paths themselves sort without regard to case on Windows, which would reorder the rules.
-    return [own_file(folder, file) for file in sorted(files, key=str)]
-
-
-def own_file(folder: Path, path: Path) -> Path:
-    """A path in a domain's folder, which is refused if it is a link to somewhere else."""
-    if not may_read(folder, path):
-        raise InputError(f"This link {OUT_OF_BOUNDS}", Place(str(path)))
-    return path
+def grammar_files(folder: Path) -> GrammarFiles:
+    return files_in(folder, read_manifest(folder / MANIFEST)["format"])
 
 
 def domain_folder(domain: str | os.PathLike[str]) -> Path:
@@ -110,10 +97,9 @@ def read_manifest(path: Path) -> dict[str, Any]:
         if at := re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", reason := str(error)):
             reason, place = at[1], Place(str(path), int(at[2]), int(at[3]))
         raise InputError(f"Not TOML: {reason}.", place) from None
-    if manifest.get("format") != FORMAT:
-        raise InputError(
-            f"This release reads domains that say 'format = {FORMAT}'.", place, "format"
-        )
+    if manifest.get("format") not in range(1, FORMAT + 1):
+        message = f"This release reads domains that say 'format = {FORMAT}', or 1."
+        raise InputError(message, place, "format")
     for name, value in manifest.items():
         if name not in _SETTINGS:
             raise InputError(f"Unknown setting '{name}'.{suggestion(name, _SETTINGS)}", place, name)

@@ -5,23 +5,28 @@ from __future__ import annotations
 import datetime
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
+from typing import Literal
 
 from attrs import evolve, frozen
 
 from cascade.actions.functions import CANDIDATE
+from cascade.actions.guards import Guard
 from cascade.actions.program import Action
-from cascade.actions.scope import Scope, Setting
+from cascade.actions.scope import GuardPattern, Scope, Setting, Values
 from cascade.discourse.anaphora import Anaphora, ReferRule
 from cascade.discourse.document import Analyser, Document
 from cascade.discourse.untold import tells_more
 from cascade.engine.anchors import Anchor
-from cascade.engine.clauses import ClausePhase, Match
+from cascade.engine.clauses import ClausePhase, Match, Site
 from cascade.engine.items import Item
-from cascade.engine.pattern import Test
-from cascade.engine.symbols import EDGE
+from cascade.engine.pattern import HEAD, Test
+from cascade.engine.symbols import EDGE, Verdicts
 from cascade.errors import Place
 from cascade.triggers import Triggers
 from merger import Evidence, Fill, Schema, Source, Template, distinct
+
+_PRIORITY = attrgetter("priority")
 
 
 @frozen(eq=False)
@@ -37,6 +42,9 @@ class DomainRule:
     candidate: bool = False
     reach: float = math.inf
     """It acts only in this many of a story's first sentences."""
+    factuality: Verdicts | None = None
+    """Which anchors it acts on, or `None` for all."""
+    guards: Sequence[Guard] = ()
 
 
 @frozen
@@ -62,6 +70,7 @@ class Rules:
 @frozen
 class Example:
     rule: str
+    """The name of the rule, the guard or the definition that it belongs to."""
     text: str
     place: Place
     matches: bool = True
@@ -69,6 +78,21 @@ class Example:
     date: datetime.date | None = None
     gives: tuple[tuple[str, str | None], ...] = ()
     """Pairs of a path and its value. An empty path is the match; a tag has no value."""
+    kind: Literal["rule", "guard", "definition"] = "rule"
+    call: Action | None = None
+    """For a definition: calls it on a match that captures `arguments`."""
+    arguments: tuple[tuple[str, str], ...] = ()
+    """Pairs of a capture and the words of the text that it stands for."""
+
+
+@frozen
+class Obstacle:
+    """Why a rule does not act on a match."""
+
+    guard: Guard | None
+    """`None` if it is the factuality of the anchor."""
+    found: Values
+    """What set it off: phrases, or fills."""
 
 
 @frozen
@@ -79,6 +103,7 @@ class Grammar:
     sure_rules: Rules
     all_rules: Rules
     """The candidate rules too."""
+    guard_patterns: ClausePhase[GuardPattern]
     roles: Sequence[Role]
     descriptions: Mapping[str, Action]
     views: Mapping[str, Sequence[Action]]
@@ -104,14 +129,39 @@ class Grammar:
         return setting
 
     def _setting(self, document: Document) -> Setting:
-        return Setting(document, Anaphora(document, self.anaphora), self.schema, self.descriptions)
+        anaphora = Anaphora(document, self.anaphora)
+        return Setting(document, anaphora, self.schema, self.descriptions, self.guard_patterns)
 
     def rules(self, *, candidates: bool = False) -> Rules:
         return self.all_rules if candidates else self.sure_rules
 
-    def matches(self, document: Document) -> Iterator[Match[DomainRule]]:
+    def matches(self, setting: Setting) -> Iterator[Match[DomainRule]]:
+        """Every match of a story that acts, the candidate rules' included."""
+        document = setting.document
         for number in range(len(document.sentences)):
-            yield from self.all_rules.phase.matches(document.items(number))
+            for site in self.all_rules.phase.sites(document.items(number)):
+                yield from self.winners(setting, site)
+
+    def winners(self, setting: Setting, site: Site[DomainRule]) -> list[Match[DomainRule]]:
+        """The matches at one anchor that nothing stops, and that no other such match outranks."""
+        found: list[Match[DomainRule]] = []
+        for rule in sorted(site.rules, key=_PRIORITY, reverse=True):
+            if found and rule.priority < found[0].rule.priority:
+                break
+            match = site.match(rule)
+            if next(self.obstacles(setting, match), None) is None:
+                found.append(match)
+        return found
+
+    def obstacles(self, setting: Setting, match: Match[DomainRule]) -> Iterator[Obstacle]:
+        phrase, rule = match.phrase, match.rule
+        if rule.factuality is not None and not rule.factuality[phrase.symbol]:
+            yield Obstacle(None, phrase.captured(HEAD))
+        if rule.guards:
+            scope = Scope(setting, Evidence(phrase.start, phrase.end, rule.name), phrase)
+            for guard in rule.guards:
+                if found := guard.action.evaluate(scope):
+                    yield Obstacle(guard, found)
 
     def act(self, setting: Setting, match: Match[DomainRule]) -> list[Template]:
         """The templates that a match makes."""
@@ -144,14 +194,23 @@ class Grammar:
 
     def _templates(self, setting: Setting, candidates: bool, skip: bool) -> list[Template]:
         document, rules = setting.document, self.rules(candidates=candidates)
-        matched: dict[int, list[Match[DomainRule]]] = {}
-        made: dict[int, list[Template]] = {}
+        sites: dict[int, list[Site[DomainRule]]] = {}
+        made: dict[Site[DomainRule], list[tuple[DomainRule, Template]]] = {}
 
-        def made_by(match: Match[DomainRule]) -> list[Template]:
-            if id(match) not in made:
-                found = self.act(setting, match)
-                made[id(match)] = [t for t in found if candidates or not t.sources[0].candidate]
-            return made[id(match)]
+        def made_at(site: Site[DomainRule]) -> list[tuple[DomainRule, Template]]:
+            if site not in made:
+                made[site] = [
+                    (match.rule, template)
+                    for match in self.winners(setting, site)
+                    for template in self.act(setting, match)
+                    if candidates or not template.sources[0].candidate
+                ]
+            return made[site]
+
+        def has_main_template(site: Site[DomainRule]) -> bool:
+            if all(rule.supporting for rule in site.rules):
+                return False
+            return any(not rule.supporting for rule, _ in made_at(site))
 
         # Most stories end with the first round, which needs few of their sentences.
         for triggers, reach in ((rules.triggers, rules.reach), (rules.all_triggers, math.inf)):
@@ -159,15 +218,14 @@ class Grammar:
             numbers = [
                 number
                 for number, (start, end, _) in enumerate(document.sentences)
-                if number not in matched
+                if number not in sites
                 and (not skip or (number < stop and triggers.possible(document.text[start:end])))
             ]
             document.analyse(numbers)
-            matched |= {n: list(rules.phase.matches(document.items(n))) for n in numbers}
-            main = (m for each in matched.values() for m in each if not m.rule.supporting)
-            if not any(map(made_by, main)):
+            sites |= {n: list(rules.phase.sites(document.items(n))) for n in numbers}
+            if not any(has_main_template(site) for each in sites.values() for site in each):
                 return []
-        return [t for number in sorted(matched) for m in matched[number] for t in made_by(m)]
+        return [t for number in sorted(sites) for site in sites[number] for _, t in made_at(site)]
 
     def events(self, setting: Setting, templates: Sequence[Template]) -> tuple[Template, ...]:
         """The templates in the shape of the domain's keys."""

@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from attrs import evolve
+
+from cascade.discourse.annotation import AnnotationRule
 from cascade.discourse.document import Document
+from cascade.engine.clauses import Match
 from cascade.engine.items import Item
-from cascade.engine.phrases import PhrasePhase
+from cascade.engine.phrases import PhrasePhase, apply_all
 
 
 class Pass(NamedTuple):
@@ -33,3 +37,11 @@ def all_phrases(document: Document) -> Iterator[Item]:
     for number in range(len(document.sentences)):
         for each in passes(document, number):
             yield from (*each.after, *each.dropped)
+
+
+def annotation_matches(document: Document) -> Iterator[Match[AnnotationRule]]:
+    """The matches of the annotate phase that had their effect."""
+    analyser = document.analyser
+    sentences = map(document.preprocessed, range(len(document.sentences)))
+    for items in apply_all(analyser.later, sentences):
+        yield from analyser.annotator.matches([evolve(item) for item in items])

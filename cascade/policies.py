@@ -9,9 +9,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from cascade.domain import Domain, own_file
+from cascade.domain import Domain
 from cascade.errors import InputError, Place, suggestion
 from cascade.files import read_text
+from cascade.language.grammar_files import own_file
 from cascade.locations import MANIFEST, MODELS, is_installed
 from cascade.output_files import check_output, write_output
 from merger import Baseline, Clustering, Gated, Policy, WrapUp

@@ -16,7 +16,8 @@ from sklearn.linear_model import LogisticRegression
 
 from cascade.formats import read_stories
 from cascade.language.cache import load_grammar
-from cascade.locations import CASE_MODEL, GRAMMARS
+from cascade.language.grammar_files import GENERAL_ENGLISH
+from cascade.locations import CASE_MODEL
 from cascade.text import case_features as features
 from cascade.text.lexicon import Lexicon
 from cascade.text.sentences import sentences
@@ -94,7 +95,7 @@ def news(corpora: Path) -> Iterator[str]:
 
 def trained(stories: Sequence[str]) -> dict[str, object]:
     """Whatever a classifier is given comes from other stories, as it will in use."""
-    lexicon = load_grammar(GRAMMARS, [GRAMMARS / "english.grammar"]).analyser.tokenizer.lexicon
+    lexicon = load_grammar(GENERAL_ENGLISH).analyser.tokenizer.lexicon
     splits = [split(plain(story), lexicon) for story in stories]
     texts = []
     for part in range(FOLDS):

@@ -198,6 +198,21 @@ class Part:
 
 
 @frozen
+class AnnotatedPart:
+    """A part that the annotate phase may give. One that a phrase has of its own comes first."""
+
+    source: Expression
+    name: str
+
+    def write(self, code: Code, first: bool) -> str:
+        name = code.constant(self.name)
+        with code.loop(code.values(self.source), first) as loop:
+            annotated = f"scope.document.annotated_part({loop.value}, {name})"
+            loop.give_all(f"({loop.value}.part({name}) or {annotated})")
+        return loop.result
+
+
+@frozen
 class SlotOf:
     source: Expression
     name: str

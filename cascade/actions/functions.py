@@ -198,6 +198,17 @@ def opening(scope: Scope, sentences: Values) -> Values:
     return _mentions_in(scope, range(sentences[0]))
 
 
+@function(PHRASE, PHRASE, COUNT, optional=1)
+def sentence(scope: Scope, items: Values, following: Values = (0,)) -> Values:
+    here = scope.document.sentence_of(items[0])
+    return _mentions_in(scope, range(here, here + 1 + following[0]))
+
+
+@function(PHRASE, COUNT, strict=False)
+def set_aside(scope: Scope, sentences: Values) -> Values:
+    return scope.document.set_aside(range(min(sentences[0], len(scope.document.sentences))))
+
+
 @function(TEXT, PHRASE)
 def number(scope: Scope, items: Values) -> Values:
     found = ((quantities.number(scope.document, item), item) for item in items)

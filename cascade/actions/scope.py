@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
-from attrs import define, field
+from attrs import define, field, frozen
 
 from cascade.discourse.anaphora import Anaphora
 from cascade.discourse.document import Document
+from cascade.engine.anchors import Anchor
+from cascade.engine.clauses import ClausePhase, Site
 from cascade.engine.items import Item
+from cascade.errors import Place
 from merger import DATE, TEXT, Evidence, Fill, Schema, Template
 
 Values: TypeAlias = Sequence[Any]
@@ -27,6 +30,17 @@ class Evaluable(Protocol):
     def evaluate(self, scope: Scope) -> Values: ...
 
 
+@frozen(eq=False)
+class GuardPattern:
+    """One alternative of a guard's pattern."""
+
+    name: str
+    """The guard's."""
+    anchors: Sequence[Anchor]
+    place: Place
+    priority: int = 0
+
+
 @define
 class Setting:
     """What all the rules of one story share."""
@@ -36,6 +50,9 @@ class Setting:
     schema: Schema
     descriptions: Mapping[str, Evaluable]
     """For each entity type, how to make one from the phrase `it`."""
+    guard_patterns: ClausePhase[GuardPattern]
+    guard_sites: dict[Item, Site[GuardPattern] | None] = field(factory=dict)
+    """For each item that a guard was asked about, all the guards' patterns that match there."""
     entities: dict[tuple[str, Item], Template | None] = field(factory=dict)
     facts: dict[str, Values] = field(factory=dict)
     body: Setting | None = None

@@ -16,12 +16,14 @@ from cascade.engine.items import Item
 from cascade.engine.pattern import MARK
 from cascade.engine.phrases import PhrasePhase, PhraseRule, apply_all
 from cascade.errors import GrammarError, InputError, Place, suggestion
-from cascade.language.compiler import Compiler
-from cascade.language.nodes import Node, Problems, name_and_pattern
+from cascade.language.building import build_analyser, requirements_of
+from cascade.language.declarations import declare
+from cascade.language.grammar_files import GENERAL_ENGLISH, GrammarFiles
+from cascade.language.namespaces import separate_names
+from cascade.language.nodes import Node, Problems, body_of, name_and_pattern
 from cascade.language.parser import parse
-from cascade.language.resolver import Resolver
-from cascade.language.sources import DOMAIN, PHASES, Statement
-from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS
+from cascade.language.phrase_rules import PhraseRules, resolve_phrase_rules
+from cascade.language.sources import ANNOTATE, DOMAIN, PHASES, read_sources
 from cascade.plurals import counted
 from cascade.story import Story, as_stories
 from cascade.text.invisible import OriginalOffsets
@@ -54,25 +56,11 @@ class Hit:
         return f"{self.story.id:<10} {context} [{self.text}] {right[:width]}{captures}".rstrip()
 
 
-@frozen
+@frozen(eq=False)
 class _Anchored:
     anchors: Sequence[Anchor]
     name: str = PATTERN
     priority: int = 0
-
-
-class _WithoutActions(Resolver):
-    """Actions take most of the time to compile, and a search runs none."""
-
-    def domain_rule(self, statement: Statement) -> None:
-        # Its words still go into the lexicon, where they can change how a text is tokenized.
-        self.rule_pattern(*name_and_pattern(statement.node))
-
-    def view(self, statement: Statement) -> None:
-        pass
-
-    def description(self, statement: Statement) -> None:
-        pass
 
 
 class Search:
@@ -83,24 +71,21 @@ class Search:
         if phase not in PHASES:
             advice = suggestion(phase, PHASES) or f" The phases are {', '.join(PHASES)}."
             raise InputError(f"There is no phase '{phase}'.{advice}")
-        english = [GRAMMARS / f"english{GRAMMAR_SUFFIX}"]
-        folder = GRAMMARS if domain is None else load_domain(domain).folder
-        files = english if domain is None else grammar_files(folder)
+        files = GENERAL_ENGLISH if domain is None else grammar_files(load_domain(domain).folder)
         try:
             node = _parsed(pattern)
-            resolver = _WithoutActions(folder, files)
-            with resolver.problems.noted(node):
-                resolved, _ = resolver.rule_pattern(Node("NAME", node.place, PATTERN), node)
-                if not (anchors := resolver.anchors(resolved)):
-                    raise node.mistake("This can never match.")
-            resolver.problems.stop_if_any()
+            rules = _without_actions(files)
+            declarations, name = rules.declarations, Node("NAME", node.place, PATTERN)
+            with declarations.sources.problems.noted(node):
+                resolved, _ = declarations.rule_pattern(name, node)
+                anchors = declarations.anchors(name, resolved)
+            declarations.sources.problems.stop_if_any()
         except GrammarError as error:
             problems = [evolve(each, place=_as_typed(each.place)) for each in error.problems]
             raise GrammarError(problems) from None
         self._phase = phase
-        compiler = Compiler(resolver)
-        self._analyser = analyser = compiler.analyser
-        self._triggers = Triggers([compiler.requirements.of(resolved)])
+        self._analyser = analyser = build_analyser(rules)
+        self._triggers = Triggers([requirements_of(rules).of(resolved)])
         self._earlier = [p for p in analyser.later if PHASES.index(p.name) < PHASES.index(phase)]
         rule = PhraseRule(PATTERN, resolved, frozenset())
         self._phrases = PhrasePhase(phase, [rule], analyser.tokenizer.lexicon.alphabet)
@@ -131,9 +116,21 @@ class Search:
                 yield Hit(story, *offsets.span(phrase.start, phrase.end), captures)
 
     def _matches(self, items: list[Item]) -> Iterable[Item]:
-        if self._phase == DOMAIN:
+        if self._phase in (ANNOTATE, DOMAIN):
+            self._analyser.annotator.annotate(items)
             return [match.phrase for match in self._clauses.matches(items)]
         return [item for item in self._phrases.apply(items) if item.rule == PATTERN]
+
+
+def _without_actions(files: GrammarFiles) -> PhraseRules:
+    """Actions take most of the time to compile, and a search runs none."""
+    declarations = declare(separate_names(read_sources(files)))
+    rules = resolve_phrase_rules(declarations)
+    # The other patterns' words still go into the lexicon, where they can change the tokens.
+    for node in declarations.sources.nodes("domain_rule", "guard"):
+        body = body_of(node) if node.kind == "guard" else name_and_pattern(node)[1]
+        declarations.patterns.resolve(body)
+    return rules
 
 
 def _parsed(pattern: str) -> Node:

@@ -10,6 +10,7 @@ from functools import cached_property
 from attrs import frozen
 
 from cascade.discourse.aliases import Aliases, link_names
+from cascade.discourse.annotation import Annotator
 from cascade.engine.items import START, Item
 from cascade.engine.phrases import PhrasePhase, apply_all
 from cascade.text import tags
@@ -29,6 +30,7 @@ class Analyser:
     preprocess: Sequence[PhrasePhase]
     aliases: Aliases
     later: Sequence[PhrasePhase]
+    annotator: Annotator
     restorer: CaseRestorer | None
     reads_headlines: bool
 
@@ -63,6 +65,8 @@ class Document:
         self._starts = [start for start, _, _ in self.sentences]
         self._items: dict[int, list[Item]] = {}
         self._mentions: dict[int, list[Item]] = {}
+        self._dropped: list[Item] = []
+        self._annotated_parts: dict[tuple[Item, str], list[Item]] = {}
         self._largest: dict[Item, dict[Item, Item]] = {}
 
     @property
@@ -82,7 +86,8 @@ class Document:
     @cached_property
     def _preprocessed(self) -> tuple[list[list[Item]], dict[Item, list[Item]]]:
         # All sentences at once, since a name anywhere can say what a short name is.
-        story = apply_all(self.analyser.preprocess, map(self.tokens, range(len(self.sentences))))
+        tokens = map(self.tokens, range(len(self.sentences)))
+        story = apply_all(self.analyser.preprocess, tokens, self._dropped)
         names = [item for items in story for item in items if tags.NAME in item.symbol.tags]
         return story, link_names(names, self.text, self.analyser.aliases, self.lexicon)
 
@@ -107,7 +112,9 @@ class Document:
     def analyse(self, sentences: Iterable[int]) -> None:
         """Gets sentences ready for `items`. Several at once take less time than one by one."""
         wanted = [sentence for sentence in sentences if sentence not in self._items]
-        analysed = apply_all(self.analyser.later, map(self.preprocessed, wanted))
+        analysed = apply_all(self.analyser.later, map(self.preprocessed, wanted), self._dropped)
+        for items in analysed:
+            self.analyser.annotator.annotate(items)
         self._items.update(zip(wanted, analysed, strict=True))
 
     def mentions(self, sentence: int) -> list[Item]:
@@ -122,6 +129,26 @@ class Document:
 
     def sentence_of(self, item: Item) -> int:
         return bisect_right(self._starts, item.start) - 1
+
+    def position(self, item: Item) -> tuple[list[Item], int]:
+        """The items of a phrase's sentence, and the index of the one in which it ends, or -1."""
+        items = self.items(self.sentence_of(item))
+        return items, bisect_right(items, item.end - 1, key=START) - 1
+
+    def annotated_part(self, item: Item, name: str) -> list[Item]:
+        """A part that the annotate phase gives. A phrase inside a larger one has none."""
+        if (found := self._annotated_parts.get((item, name))) is None:
+            items, at = self.position(item)
+            is_whole = at >= 0 and (items[at] is item or items[at].core is item.core)
+            found = self.analyser.annotator.part(items, at, name) if is_whole else []
+            self._annotated_parts[item, name] = found
+        return found
+
+    def set_aside(self, sentences: range) -> list[Item]:
+        """The phrases that rules took out of some sentences and gave tags to, in text order."""
+        self.analyse(sentences)
+        tagged = (item for item in self._dropped if item.symbol.tags)
+        return sorted((item for item in tagged if self.sentence_of(item) in sentences), key=START)
 
     def enclosing(self, item: Item) -> Item:
         """The largest phrase that has the same head."""

@@ -1,4 +1,6 @@
-"""The domain phase: each rule's longest match through each item that its anchor accepts.
+"""Anchored rules: each rule's longest match through each item that its anchor accepts.
+
+Domain rules, annotation rules and the patterns of guards are all matched this way.
 
 Matches may overlap. The automaton reads outward from the anchor, at most `REACH` items each way,
 so the time is linear in the sentence, and a state holds only the rules for that one word.
@@ -6,17 +8,17 @@ so the time is linear in the sentence, and a state holds only the rules for that
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from attrs import frozen
+from attrs import define, frozen
 
 from cascade.engine.anchors import Anchor
 from cascade.engine.automaton import MOST_ENTRIES, Automaton, Member, State
-from cascade.engine.circuit import Circuit
+from cascade.engine.circuit import Circuit, Kind
 from cascade.engine.items import Division, Item
 from cascade.engine.pattern import One
-from cascade.engine.steps import DEAD, Step, path, run, spans
+from cascade.engine.steps import DEAD, REACH, Step, path, run, spans
 from cascade.engine.symbols import EDGE
 from cascade.engine.threads import Thread
 from cascade.memo import Memo
@@ -55,6 +57,42 @@ class _Start:
 
     ways: list[_Way]
     state: State
+
+
+_Extent: TypeAlias = tuple[Anchor, _Way, int, int]
+"""How a rule matches, and how many items it takes before its anchor and after it."""
+_IN_SIGHT = 2 * REACH + 1
+"""How far from its anchor a rule can see: a whole side, and then a whole look."""
+
+
+@define(eq=False, weakref_slot=False)
+class Site(Generic[R]):
+    """An anchor, and the rules that match through it. A match is built only when asked for."""
+
+    _items: Sequence[Item]
+    _at: int
+    _extents: Mapping[R, _Extent]
+    _left: list[Step]
+    _right: list[Step]
+
+    @property
+    def anchor(self) -> Item:
+        return self._items[self._at]
+
+    @property
+    def rules(self) -> Collection[R]:
+        """In the order in which they are written."""
+        return self._extents.keys()
+
+    def match(self, rule: R) -> Match[R]:
+        anchor, way, back, forth = self._extents[rule]
+        taken = [thread.captures for thread in reversed(path(self._left[: back + 1], way.left))]
+        taken.append(anchor.captures)
+        taken += [thread.captures for thread in path(self._right[: forth + 1], way.right)]
+        children = self._items[self._at - back : self._at + forth + 1]
+        division = Division(rule.name, back, spans(taken))
+        phrase = Item(self.anchor.symbol, children[0].start, children[-1].end, children, division)
+        return Match(rule, phrase)
 
 
 class ClausePhase(Generic[R]):
@@ -100,56 +138,57 @@ class ClausePhase(Generic[R]):
         return _Start(ways, self._leftward.state(_members(way.left for way in ways)))
 
     def matches(self, items: Sequence[Item]) -> Iterator[Match[R]]:
-        if self._leftward.entries + self._rightward.entries > MOST_ENTRIES:
-            self._reset()
-        kind_of = self._kinds
-        kinds = [kind_of[item.symbol] for item in items]
-        kinds.append(kind_of[EDGE])
+        """At each anchor, the matches of the rules that have the highest priority there."""
+        for site in self.sites(items):
+            top = max(rule.priority for rule in site.rules)
+            yield from (site.match(rule) for rule in site.rules if rule.priority == top)
+
+    def sites(self, items: Sequence[Item]) -> Iterator[Site[R]]:
+        """Each item of a sentence at which some rule matches."""
+        kinds = self._kinds_of(items)
         for at, kind in enumerate(kinds):
             if kind.start is None or (step := kind.start.state[kinds[at + 1]]) is DEAD:
                 continue
             # Most runs fail at their first or second item.
             if step.state is not None and not step.accepts and step.state[kinds[at + 2]] is DEAD:
                 continue
-            right = run(kind.start.state, kinds, at + 1, 1)
-            if not (after := _lengths(right)):
-                continue
-            leftward = self._left_starts[kind.start, frozenset(after)]
-            left = run(leftward.state, kinds, at - 1, -1)
-            if not (before := _lengths(left)):
-                continue
-            found = [
-                (way, before[way.left], after[way.right])
-                for way in leftward.ways
-                if way.left in before
-            ]
-            for way, back, forth in self._winners(found) if len(found) > 1 else found:
-                yield self._match(way, items, at, left[: back + 1], right[: forth + 1])
+            if site := self._site(items, kinds, at):
+                yield site
 
-    def _winners(self, found: list[tuple[_Way, int, int]]) -> list[tuple[_Way, int, int]]:
-        """The longest anchor of each rule, among the matching rules of the highest priority."""
-        rules = [self._anchors[way.number][0] for way, _, _ in found]
-        top = max(rule.priority for rule in rules)
-        best: dict[str, tuple[_Way, int, int]] = {}
-        for rule, each in zip(rules, found, strict=True):
-            if rule.priority == top:
-                _, back, forth = best.setdefault(rule.name, each)
-                if each[1] + each[2] > back + forth:
-                    best[rule.name] = each
-        return list(best.values())
+    def site_at(self, items: Sequence[Item], at: int) -> Site[R] | None:
+        """The rules that match through one item. The time does not grow with the sentence."""
+        if self._kinds[items[at].symbol].start is None:
+            return None
+        first = max(0, at - _IN_SIGHT)
+        near = items[first : at + _IN_SIGHT + 1]
+        return self._site(near, self._kinds_of(near), at - first)
 
-    def _match(
-        self, way: _Way, items: Sequence[Item], at: int, left: list[Step], right: list[Step]
-    ) -> Match[R]:
-        rule, anchor = self._anchors[way.number]
-        taken = [thread.captures for thread in reversed(path(left, way.left))]
-        head = len(taken)
-        taken.append(anchor.captures)
-        taken += [thread.captures for thread in path(right, way.right)]
-        children = items[at - head : at + len(right)]
-        division = Division(rule.name, head, spans(taken))
-        phrase = Item(items[at].symbol, children[0].start, children[-1].end, children, division)
-        return Match(rule, phrase)
+    def _kinds_of(self, items: Sequence[Item]) -> list[Kind]:
+        if self._leftward.entries + self._rightward.entries > MOST_ENTRIES:
+            self._reset()
+        kind_of = self._kinds
+        kinds = [kind_of[item.symbol] for item in items]
+        kinds.append(kind_of[EDGE])
+        return kinds
+
+    def _site(self, items: Sequence[Item], kinds: list[Kind], at: int) -> Site[R] | None:
+        start = kinds[at].start
+        right = run(start.state, kinds, at + 1, 1)
+        if not (after := _lengths(right)):
+            return None
+        leftward = self._left_starts[start, frozenset(after)]
+        left = run(leftward.state, kinds, at - 1, -1)
+        if not (before := _lengths(left)):
+            return None
+        longest: dict[R, _Extent] = {}
+        for way in leftward.ways:
+            if way.left in before:
+                rule, anchor = self._anchors[way.number]
+                back, forth = before[way.left], after[way.right]
+                known = longest.get(rule)
+                if known is None or back + forth > known[2] + known[3]:
+                    longest[rule] = anchor, way, back, forth
+        return Site(items, at, longest, left, right)
 
 
 def _members(entries: Iterable[Thread]) -> tuple[Member, ...]:

@@ -20,17 +20,23 @@ from cascade.memo import Memo
 LONG_FAILURE = 8
 """A run that reads this far past its last match is remembered, so that none repeats it."""
 
-_Plan: TypeAlias = tuple[Division, Memo[Symbol, Symbol] | None]
-"""How a match is divided, and the symbol that it gets for each head, unless it is dropped."""
+_Plan: TypeAlias = tuple[Division, Memo[Symbol, Symbol], bool]
+"""How a match is divided, the symbol that it gets for each head, and whether it is dropped."""
 
 
 @frozen(eq=False)
 class PhraseRule:
     name: str
     pattern: Pattern
-    tags: Tags | None
-    """What the phrase is. `None` drops the matched items from the sentence."""
+    tags: Tags
+    """What the phrase is."""
     priority: int = 0
+    drops: bool = False
+    """The phrase is taken out of the sentence."""
+    keeps: Tags = frozenset()
+    """The tags that a phrase with no head has from its item, if it has only one."""
+    keeps_from: str = ""
+    """The one part of speech whose readings pass those tags on."""
 
 
 class PhrasePhase:
@@ -107,11 +113,11 @@ class PhrasePhase:
                 new_items += items[done:first]
                 new_symbols += symbols[done:first]
             done = stop
-            division, make = self._plans[tuple(steps)]
+            division, make, drops = self._plans[tuple(steps)]
             children = items[first:stop]
-            symbol = EDGE if make is None else make[children[division.head].symbol]
+            symbol = make[children[division.head].symbol]
             phrase = Item(symbol, children[0].start, children[-1].end, children, division)
-            if make is not None:
+            if not drops:
                 new_items.append(phrase)
                 new_symbols.append(symbol)
             elif dropped is not None:
@@ -126,15 +132,16 @@ class PhrasePhase:
 
     def _division(self, match: tuple[PhraseRule, tuple[Thread, ...]]) -> _Plan:
         rule, threads = match
-        if rule.tags is None:
-            return Division(rule.name), None
         captures = spans([thread.captures for thread in threads])
         tags = rule.tags | {name[1:] for name in captures if name.startswith(MARK)}
-        if HEAD not in captures:
-            return Division(rule.name, -1, captures, inherits=False), self._makers[tags, None]
-        head = captures[HEAD][0][1] - 1
-        tested = tags_wanted(cast(One, threads[head].pattern).test)
-        return Division(rule.name, head, captures), self._makers[tags, tested]
+        if HEAD in captures:
+            head = captures[HEAD][0][1] - 1
+            tested = tags_wanted(cast(One, threads[head].pattern).test)
+            return Division(rule.name, head, captures), self._makers[tags, tested], rule.drops
+        division = Division(rule.name, -1, captures, inherits=False)
+        if rule.keeps and len(threads) == 1:
+            return division, Memo(partial(self._with_kept_tags, rule, tags)), rule.drops
+        return division, self._makers[tags, None], rule.drops
 
     def _maker(self, key: tuple[Tags, Tags | None]) -> Memo[Symbol, Symbol]:
         tags, tested = key
@@ -142,6 +149,10 @@ class PhrasePhase:
             symbol = self._alphabet.derive(EDGE, tags)
             return Memo(lambda _: symbol)
         return Memo(partial(self._alphabet.derive, given=tags, tested=tested))
+
+    def _with_kept_tags(self, rule: PhraseRule, given: Tags, item: Symbol) -> Symbol:
+        had = item.common.union(*(each for each in item.readings if rule.keeps_from in each))
+        return self._alphabet.symbol(self._alphabet.derive(EDGE, given).common | had & rule.keeps)
 
 
 def _visited(steps: list[Step], first: int) -> list[tuple[Table | None, int]]:

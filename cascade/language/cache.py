@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from cascade.grammar import Grammar
 from cascade.language import store
+from cascade.language.grammar_files import GrammarFiles
 
 MOST_ENTRIES = 32
 _editing = ContextVar("editing", default=False)
@@ -30,16 +31,15 @@ class _Compiled(NamedTuple):
     """Of those files."""
 
 
-def load_grammar(folder: Path, files: Sequence[Path]) -> Grammar:
-    """The grammar of some files, which may read only from `folder` and general English."""
-    name = store.digest([], [f"{path}\0{path.resolve()}" for path in (folder, *files)])
-    entry = store.entry_path("grammars", name)
+def load_grammar(files: GrammarFiles) -> Grammar:
+    real_paths = [str(path.resolve()) for path in (files.folder, *files.paths)]
+    entry = store.entry_path("grammars", store.digest([], [repr(files), *real_paths]))
     with uncollected():
         known: _Compiled | None = None if _editing.get() else store.load(entry)
         with suppress(OSError):
             if known and known.digest == _digest(known.files):
                 return known.grammar
-        return _compile(folder, files, entry)
+        return _compile(files, entry)
 
 
 @contextmanager
@@ -64,11 +64,11 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def _compile(folder: Path, files: Sequence[Path], entry: Path | None) -> Grammar:
+def _compile(files: GrammarFiles, entry: Path | None) -> Grammar:
     from cascade.language.compiler import compile_grammar
 
     started = time.time()
-    grammar, read = compile_grammar(folder, files)
+    grammar, read = compile_grammar(files)
     if not _editing.get():
         with suppress(OSError):
             compiled = _Compiled(grammar, read, _digest(read))

@@ -9,6 +9,7 @@ from cascade.actions.scope import BUILT_IN_TYPES
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Hierarchy
 from cascade.errors import GrammarError
+from cascade.language.namespaces import unqualified
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources
 from cascade.text import tags
@@ -61,7 +62,7 @@ class Classes:
             raise name.mistake(f"There is already a type named '{name.text}'.")
         values = self.features.setdefault(name.text, {})
         for value, spelling, parent in (member.parts for member in members):
-            values[value.text] = (spelling or value).text
+            values[value.text] = (spelling or unqualified(value)).text
             self.parents.setdefault(value.text, [])
             if parent:
                 self._edges.append((value, parent))

@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 from cascade.actions import expressions as x
 from cascade.actions.scope import NOTHING
 from cascade.language.conversions import EMPTY, Typed
-from cascade.language.nodes import Node, Problems, bind, parameters_of
+from cascade.language.nodes import Node, Problems, bind, body_of, parameters_of
 from cascade.memo import Memo
 
 MOST_TERMS = 100_000
@@ -75,7 +75,7 @@ class Definitions:
                             self._resolve(default, names, None)
                         # This type stands for any other.
                         local[parameter] = Typed(EMPTY, NOTHING)
-                    self._resolve(node.parts[-1], names, None)
+                    self._resolve(body_of(node), names, None)
 
     def expand(
         self, name: Node, given: tuple[Node, ...], names: Names, wanted: str | None
@@ -137,7 +137,7 @@ class Definitions:
                 variables[parameter] = next(self.numbers)
                 local[parameter] = Typed(x.Variable(variables[parameter]), type_name)
         read, size, reused = self.captures_read, self._size, self._reused
-        node = self.nodes[name.text].parts[-1]
+        node = body_of(self.nodes[name.text])
         typed = self._resolve(node, evolve(names, local=local), wanted)
         self._bodies[key] = _Body(
             typed, variables, self.captures_read > read, self._size - size, self._reused - reused
@@ -149,7 +149,7 @@ class Definitions:
         found: set[str] = set()
         pending = [definition]
         for name in pending:
-            fresh = {node.text for node in self.nodes[name].walk()} - found
+            fresh = {node.text for node in self.nodes[name].walk() if node.kind != "STRING"} - found
             found |= fresh
             pending += fresh & self.nodes.keys()
         return frozenset(found)

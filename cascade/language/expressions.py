@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
+from typing import NamedTuple
 
 from attrs import evolve
 
 from cascade.actions import expressions as x
 from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
+from cascade.actions.guards import guarded_words
 from cascade.actions.program import Expression
 from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
 from cascade.engine.symbols import Verdicts
@@ -15,6 +17,7 @@ from cascade.errors import GrammarError
 from cascade.language.classes import Classes
 from cascade.language.conversions import EMPTY, Conversions, Typed
 from cascade.language.definitions import Definitions, Names
+from cascade.language.namespaces import unqualified
 from cascade.language.nodes import Node, Problems, UnknownName, bind
 from cascade.language.patterns import Patterns
 from cascade.language.sources import Sources
@@ -25,6 +28,15 @@ from cascade.text.spelling import phrase_key
 from merger import TEXT, Fill, Text
 
 
+class Parts(NamedTuple):
+    """The names that `phrase.name` can read."""
+
+    captured: Set[str]
+    """By the rules that build phrases."""
+    annotated: Set[str]
+    """By the rules of the annotate phase."""
+
+
 class Expressions:
     def __init__(
         self,
@@ -32,10 +44,9 @@ class Expressions:
         classes: Classes,
         patterns: Patterns,
         templates: Templates,
-        parts: set[str],
+        parts: Parts,
         problems: Problems,
     ) -> None:
-        """`parts` has the names of all the captures that phrase rules make."""
         self._classes = classes
         self._templates = templates
         self._parts = parts
@@ -43,24 +54,36 @@ class Expressions:
         self._types = Conversions(classes, templates.schema)
         self._filters = Memo[Node, Verdicts](lambda node: Verdicts(patterns.test(node)))
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
+        self._declared = set(templates.schema.types)
+        self._pattern_guards: set[str] = set()
         self.definitions = Definitions(self._resolve)
-        for node in sources.nodes("define", "table"):
+        for node in sources.nodes("define", "table", "guard", "condition_guard", "guards"):
             with problems.noted(node):
-                name = node.parts[0]
-                if name.text in self._callables():
-                    raise name.mistake(f"'{name.text}' is already defined.")
-                if node.kind == "define":
-                    self.definitions.nodes[name.text] = node
-                    continue
-                table = self._tables[name.text] = {}
-                for word, value, _ in listed_words(node.parts[1], sources, has_values=True):
-                    key = phrase_key(word)
-                    table[key] = (*table.get(key, ()), *map(Text, filter(None, value.split("\t"))))
+                self._declare(node, sources)
+
+    def _declare(self, node: Node, sources: Sources) -> None:
+        name = node.parts[0]
+        if name.text in self._declared:
+            raise name.mistake(f"'{name.text}' is already defined.")
+        self._declared.add(name.text)
+        if node.kind in ("define", "condition_guard"):
+            self.definitions.nodes[name.text] = node
+        elif node.kind == "guard":
+            self._pattern_guards.add(name.text)
+        elif node.kind == "table":
+            table = self._tables[name.text] = {}
+            for word, value, _ in listed_words(node.parts[1], sources, has_values=True):
+                key = phrase_key(word)
+                table[key] = (*table.get(key, ()), *map(Text, filter(None, value.split("\t"))))
+
+    def value(self, node: Node, names: Names) -> Typed:
+        """A whole action, of any type."""
+        self.definitions.start_action()
+        return self._resolve(node, names)
 
     def templates(self, node: Node, names: Names) -> Typed:
         """An action or a view, which must give templates."""
-        self.definitions.start_action()
-        result = self._resolve(node, names)
+        result = self.value(node, names)
         if result.type not in (NOTHING, TEMPLATES, *self._templates.schema.types):
             raise node.mistake(f"This gives a {result.type}, and a template is needed.")
         return result
@@ -71,7 +94,7 @@ class Expressions:
         return self._build(entity, self._templates.descriptions[entity], names).expression
 
     def _callables(self) -> list[str]:
-        return [*FUNCTIONS, *self.definitions.nodes, *self._tables, *self._templates.schema.types]
+        return [*FUNCTIONS, *self._declared]
 
     def _as(self, node: Node, names: Names, wanted: str) -> Expression:
         try:
@@ -144,6 +167,8 @@ class Expressions:
         if name.text in self.definitions.nodes:
             return self._call(name, (), names, wanted)
         features = self._classes.features
+        if name.text not in self._classes.parents:
+            name = unqualified(name)
         owners = [wanted] if wanted in features else list(features)
         for feature in owners:
             if name.text in features[feature]:
@@ -171,18 +196,27 @@ class Expressions:
         if source.type != PHRASE:
             slot = self._templates.slot(source.type, name)
             return Typed(x.SlotOf(source.expression, slot.name), slot.type)
-        if name.text in self._parts:
+        is_feature = name.text in self._classes.features
+        if name.text in self._parts.annotated and not is_feature:
+            return Typed(x.AnnotatedPart(source.expression, name.text), PHRASE)
+        if name.text in self._parts.captured:
             return Typed(x.Part(source.expression, name.text), PHRASE)
-        if name.text not in self._classes.features:
+        if not is_feature:
             advice = f" For the function, write {name.text}(...)." if name.text in FUNCTIONS else ""
-            raise name.unknown("part or feature", [*self._parts, *self._classes.features], advice)
+            known = [*self._parts.captured, *self._parts.annotated, *self._classes.features]
+            raise name.unknown("part or feature", known, advice)
         return Typed(self._types.convert(source, name.text, name), name.text)
 
     def _call(self, name: Node, given: tuple[Node, ...], names: Names, wanted: str | None) -> Typed:
         if name.text in self.definitions.nodes:
             return self.definitions.expand(name, given, names, wanted)
-        if name.text in FUNCTIONS:
-            return self._function(name, given, names)
+        if name.text in self._pattern_guards:
+            if len(given) != 1 or given[0].parts[0]:
+                raise name.mistake(f"This guard looks at one phrase: {name.text}(head).")
+            phrase = self._as(given[0].parts[1], names, PHRASE)
+            return Typed(x.Call(guarded_words, (phrase, x.Constant([name.text]))), PHRASE)
+        if name.text not in self._declared and unqualified(name).text in FUNCTIONS:
+            return self._function(unqualified(name), given, names)
         if name.text in self._tables:
             if len(given) != 1:
                 raise name.mistake("A table takes one argument.")

@@ -93,9 +93,20 @@ def name_and_pattern(rule: Node) -> tuple[Node, Node]:
 
 
 def parameters_of(statement: Node) -> dict[str, Node | None]:
-    """Those of a `let` or `define`, each with its default."""
-    listed = statement.parts[1].parts if len(statement.parts) == 3 else ()
+    """Those of a `let`, a `define` or a `guard`, each with its default."""
+    has_some = statement.parts[0].kind == "CALL"
+    listed = statement.parts[1].parts if has_some else ()
     return {each.parts[0].text: each.parts[1] for each in listed}
+
+
+def body_of(statement: Node) -> Node:
+    """The pattern or the expression of a `let`, a `define` or a `guard`."""
+    body: Node = statement.parts[-1 if statement.kind == "let" else -2]
+    return body
+
+
+def captures_in(nodes: Iterable[Node]) -> set[str]:
+    return {each.parts[0].text for node in nodes for each in node.walk() if each.kind == "capture"}
 
 
 def bind(call: Node, parameters: Iterable[str], arguments: Iterable[Node]) -> dict[str, Node]:

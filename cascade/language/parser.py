@@ -28,6 +28,8 @@ _DESCRIPTIONS = {
     "REGEX": "a /regular expression/",
     "$END": "the end of the statement",
 }
+_KEYWORDS = {"_EXAMPLE": "example", "_COUNTEREXAMPLE": "counterexample", "_UNLESS": "unless"}
+"""Those that the syntax gives as regular expressions."""
 
 
 @cache
@@ -104,6 +106,7 @@ class _Statement:
         token = error.token
         names = error.accepts or error.expected
         spelt = {t.name: t.pattern.value for t in _lark().terminals if t.pattern.type == "str"}
+        spelt |= _KEYWORDS
         wanted = {_DESCRIPTIONS.get(n) or (n in spelt and f"'{spelt[n]}'") or "" for n in names}
         expected = ", ".join(sorted(wanted - {""}))
         if token.type == "$END":

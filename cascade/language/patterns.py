@@ -9,6 +9,7 @@ from attrs import evolve
 
 from cascade.engine import pattern as p
 from cascade.language.classes import Classes
+from cascade.language.namespaces import unqualified
 from cascade.language.nodes import Node, Problems, bind, parameters_of
 from cascade.language.sources import Sources
 from cascade.language.vocabulary import Vocabulary
@@ -36,6 +37,7 @@ class Patterns:
         self, sources: Sources, classes: Classes, vocabulary: Vocabulary, problems: Problems
     ) -> None:
         self._classes = classes
+        self._own_tags = sources.own_tags
         self._vocabulary = vocabulary
         self._problems = problems
         self._macros: dict[str, Node] = {}
@@ -69,7 +71,7 @@ class Patterns:
         if name.text in self._macros:
             earlier = self._macros[name.text].place
             raise name.mistake(f"'{name.text}' is already defined, at {earlier}.")
-        if name.text in self._classes.parents or name.text in (*CONSTANTS, *FORMS):
+        if name.text in self._own_tags or name.text in (*CONSTANTS, *FORMS):
             raise name.mistake(f"'{name.text}' is already the name of a class or a built-in.")
         self._macros[name.text] = node
 
@@ -144,6 +146,8 @@ class Patterns:
         if name.text in self._macros:
             return self._expand(name, {})
         if name.text not in self._classes.parents:
+            name = unqualified(name)
+        if name.text not in self._classes.parents:
             if name.text in self._classes.sets:
                 return p.One(p.OneOf(frozenset(self._classes.features[name.text])))
             known = [*arguments, *CONSTANTS, *self._macros, *self._classes.parents]
@@ -168,7 +172,7 @@ class Patterns:
             for word in words:
                 if word.kind not in ("NAME", "STRING"):
                     raise word.mistake(f"'{name.text}(...)' takes words, with commas between.")
-            return self._tagged(self._vocabulary.lemmas(name.text, list(map(spelling, words))))
+            return self._tagged(self._vocabulary.lemmas(name, list(map(spelling, words))))
         if name.text == "gap":
             bound = bind(name, ("most", "of"), given)
             if "most" not in bound or bound["most"].kind != "NUMBER":

@@ -5,30 +5,29 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from pathlib import Path
 
 from attrs import frozen
 
 from cascade.errors import GrammarError, InputError, Place
 from cascade.files import read_text, reading
-from cascade.language.nodes import Node, Problems
+from cascade.language.grammar_files import GrammarFiles
+from cascade.language.nodes import Node, Problems, name_and_pattern
 from cascade.language.parser import BROKEN, parse
 from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS, OUT_OF_BOUNDS, may_read
 
-PHASES = ("preprocess", "parse", "combine", "domain")
-DOMAIN = PHASES[-1]
+PHASES = ("preprocess", "parse", "combine", "annotate", "domain")
+ANNOTATE, DOMAIN = PHASES[-2:]
 MOST_GRAMMAR_BYTES = 5_000_000
 """Of all a domain's grammar files together, with those that they import."""
 MOST_LIST_BYTES = 100_000_000
 """Of one word list or lexicon."""
 DEEPEST_IMPORT = 50
 DRAFT = "<draft>"
-_WITHIN = 4
-"""The place of the `within` clause among the parts of a domain rule."""
 UNSURE = ("", 0)
 """The phase after a faulty `phase` statement."""
-_NAMING = ("let", "define", "table", "words", "shape", "template", "entity")
+_NAMING = ("let", "define", "table", "words", "shape", "template", "entity", "guard", "guards")
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
 
 
@@ -37,62 +36,112 @@ class Statement:
     node: Node
     phase: tuple[str, int] | None
     """The phase in force, and which of its passes."""
+    own: bool = True
+    """It is the domain's, and not general English's."""
 
 
+@frozen
 class Sources:
-    def __init__(
-        self, folder: Path, files: Iterable[Path], problems: Problems, draft: str = ""
-    ) -> None:
-        """What the files name must lie in `folder`, the domain's own, or in general English.
+    """A grammar's statements. An imported file's come before those of the file that imports it."""
 
-        `draft` is more grammar, which is in no file yet.
-        """
-        self._folder = folder
-        self.statements: list[Statement] = []
-        """An imported file's come before those of the file that imports it."""
-        self.files: set[Path] = set()
-        self.sought: set[Path] = set()
-        """Every path that was tried. A new file at one of them would change the grammar."""
-        self._data: set[str] = set()
-        self._problems = problems
-        self._bytes = 0
-        for file in files:
-            with problems.noted():
-                self._load(file)
-        if draft:
-            self._add(draft, folder / DRAFT, 0)
+    statements: Sequence[Statement]
+    problems: Problems
+    """The mistakes that this pass and all the later ones find."""
+    reader: FileReader
+    renamed_tags: Set[str] = frozenset()
+    """The tags of general English that gave way to the domain's own."""
+    own_tags: frozenset[str] = frozenset()
 
     def nodes(self, *kinds: str) -> Iterator[Node]:
         return (each.node for each in self.statements if each.node.kind in kinds)
 
-    def digest(self) -> str:
-        said = [(each.phase, _content(each.node)) for each in self.statements]
-        return hashlib.sha256(ascii([said, sorted(self._data)]).encode()).hexdigest()[:16]
+    def is_own(self, node: Node) -> bool:
+        return node.place.file not in self.reader.general
 
     def data(self, name: Node) -> tuple[Path, str]:
         """A word list or lexicon that a statement names, and its text."""
+        return self.reader.data(name)
+
+    def digest(self) -> str:
+        """Changes with anything but comments, layout and examples."""
+        said = [(each.phase, _content(each.node)) for each in self.statements]
+        return hashlib.sha256(ascii([said, sorted(self.reader.texts)]).encode()).hexdigest()[:16]
+
+
+def read_sources(files: GrammarFiles) -> Sources:
+    """The pass that parses the files, and those that they import."""
+    problems = Problems()
+    reader = FileReader(files.folder, problems)
+    paths = list(files.paths)
+    if not files.ordered_by_name:
+        paths.sort(key=reader.rank)
+    for path in paths:
+        with problems.noted():
+            reader.load(path)
+    if files.draft:
+        draft = files.folder / DRAFT
+        reader.add(parse(files.draft, str(draft), problems), draft, 0)
+    statements = reader.statements
+    if not files.ordered_by_name:
+        statements.sort(key=lambda statement: statement.own)
+    return Sources(statements, problems, reader)
+
+
+class FileReader:
+    """Finds and reads a grammar's files, and remembers all that the grammar depends on."""
+
+    def __init__(self, folder: Path, problems: Problems) -> None:
+        self.statements: list[Statement] = []
+        self.files: set[Path] = set()
+        self.sought: set[Path] = set()
+        """Every path that was tried. A new file at one of them would change the grammar."""
+        self.general: set[str] = set()
+        """The grammar files of general English, as places name them."""
+        self.texts: set[str] = set()
+        """The content of the word lists and lexicons."""
+        self._folder = folder
+        self._problems = problems
+        self._parsed: dict[Path, list[Node]] = {}
+        self._bytes = 0
+
+    def data(self, name: Node) -> tuple[Path, str]:
         path = self._find(name, name.text, "")
         self.files.add(path.resolve())
         if _size(path) > MOST_LIST_BYTES:
             raise name.mistake(f"'{name.text}' is over the limit of {MOST_LIST_BYTES:,} bytes.")
         text = read_text(path)
-        self._data.add(text)
+        self.texts.add(text)
         return path, text
 
-    def _load(self, path: Path, depth: int = 0) -> None:
-        if path.resolve() in self.files:
-            return
-        self.files.add(path.resolve())
-        try:
-            text = self._read(path)
-        except InputError:
-            self._problems.lacks_a_file = True
-            raise
-        self._add(text, path, depth)
+    def rank(self, path: Path) -> tuple[list[str], str]:
+        """Orders files by what they say: by their rules' names, and then by all the rest."""
+        nodes: list[Node] = []
+        with self._problems.noted():
+            nodes = [node for node in self._parse(path) if node.kind != "import_"]
+        rules = [node for node in nodes if node.kind in ("phrase_rule", "domain_rule")]
+        return [name_and_pattern(rule)[0].text for rule in rules], ascii([*map(_content, nodes)])
 
-    def _add(self, text: str, path: Path, depth: int) -> None:
-        nodes = parse(text, str(path), self._problems)
-        own = []
+    def load(self, path: Path, depth: int = 0) -> None:
+        if path.resolve() not in self.files:
+            self.files.add(path.resolve())
+            self.add(self._parse(path), path, depth)
+
+    def _parse(self, path: Path) -> list[Node]:
+        if (real := path.resolve()) not in self._parsed:
+            self._parsed[real] = []
+            try:
+                text = self._read(path)
+            except InputError:
+                self._problems.lacks_a_file = True
+                raise
+            self._parsed[real] = parse(text, str(path), self._problems)
+        return self._parsed[real]
+
+    def add(self, nodes: Iterable[Node], path: Path, depth: int) -> None:
+        own = not Path(os.path.abspath(path)).is_relative_to(GRAMMARS)
+        if not own:
+            self.general.add(str(path))
+        statements = []
         phase = None
         for node in nodes:
             with self._problems.noted(node):
@@ -107,8 +156,8 @@ class Sources:
                     self._problems.lacks_a_file |= _resembles(words[0], "import")
                     phase = UNSURE if _resembles(words[0], "phase") else phase
                 else:
-                    own.append(Statement(node, phase))
-        self.statements += own
+                    statements.append(Statement(node, phase, own))
+        self.statements += statements
 
     def _read(self, path: Path) -> str:
         total = self._bytes + _size(path)
@@ -129,7 +178,7 @@ class Sources:
         except GrammarError:
             self._problems.lacks_a_file = True
             raise
-        self._load(path, depth)
+        self.load(path, depth)
 
     def _find(self, node: Node, name: str, suffix: str) -> Path:
         """Beside the file that names it, or else among the general English grammars."""
@@ -176,13 +225,9 @@ def _resembles(word: str, keyword: str) -> bool:
 
 
 def _content(node: Node | None) -> object:
-    if node is None or node.kind == "examples":
+    if node is None or node.kind in ("examples", "definition_examples"):
         return None
-    parts = list(node.parts)
-    if node.kind == "domain_rule" and parts[_WITHIN] is None:
-        # Stored models hold digests, which an optional part that is not used must not change.
-        del parts[_WITHIN]
-    return node.kind, node.text, list(map(_content, parts))
+    return node.kind, node.text, list(map(_content, node.parts))
 
 
 def _phase(name: Node, number: Node | None) -> tuple[str, int]:

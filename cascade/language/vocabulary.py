@@ -10,6 +10,7 @@ from cascade.errors import Place
 from cascade.language import store
 from cascade.language.classes import Classes
 from cascade.language.entries import Entries
+from cascade.language.namespaces import PREFIX
 from cascade.language.nodes import Node, Problems
 from cascade.language.regular_expressions import compile_expression
 from cascade.language.sources import Sources
@@ -42,6 +43,8 @@ class Vocabulary:
         self._shapes: dict[str, tuple[Shape, Tags]] = {}
         self._guesses: list[tuple[Shape, Tags]] = []
         self._lemma_tags: list[tuple[str, str, Tags]] = []
+        self._own_uses: set[str] = set()
+        self._general_uses: set[str] = set()
         self.lexical: set[str] = set()
         """The tags that stand for particular words, as opposed to kinds of phrase."""
         self._entries = Entries(self._lexicons())
@@ -55,6 +58,7 @@ class Vocabulary:
         if not key:
             raise node.mistake("A literal cannot be empty.")
         last, inner = literal_tags(key)
+        self._note_use(last, node)
         if last not in self.lexical:
             self.lexical.add(last)
             self._entries.put(key, (self._sense(frozenset([last])), ""))
@@ -71,9 +75,11 @@ class Vocabulary:
             not sense.is_name and literal_tags(key)[0] not in sense.tags for sense, _ in entries
         )
 
-    def lemmas(self, pos: str, words: list[str]) -> str:
-        """The tag on all the forms of these lemmas."""
+    def lemmas(self, call: Node, words: list[str]) -> str:
+        """The tag on all the forms of these lemmas, in the part of speech that `call` names."""
+        pos = call.text
         tag = f"{pos}({', '.join(sorted(words))})"
+        self._note_use(tag, call)
         if tag not in self.lexical:
             self.lexical.add(tag)
             for word in words:
@@ -83,7 +89,15 @@ class Vocabulary:
     def shape(self, node: Node) -> str:
         tag = f"/{node.text}/"
         self._shapes[tag] = (_shape(node), frozenset([tag]))
+        self._note_use(tag, node)
         return tag
+
+    def _note_use(self, tag: str, node: Node) -> None:
+        (self._own_uses if self._sources.is_own(node) else self._general_uses).add(tag)
+
+    def own_tags(self) -> Tags:
+        """The domain's classes, and the literals, lemmas and shapes that only its patterns name."""
+        return self._sources.own_tags | (self._own_uses - self._general_uses)
 
     def _declare(self, node: Node) -> None:
         given = self._classes.tags(node.parts[0].parts)
@@ -113,7 +127,8 @@ class Vocabulary:
                             raise Node("", place).mistake(
                                 "Expected a tab, and then the word's tags."
                             )
-                        known[spelt] = self._classes.tags(Node("", place, t) for t in spelt.split())
+                        names = (self._as_meant(tag, node) for tag in spelt.split())
+                        known[spelt] = self._classes.tags(Node("", place, tag) for tag in names)
         if not texts:
             return Entries()
 
@@ -129,6 +144,10 @@ class Vocabulary:
         senses = ((spelt, self._sense(given)) for spelt, given in known.items())
         meanings = repr([(spelt, sorted(sense.tags), sense.has_pos) for spelt, sense in senses])
         return store.kept("lexicons", [meanings, *texts], read, store.MOST_LEXICONS)
+
+    def _as_meant(self, tag: str, statement: Node) -> str:
+        is_renamed = tag in self._sources.renamed_tags and not self._sources.is_own(statement)
+        return PREFIX + tag if is_renamed else tag
 
     def _sense(self, given: Tags, is_name: bool = False) -> Sense:
         if (given, is_name) not in self._senses:

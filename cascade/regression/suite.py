@@ -8,12 +8,12 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from cascade.domain import own_file
 from cascade.errors import InputError, Place, Problem
 from cascade.examples import check_example
 from cascade.extractor import Extractor
 from cascade.formats.escapes import inert
 from cascade.formats.stories import Input
+from cascade.language.grammar_files import own_file
 from cascade.locations import BASELINE_FILE, EXAMPLES, is_installed
 from cascade.plurals import counted
 from cascade.regression import baseline as baselines

@@ -37,3 +37,8 @@ PASSIVE = "passive"
 VERB_GROUP = "VG"
 FUTURE = "future_tense"
 BYGONE = ("past_tense", "bare")
+NOUN = "noun"
+NONFACTUAL = "nonfactual"
+"""A domain rule does not act on an anchor with this tag, unless it asks to."""
+ASKS_FOR_NONFACTUAL = frozenset(["negated", "possible", "conditional", "required"])
+"""A rule whose anchor tests for one of these tags acts on an anchor that has it."""

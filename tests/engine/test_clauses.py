@@ -13,12 +13,12 @@ from tests.engine import reference
 
 class Rule(NamedTuple):
     name: str
-    anchors: list
+    anchors: tuple
     priority: int = 0
 
 
 def rule(name, pattern, priority=0):
-    return Rule(name, anchors(pattern, lambda test: test is g.B), priority)
+    return Rule(name, tuple(anchors(pattern, lambda test: test is g.B)), priority)
 
 
 def matches(phase, sentence):

@@ -28,6 +28,7 @@ phase domain
 rule audit
     clause(subject = who:NG[Person], verb = verb(inspect), noun = Audits,
         object = what:NG[Organization | neuter])
+    even if nonfactual
     => Audit(auditor = who, audited = each(what), when = time, where = place,
         denied = YES if head[negated], modality = head.modality, control = lemma(control))
 """

@@ -12,13 +12,15 @@ from attrs import frozen
 from cascade.authoring.checking.literals import literal_lints
 from cascade.authoring.checking.rules import rule_lints
 from cascade.authoring.checking.usage import usage_lints
-from cascade.domain import Domain, domain_folder, domain_from, read_manifest, required_files
+from cascade.domain import FORMAT, Domain, domain_folder, domain_from, read_manifest
 from cascade.errors import GrammarError, InputError, Place, Problem
 from cascade.files import read_text
+from cascade.language.building import build, needed_words
 from cascade.language.cache import uncollected
-from cascade.language.compiler import Compiler
+from cascade.language.compiler import resolve
+from cascade.language.domain_rules import Resolved
+from cascade.language.grammar_files import every_grammar_file, files_in
 from cascade.language.nodes import in_file_order
-from cascade.language.resolver import Resolver
 from cascade.locations import GRAMMAR_SUFFIX, MANIFEST
 from cascade.plurals import counted
 from cascade.policies import known_policy, lacks_model
@@ -43,7 +45,6 @@ class Findings:
 def check(domain: str | os.PathLike[str]) -> Findings:
     """The errors of a built-in domain or a folder, and lints for its own files."""
     folder = domain_folder(domain)
-    files = required_files(folder)
     errors: list[Problem] = []
     manifest = None
     try:
@@ -52,9 +53,8 @@ def check(domain: str | os.PathLike[str]) -> Findings:
         errors.append(_in_manifest(error, folder))
     try:
         with uncollected():
-            resolver = Resolver(folder, files)
-            compiler = Compiler(resolver)
-            grammar = compiler.grammar()
+            resolved = resolve(files_in(folder, manifest["format"] if manifest else FORMAT))
+            grammar = build(resolved)
     except GrammarError as error:
         return Findings([*errors, *error.problems])
     if manifest is None:
@@ -66,21 +66,25 @@ def check(domain: str | os.PathLike[str]) -> Findings:
         except InputError as error:
             errors.append(_in_manifest(error, folder))
     lints = [
-        *rule_lints(resolver, compiler.needs),
-        *literal_lints(resolver),
-        *usage_lints(resolver, loaded),
-        *_missing_rules(resolver, folder),
+        *rule_lints(resolved, needed_words(resolved)),
+        *literal_lints(resolved),
+        *usage_lints(resolved, loaded),
+        *_missing_rules(resolved, folder),
     ]
     own = [lint for lint in lints if lint.place and is_own(lint.place, loaded)]
     return Findings(errors, sorted(own, key=in_file_order), loaded)
 
 
-def _missing_rules(resolver: Resolver, folder: Path) -> Iterator[Problem]:
+def _missing_rules(resolved: Resolved, folder: Path) -> Iterator[Problem]:
     # Notepad adds this suffix, and Windows hides it.
     for file in folder.glob(f"*{GRAMMAR_SUFFIX}.txt"):
         message = f"This file is not read. If it holds rules, rename it to '{file.stem}'."
         yield Problem(message, Place(str(file), 1, 1))
-    if not resolver.productive:
+    for file in every_grammar_file(folder):
+        if file.resolve() not in resolved.declarations.sources.reader.files:
+            message = f"This file is not read. Import it, or say 'format = {FORMAT}' in {MANIFEST}."
+            yield Problem(message, Place(str(file), 1, 1))
+    if not resolved.productive:
         message = (
             "No domain rule makes a template yet, so nothing will be found. Write one under "
             f"'phase domain' in a {GRAMMAR_SUFFIX} file, or have some proposed by 'cascade learn'."

@@ -8,21 +8,25 @@ from cascade.authoring.checking.inclusion import Inclusion
 from cascade.engine import pattern as p
 from cascade.errors import Problem
 from cascade.grammar import DomainRule
-from cascade.language.resolver import Resolver
+from cascade.language.domain_rules import Resolved
 from cascade.memo import Memo
 from cascade.text import tags
 from cascade.triggers import Needs
 
 
-def rule_lints(resolver: Resolver, needs: Mapping[DomainRule, Needs]) -> Iterator[Problem]:
-    exemplified = {example.rule for example in resolver.examples if example.matches}
-    bare = [(name, "has no example.") for name in resolver.places if name not in exemplified]
-    inclusion = Inclusion(resolver.classes.hierarchy)
-    dead = dict(_unreachable(resolver, inclusion))
-    dead = dict(_shadowed(resolver, inclusion)) | dead
+def rule_lints(resolved: Resolved, needs: Mapping[DomainRule, Needs]) -> Iterator[Problem]:
+    exemplified = {example.rule for example in resolved.examples if example.matches}
+    bare = [
+        (name, "has no example.")
+        for name in resolved.declarations.places
+        if name not in exemplified
+    ]
+    inclusion = Inclusion(resolved.declarations.classes.hierarchy)
+    dead = dict(_unreachable(resolved, inclusion))
+    dead = dict(_shadowed(resolved, inclusion)) | dead
     slow = [(name, why) for name, why in _slow(needs) if name not in dead]
     for name, what in (*dead.items(), *slow, *bare):
-        yield Problem(f"'{name}' {what}", resolver.places[name])
+        yield Problem(f"'{name}' {what}", resolved.declarations.places[name])
 
 
 class _Obstacles:
@@ -57,24 +61,34 @@ class _Obstacles:
         return None
 
 
-def _unreachable(resolver: Resolver, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
-    hierarchy, declared = resolver.classes.hierarchy, resolver.classes.parents.keys()
-    given = {*resolver.vocabulary.trigger_words(), *hierarchy.implied([*tags.CASES, tags.UNKNOWN])}
-    given |= hierarchy.implied(tag for alias in resolver.aliases for tag in alias.gives)
-    for rules in resolver.passes.values():
+def _unreachable(resolved: Resolved, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
+    hierarchy, declared = (
+        resolved.declarations.classes.hierarchy,
+        resolved.declarations.classes.parents.keys(),
+    )
+    given = {
+        *resolved.declarations.vocabulary.trigger_words(),
+        *hierarchy.implied([*tags.CASES, tags.UNKNOWN]),
+    }
+    given |= hierarchy.implied(
+        tag for alias in resolved.phrase_rules.aliases for tag in alias.gives
+    )
+    for rules in resolved.phrase_rules.passes.values():
         obstacles = _Obstacles(given, declared, inclusion)
         for rule in rules:
             if why := obstacles.of[rule.pattern]:
                 yield rule.name, f"can never match: {why}."
             marks = (mark.name[1:] for mark in p.marked(rule.pattern))
-            given |= hierarchy.implied([*(rule.tags or ()), *marks])
+            given |= hierarchy.implied([*(() if rule.drops else rule.tags), *marks])
+    for annotating in resolved.phrase_rules.annotation.values():
+        given |= hierarchy.implied(tag for each in annotating for tag in each.tags)
     obstacles = _Obstacles(given, declared, inclusion)
-    for role in resolver.roles:
+    for role in resolved.roles:
         if why := obstacles.of[role.test]:
             yield role.rule.name, f"can never match: {why}."
-    has_main = any(not rule.supporting for rule in resolver.productive)
-    lowest = min((rule.priority for rule in resolver.productive), default=None)
-    for each in resolver.domain_rules:
+    has_main = any(not rule.supporting for rule in resolved.productive)
+    lowest = min((rule.priority for rule in resolved.productive), default=None)
+    for each in resolved.domain_rules:
         whys = [
             obstacles.of[a.test] or obstacles.of[a.left] or obstacles.of[a.right]
             for a in each.anchors
@@ -87,11 +101,13 @@ def _unreachable(resolver: Resolver, inclusion: Inclusion) -> Iterator[tuple[str
             yield each.name, "makes nothing and blocks nothing: no rule has a lower priority."
 
 
-def _shadowed(resolver: Resolver, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
-    def hidden_by(name: str) -> str:
-        return f"is shadowed: '{name}' ({resolver.places[name]}) wins wherever it matches."
+def _shadowed(resolved: Resolved, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
+    places = resolved.declarations.places
 
-    for rules in resolver.passes.values():
+    def hidden_by(name: str) -> str:
+        return f"is shadowed: '{name}' ({places[name]}) wins wherever it matches."
+
+    for rules in resolved.phrase_rules.passes.values():
         ranked = sorted(rules, key=lambda rule: -rule.priority)
         for at, rule in enumerate(ranked):
             if winner := next(
@@ -107,8 +123,8 @@ def _shadowed(resolver: Resolver, inclusion: Inclusion) -> Iterator[tuple[str, s
             and all(any(inclusion.covers_anchor(h, a) for h in high.anchors) for a in low.anchors)
         )
 
-    for low in resolver.domain_rules:
-        if high := next((each for each in resolver.domain_rules if outranks(each, low)), None):
+    for low in resolved.domain_rules:
+        if high := next((each for each in resolved.domain_rules if outranks(each, low)), None):
             yield low.name, hidden_by(high.name)
 
 

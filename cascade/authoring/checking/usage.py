@@ -6,37 +6,44 @@ from collections.abc import Iterator, Sequence, Set
 
 from cascade.domain import Domain
 from cascade.errors import Problem
+from cascade.language.domain_rules import Resolved
 from cascade.language.nodes import Node
-from cascade.language.resolver import Resolver
 from cascade.language.word_lists import listed_words
 from cascade.policies import model_path
 from cascade.text import tags
 from cascade.text.spelling import phrase_key
 from merger import DATE, TEXT
 
-_NAMED = {"let": "macro", "define": "definition", "table": "table"}
+_NAMED = {
+    "let": "macro",
+    "define": "definition",
+    "table": "table",
+    "guard": "guard",
+    "condition_guard": "guard",
+    "guards": "list of guards",
+}
 _ROOTS = ("phrase_rule", "domain_rule", "role", "alias", "refer", "template", "view")
 _LINKING_POLICY = "wrapup"
 
 
-def usage_lints(resolver: Resolver, domain: Domain) -> Iterator[Problem]:
-    live, used = _reached(resolver)
-    for node in resolver.sources.nodes(*_NAMED):
+def usage_lints(resolved: Resolved, domain: Domain) -> Iterator[Problem]:
+    live, used = _reached(resolved)
+    for node in resolved.declarations.sources.nodes(*_NAMED):
         if (name := node.parts[0]).text not in used:
             yield Problem(f"No rule uses the {_NAMED[node.kind]} '{name.text}'.", name.place)
-    yield from _unused_words(resolver, used)
+    yield from _unused_words(resolved, used)
     # Before the first rule, it is no news that the slots are empty.
-    if resolver.domain_rules:
-        yield from _unfilled(resolver, domain, live)
+    if resolved.domain_rules:
+        yield from _unfilled(resolved, domain, live)
 
 
-def _reached(resolver: Resolver) -> tuple[list[Node], set[str]]:
+def _reached(resolved: Resolved) -> tuple[list[Node], set[str]]:
     """The nodes that rules and templates lead to, and the names in them."""
     named: dict[str, list[Node]] = {}
-    for node in resolver.sources.nodes(*_NAMED):
+    for node in resolved.declarations.sources.nodes(*_NAMED):
         bodies = node.parts[1:] if node.kind != "table" else ()
         named.setdefault(node.parts[0].text, []).extend(bodies)
-    pending = list(resolver.sources.nodes(*_ROOTS))
+    pending = list(resolved.declarations.sources.nodes(*_ROOTS))
     live: list[Node] = []
     used: set[str] = set()
     while pending:
@@ -54,33 +61,35 @@ def _reached(resolver: Resolver) -> tuple[list[Node], set[str]]:
     return live, used
 
 
-def _unused_words(resolver: Resolver, used: Set[str]) -> Iterator[Problem]:
-    classes = resolver.classes
+def _unused_words(resolved: Resolved, used: Set[str]) -> Iterator[Problem]:
+    classes = resolved.declarations.classes
     # The engine reads its own tags, and a feature's values are read through the feature.
     read = {*used, *tags.PARENTS, *(v for values in classes.features.values() for v in values)}
-    for node in resolver.sources.nodes("words", "shape"):
+    for node in resolved.declarations.sources.nodes("words", "shape"):
         names = node.parts[0].parts
         given = classes.hierarchy.implied(name.text for name in names)
         # Roles are rated by the classes of the words round them.
-        if given & read or (resolver.roles and any(tag[0].isupper() for tag in given)):
+        if given & read or (resolved.roles and any(tag[0].isupper() for tag in given)):
             continue
         if node.kind == "words" and all(
             word.lemma or " " in phrase_key(word.word)
-            for word in listed_words(node.parts[2], resolver.sources)
+            for word in listed_words(node.parts[2], resolved.declarations.sources)
         ):
             continue  # It may be there to join words into one token, or to set their lemmas.
         yield Problem(f"No rule tests for the {node.kind} '{names[0].text}'.", names[0].place)
 
 
-def _unfilled(resolver: Resolver, domain: Domain, live: Sequence[Node]) -> Iterator[Problem]:
+def _unfilled(resolved: Resolved, domain: Domain, live: Sequence[Node]) -> Iterator[Problem]:
     schema = domain.schema
-    filled = {name: set(slots) for name, slots in resolver.templates.descriptions.items()}
+    filled = {
+        name: set(slots) for name, slots in resolved.declarations.templates.descriptions.items()
+    }
     for node in live:
         if node.kind == "call" and node.parts[0].text in schema.types:
             labels = (argument.parts[0] for argument in node.parts[1:])
             filled.setdefault(node.parts[0].text, set()).update(n.text for n in labels if n)
     learns = domain.policy == _LINKING_POLICY or model_path(domain, _LINKING_POLICY).is_file()
-    for node in resolver.sources.nodes("template"):
+    for node in resolved.declarations.sources.nodes("template"):
         name = node.parts[1].text
         # Templates unify with those above and below them, and so get their fills.
         kin = [k for k in filled if schema.narrower_type(name, k)]

@@ -13,7 +13,7 @@ from cascade.extractor import Extractor
 from cascade.formats import read_stories
 from cascade.formats.stories import Input
 from cascade.grammar import Grammar
-from cascade.passes import all_phrases
+from cascade.passes import all_phrases, annotation_matches
 from cascade.roles import played
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
@@ -90,7 +90,8 @@ def _matches(grammar: Grammar, story: Story) -> Iterator[str]:
     setting = grammar.read(story.text, story.date)
     document = setting.document
     document.analyse(list(range(len(document.sentences))))
-    yield from (match.rule.name for match in grammar.matches(document))
+    yield from (match.rule.name for match in grammar.matches(setting))
+    yield from (match.rule.name for match in annotation_matches(document))
     for role in grammar.roles:
         yield from (role.rule.name for _ in played(grammar, setting, role))
     yield from (rule for rule, _, _ in {(p.rule, p.start, p.end) for p in all_phrases(document)})

@@ -143,7 +143,7 @@ class RuleExplainer:
     ) -> Iterator[str]:
         spelling, rule = trace.document.spelling, rules[self._name]
         for item in made:
-            if item.rule == rule.name and rule.tags is None:
+            if item.rule == rule.name and rule.drops:
                 yield f'it fired, and dropped "{spelling(item)}".'
             elif item.rule == rule.name:
                 yield f"it fired, and made {trace.wording.bracketed([item])}."

@@ -37,7 +37,9 @@ class Trace:
     def matches(self) -> list[list[Match[DomainRule]]]:
         """For each sentence."""
         phase = self.grammar.rules(candidates=self.candidates).phase
-        return [list(phase.matches(self.document.items(n))) for n in self.sentences]
+        sites = (phase.sites(self.document.items(number)) for number in self.sentences)
+        winners = self.grammar.winners
+        return [[m for site in each for m in winners(self.setting, site)] for each in sites]
 
     def name(self, template: Template) -> str:
         """A template by its number, and a merged one by those of its parts: T1+T3."""

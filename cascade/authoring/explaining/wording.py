@@ -19,7 +19,7 @@ class Wording:
     def __init__(self, document: Document) -> None:
         self._document = document
         phases = (*document.analyser.preprocess, *document.analyser.later)
-        self._given = {rule.name: rule.tags or () for phase in phases for rule in phase.rules}
+        self._given = {rule.name: rule.tags for phase in phases for rule in phase.rules}
 
     def bracketed(self, items: Iterable[Item]) -> str:
         spelling = self._document.spelling

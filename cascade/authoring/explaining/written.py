@@ -10,9 +10,10 @@ from attrs import evolve, frozen
 from cascade.domain import grammar_files
 from cascade.engine import pattern as p
 from cascade.language.classes import Classes
+from cascade.language.namespaces import separate_names
 from cascade.language.nodes import Node, Problems, name_and_pattern
 from cascade.language.patterns import Arguments, Patterns
-from cascade.language.sources import Sources
+from cascade.language.sources import Sources, read_sources
 from cascade.language.vocabulary import Vocabulary
 from cascade.locations import GRAMMARS
 
@@ -53,8 +54,8 @@ class _Remembering(Patterns):
 
 class WrittenRule:
     def __init__(self, folder: Path, name: str) -> None:
-        problems = Problems()
-        sources = Sources(folder, grammar_files(folder), problems)
+        sources = separate_names(read_sources(grammar_files(folder)))
+        problems = sources.problems
         patterns = _Remembering(sources, problems)
         problems.stop_if_any()
         rules = map(name_and_pattern, sources.nodes("phrase_rule", "domain_rule"))

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
+
+from attrs import evolve
 
 from cascade.authoring.learning.contexts import CAPTURE, Context, contexts
 from cascade.authoring.learning.forms import CLASSES, FORMS
@@ -14,6 +15,7 @@ from cascade.discourse.document import Document
 from cascade.grammar import Grammar
 from cascade.language.cache import uncollected
 from cascade.language.compiler import compile_grammar
+from cascade.language.grammar_files import GrammarFiles
 from cascade.language.parser import quoted
 from cascade.story import Story
 from cascade.text.spelling import single_spaced
@@ -55,19 +57,19 @@ def comparable(text: str) -> str:
 
 
 def gather(
-    folder: Path, files: Sequence[Path], plain: Grammar, lessons: Sequence[Lesson], support: int
+    files: GrammarFiles, plain: Grammar, lessons: Sequence[Lesson], support: int
 ) -> dict[Option, Found]:
     """`files` are the domain's own, which may add words and phrases, and `plain` their grammar."""
     seen = Counter(each for lesson in lessons for each in sorted({*_contexts_of(plain, lesson)}))
     tried = [context for context, count in seen.most_common(MOST_CONTEXTS) if count >= support]
     listed = {_listed(text): quoted(text) for text in _recurring(lessons)}
     probes = {f"{_PROBE}_{number}": each for number, each in enumerate([*tried, *listed])}
-    grammar = with_text(folder, files, "\n".join(_probe_grammar(probes, listed)))
+    grammar = with_text(files, "\n".join(_probe_grammar(probes, listed)))
     found: dict[Option, Found] = defaultdict(dict)
     for number, (story, _) in enumerate(lessons):
         setting = grammar.read(story.text, story.date)
         document = setting.document
-        for match in grammar.matches(document):
+        for match in grammar.matches(setting):
             if context := probes.get(match.rule.name):
                 start, end, _ = document.sentences[document.sentence_of(match.phrase)]
                 sentence = single_spaced(setting.document.original[start:end])
@@ -80,9 +82,9 @@ def gather(
     return found
 
 
-def with_text(folder: Path, files: Sequence[Path], text: str) -> Grammar:
+def with_text(files: GrammarFiles, text: str) -> Grammar:
     with uncollected():
-        return compile_grammar(folder, files, text)[0]
+        return compile_grammar(evolve(files, draft=text))[0]
 
 
 def _contexts_of(grammar: Grammar, lesson: Lesson) -> Iterator[Context]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from cascade.authoring.learning.evidence import Lesson, gather, with_text
 from cascade.authoring.learning.forms import NAMED
@@ -62,7 +62,8 @@ def learn(
     keyed = read_keyed(loaded, texts, keys)
     support = support or (2 if len(keyed.stories) < MANY_STORIES else 3)
     left_out = Path(replacing or loaded.folder / LEARNED).resolve()
-    files = [file for file in grammar_files(loaded.folder) if file.resolve() != left_out]
+    files = grammar_files(loaded.folder)
+    files = evolve(files, paths=tuple(path for path in files.paths if path.resolve() != left_out))
     strings = [keyed.metric.strings(keyed.keys[story.id]) for story in keyed.stories]
     ways = routes(
         loaded.schema,
@@ -75,8 +76,8 @@ def learn(
         Lesson(story, {slot: each[slot] for slot in ways if slot in each})
         for story, each in zip(keyed.stories, strings, strict=True)
     ]
-    own = with_text(loaded.folder, files, "import english")
-    options = gather(loaded.folder, files, own, lessons, support)
+    own = with_text(files, "import english")
+    options = gather(files, own, lessons, support)
     # An entity describes itself, so a rule can only say which phrase it is.
     whole = {option: found for option, found in options.items() if option.form == NAMED}
     chosen = {
@@ -99,7 +100,7 @@ def learn(
     ]
     # A sentence can read differently without its story, so each example is tried by itself.
     offered = {each.name: each.examples for each in written}
-    trial = with_text(loaded.folder, files, grammar_text(written, offered, preamble))
+    trial = with_text(files, grammar_text(written, offered, preamble))
     passing: dict[str, Sequence[str]] = {}
     for name, its in offered.items():
         tried = zip(its, (each for each in trial.examples if each.rule == name), strict=True)

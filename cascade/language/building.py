@@ -1,0 +1,103 @@
+"""The last pass, which builds a grammar's lexicon, its automata and its triggers."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from cascade.actions.scope import TEMPLATES
+from cascade.discourse.aliases import Aliases
+from cascade.discourse.annotation import Annotator
+from cascade.discourse.document import Analyser
+from cascade.engine.clauses import ClausePhase
+from cascade.engine.phrases import PhrasePhase, PhraseRule
+from cascade.engine.symbols import Alphabet
+from cascade.grammar import DomainRule, Grammar, Rules
+from cascade.language.domain_rules import Resolved
+from cascade.language.phrase_rules import PhraseRules
+from cascade.language.sources import PHASES
+from cascade.text import tags
+from cascade.text.case import CaseRestorer
+from cascade.triggers import Needs, Requirements, Triggers
+
+
+def build(resolved: Resolved) -> Grammar:
+    declarations, rules = resolved.declarations, resolved.domain_rules
+    analyser = build_analyser(resolved.phrase_rules)
+    needs = needed_words(resolved)
+    sure = _rules([rule for rule in rules if not rule.candidate], needs)
+    schema = declarations.templates.schema
+    given = resolved.view_types if resolved.views else resolved.rule_types
+    return Grammar(
+        schema=schema,
+        analyser=analyser,
+        anaphora=resolved.phrase_rules.anaphora,
+        sure_rules=sure,
+        all_rules=_rules(rules, needs) if any(rule.candidate for rule in rules) else sure,
+        guard_patterns=ClausePhase(resolved.guards.patterns),
+        roles=resolved.roles,
+        descriptions=resolved.descriptions,
+        views=resolved.views,
+        event_types=[name for name in schema.types if given & {name, TEMPLATES}],
+        examples=resolved.examples,
+        places=declarations.places,
+        digest=declarations.sources.digest(),
+    )
+
+
+def build_analyser(rules: PhraseRules) -> Analyser:
+    """This closes the lexicon, so no pattern may be resolved afterwards."""
+    declarations = rules.declarations
+    hierarchy, sources = declarations.classes.hierarchy, declarations.sources
+    alphabet = Alphabet(hierarchy)
+    own_tags = declarations.vocabulary.own_tags()
+
+    def keeping_tags(rule: PhraseRule) -> PhraseRule:
+        """A word that becomes a name keeps the domain's tags, but not those of a verb."""
+        makes_names = tags.NAME in hierarchy.implied(rule.tags)
+        return evolve(rule, keeps=own_tags, keeps_from=tags.NOUN) if makes_names else rule
+
+    phases = [
+        PhrasePhase(name, list(map(keeping_tags, its)), alphabet)
+        for (name, _), its in rules.passes.items()
+    ]
+    early = sum(phase.name == PHASES[0] for phase in phases)
+    tokenizer = declarations.vocabulary.tokenizer(alphabet)
+    return Analyser(
+        tokenizer,
+        phases[:early],
+        Aliases(rules.aliases),
+        phases[early:],
+        Annotator(list(rules.annotation.values()), alphabet),
+        CaseRestorer(tokenizer.lexicon) if any(sources.nodes("restore_case")) else None,
+        any(sources.nodes("read_headlines")),
+    )
+
+
+def requirements_of(rules: PhraseRules) -> Requirements:
+    """To be asked for once the lexicon is closed."""
+    declarations = rules.declarations
+    words = declarations.vocabulary.trigger_words()
+    for alias in rules.aliases:
+        words |= dict.fromkeys(declarations.classes.hierarchy.implied(alias.gives))
+    return Requirements(lambda tag: words.get(tag, frozenset()), rules.makers)
+
+
+def needed_words(resolved: Resolved) -> dict[DomainRule, Needs]:
+    """The words that each rule which makes templates cannot match without."""
+    requirements = requirements_of(resolved.phrase_rules)
+    try:
+        return {rule: requirements.of(pattern) for rule, pattern in resolved.productive.items()}
+    except RecursionError:
+        # Hundreds of rules each build on the last. Needing no word is always safe.
+        return {rule: [] for rule in resolved.productive}
+
+
+def _rules(rules: list[DomainRule], needs: dict[DomainRule, Needs]) -> Rules:
+    productive = [rule for rule in rules if rule in needs]
+    main = [rule for rule in productive if not rule.supporting]
+    return Rules(
+        ClausePhase(rules),
+        Triggers(needs[rule] for rule in main),
+        Triggers(needs[rule] for rule in productive),
+        max((rule.reach for rule in main), default=0),
+    )
