@@ -41,7 +41,7 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
     if not isinstance(collector, pytest.Session) or outcome.excinfo:
         return
     for domain in _domains(collector.config):
-        from cascade.pytest_checks import DomainChecks
+        from cascade.integrations.pytest_checks import DomainChecks
 
         name = Path(domain).resolve().name
         checks = DomainChecks.from_parent(collector, name=name, nodeid=name, domain=domain)

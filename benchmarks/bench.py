@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import cascade
-from cascade.domain import domain_folder
+from cascade.extraction.grammar import Grammar
+from cascade.files.locations import MODELS
 from cascade.formats import read_stories
-from cascade.grammar import Grammar
-from cascade.locations import MODELS
-from cascade.policies import BASELINE, LEARNED
+from cascade.language.domain import domain_folder
+from cascade.language.models import BASELINE, LEARNED
 
 CASCADE = (sys.executable, "-m", "cascade")
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")

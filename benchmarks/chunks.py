@@ -12,7 +12,7 @@ from itertools import count, groupby
 from benchmarks.bench import Bench, Row, call_time, check_same, speed_row
 from cascade.engine.items import Item
 from cascade.engine.phrases import apply_all
-from cascade.grammar import Grammar
+from cascade.extraction.grammar import Grammar
 
 # In NLTK's notation, with no rule for which its first match and our longest could differ.
 STAGES = {

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.bench import Bench, command_time, count_words, output_of, policies_of, texts_of
-from cascade.domain import built_in_domains, domain_folder, grammar_files
 from cascade.formats import WRITERS, read_stories
-from cascade.plurals import counted
-from cascade.policies import BASELINE, LEARNED
+from cascade.language.domain import built_in_domains, domain_folder, grammar_files
+from cascade.language.models import BASELINE, LEARNED
+from cascade.text.plurals import counted
 
 HEADS = ("Feature", "Small input", "CLI", "Python", "Large input", "CLI", "Python")
 PROGRAM = """

@@ -23,8 +23,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from benchmarks.bench import policies_of
 from cascade import CascadeError, Extractor, Story, load
-from cascade.formats.writers import WRITERS
-from cascade.policies import BASELINE, LEARNED
+from cascade.formats.writers.registry import WRITERS
+from cascade.language.models import BASELINE, LEARNED
 
 EVENTS = {
     "terrorism": "Guerrillas kidnapped mayor {person} in the town of {place}",

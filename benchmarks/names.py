@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cascade
-from cascade.grammar import Grammar
+from cascade.extraction.grammar import Grammar
 
 TYPES = {"PERSON": "Person", "ORGANIZATION": "Organization", "LOCATION": "Location"}
 # Errors on these files were never looked at while the grammar was written.

@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import cascade
 from cascade.engine.items import Item
-from cascade.grammar import Grammar
+from cascade.extraction.grammar import Grammar
 
 Span = tuple[int, int]
 

@@ -19,7 +19,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from benchmarks.bench import Bench, Row, call_time, check_same, count_words, speed_row
-from cascade.grammar import Grammar
+from cascade.extraction.grammar import Grammar
 
 STORIES = 4_000
 SAMPLE_WORDS = 25_000

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cascade.authoring.checking.check import check
     from cascade.authoring.explaining import explain
-    from cascade.authoring.learning.learn import learn
     from cascade.authoring.scaffold import new_domain
     from cascade.errors import CascadeError, GrammarError, InputError, StoryError
-    from cascade.extractor import Extractor, load
-    from cascade.result import Result
+    from cascade.extraction.extractor import Extractor, load
+    from cascade.extraction.result import Result
+    from cascade.learning.policies.train import train
+    from cascade.learning.rules.learn import learn
     from cascade.scoring.diff import diff
     from cascade.scoring.score import score
-    from cascade.story import Story
-    from cascade.training.train import train
+    from cascade.text.story import Story
 
 __all__ = [
     "CascadeError",

@@ -14,13 +14,13 @@ from itertools import groupby
 from typing import Any, NamedTuple, TextIO
 
 from cascade.errors import InputError
-from cascade.extractor import Extractor, OnFailure, pieces, sound, weight
-from cascade.files import byte_lines, chunks
-from cascade.formats.stories import STANDARD_INPUT, InputFile
-from cascade.formats.writers import format_for
-from cascade.parallel import batched, ordered_map
-from cascade.result import Result
-from cascade.story import Story
+from cascade.extraction.extractor import Extractor, OnFailure, pieces, sound, weight
+from cascade.extraction.result import Result
+from cascade.extraction.workers import batched, ordered_map
+from cascade.files.reading import byte_lines, chunks
+from cascade.formats.readers.stories import STANDARD_INPUT, InputFile
+from cascade.formats.writers.registry import format_for
+from cascade.text.story import Story
 
 NO_STORY = "The input holds no story, so nothing was written."
 BATCH_SECONDS = 0.025

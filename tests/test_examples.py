@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from cascade.domain import built_in_domains
-from cascade.examples import check_example
+from cascade.extraction.examples import check_example
+from cascade.language.domain import built_in_domains
 from tests import small_domain as d
 
 DOCS = Path(__file__).parents[1] / "docs"

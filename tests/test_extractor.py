@@ -7,7 +7,7 @@ import pytest
 import cascade
 from cascade.errors import StoryError
 from cascade.formats import read_stories
-from cascade.story import MOST_CHARACTERS
+from cascade.text.story import MOST_CHARACTERS
 from tests import small_domain
 
 GUERRILLAS = "Guerrillas bombed the embassy yesterday."

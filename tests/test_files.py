@@ -1,8 +1,8 @@
 import pytest
 
 from cascade.errors import InputError
-from cascade.files import read_text
-from cascade.output_files import write_atomically
+from cascade.files.reading import read_text
+from cascade.files.writing import write_atomically
 
 
 def test_bytes_that_do_not_decode_are_located(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 import cascade
 from cascade.language import sources
-from cascade.story import MOST_CHARACTERS
+from cascade.text.story import MOST_CHARACTERS
 from merger import MAX_SIZE
 from tests import small_domain as d
 from tests.work import lines_run

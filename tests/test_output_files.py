@@ -8,10 +8,10 @@ from attrs import evolve
 import cascade
 from cascade import report
 from cascade.errors import InputError
+from cascade.files.kinds import KINDS
+from cascade.files.locations import DOMAINS
+from cascade.files.writing import check_output, write_output
 from cascade.formats import WRITERS, input_files, read_stories
-from cascade.locations import DOMAINS
-from cascade.output_files import check_output, write_output
-from cascade.output_kinds import KINDS
 from cascade.pipeline import extract_files
 from tests.command import run
 

@@ -6,8 +6,8 @@ from itertools import count, islice
 import pytest
 
 from cascade.errors import CascadeError, InputError
-from cascade.files import read_text
-from cascade.parallel import ordered_map
+from cascade.extraction.workers import ordered_map
+from cascade.files.reading import read_text
 
 
 @pytest.mark.parametrize("workers", [1, 2])

@@ -64,5 +64,5 @@ def test_extracting_does_not_import_spacy():
         f"import cascade, sys; cascade.load('acquisitions').extract({TEXT!r}); print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "cascade.extractor" in modules
+    assert "cascade.extraction.extractor" in modules
     assert "spacy" not in modules

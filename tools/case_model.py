@@ -14,10 +14,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
+from cascade.files.locations import CASE_MODEL
 from cascade.formats import read_stories
 from cascade.language.cache import load_grammar
 from cascade.language.grammar_files import GENERAL_ENGLISH
-from cascade.locations import CASE_MODEL
 from cascade.text import case_features as features
 from cascade.text.lexicon import Lexicon
 from cascade.text.sentences import sentences

@@ -6,9 +6,9 @@ from pathlib import Path
 from random import Random
 
 from cascade import Extractor
-from cascade.domain import load_domain
+from cascade.language.domain import load_domain
+from cascade.learning.policies.cases import cases_of
 from cascade.scoring.keyed import Keyed, read_keyed
-from cascade.training.cases import cases_of
 from merger.training.cases import Settings
 from merger.training.wrapup import LEARNERS, train_wrapup
 from tools.retrain import is_unread, scores, with_interval

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cascade import Extractor, Result
-from cascade.domain import Domain, load_domain
+from cascade.files.writing import write_atomically
 from cascade.formats import WRITERS
-from cascade.output_files import write_atomically
-from cascade.policies import BASELINE, model_path, write_model
+from cascade.language.domain import Domain, load_domain
+from cascade.language.models import BASELINE, model_path, write_model
+from cascade.learning.policies.cases import cases_of
+from cascade.learning.policies.train import train_on
 from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.statistics import interval
-from cascade.training.cases import cases_of
-from cascade.training.train import train_on
 from merger import Baseline, Policy, Tally, Template, tallied
 from merger.training.cases import Settings
 

@@ -12,9 +12,9 @@ from typing import TypeAlias
 from attrs import define, field, frozen
 
 from cascade.errors import InputError, Place, Problem
-from cascade.files import read_unpacked
-from cascade.formats import objects
-from cascade.formats.objects import ROOT, LinkedObject
+from cascade.files.reading import read_unpacked
+from cascade.formats.keys import objects
+from cascade.formats.keys.objects import ROOT, LinkedObject
 from cascade.language.parser import quoted
 from cascade.scoring.metrics import key_files
 from merger import DATE, TEXT

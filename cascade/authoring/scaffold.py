@@ -12,9 +12,9 @@ from pathlib import Path
 from attrs import frozen
 
 from cascade.authoring.key_schema import schema_of
-from cascade.domain import FORMAT, built_in_domains
 from cascade.errors import InputError, Place, Problem, suggestion
-from cascade.locations import DOMAINS, GRAMMAR_SUFFIX, MANIFEST, is_installed
+from cascade.files.locations import DOMAINS, GRAMMAR_SUFFIX, MANIFEST, is_installed
+from cascade.language.domain import FORMAT, built_in_domains
 
 _STARTER = Path(__file__).with_name("starter")
 _NAME_SETTING = re.compile(r"(?m)^name = .*$")

@@ -8,27 +8,27 @@ from itertools import islice
 
 from attrs import evolve, frozen
 
-from cascade.discourse.document import Document
-from cascade.domain import grammar_files, load_domain
 from cascade.engine.anchors import Anchor
 from cascade.engine.clauses import ClausePhase
 from cascade.engine.items import Item
 from cascade.engine.pattern import MARK
 from cascade.engine.phrases import PhrasePhase, PhraseRule, apply_all
 from cascade.errors import GrammarError, InputError, Place, suggestion
+from cascade.extraction.discourse.document import Document
+from cascade.extraction.triggers import Triggers
 from cascade.language.building import build_analyser, requirements_of
 from cascade.language.declarations import declare
+from cascade.language.domain import grammar_files, load_domain
 from cascade.language.grammar_files import GENERAL_ENGLISH, GrammarFiles
 from cascade.language.namespaces import separate_names
 from cascade.language.nodes import Node, Problems, body_of, name_and_pattern
 from cascade.language.parser import parse
 from cascade.language.phrase_rules import PhraseRules, resolve_phrase_rules
 from cascade.language.sources import ANNOTATE, DOMAIN, PHASES, read_sources
-from cascade.plurals import counted
-from cascade.story import Story, as_stories
 from cascade.text.invisible import OriginalOffsets
+from cascade.text.plurals import counted
 from cascade.text.spelling import single_spaced
-from cascade.triggers import Triggers
+from cascade.text.story import Story, as_stories
 
 PATTERN = "<pattern>"
 """The pattern's name as a rule and as a file. No grammar can have a rule of this name."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from watchfiles import Change, DefaultFilter, watch
 
-from cascade.files import reading
+from cascade.files.reading import reading
 
 _QUIET_MS = 20
 """An editor's save is several events. This long without one ends it."""

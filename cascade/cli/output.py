@@ -15,8 +15,8 @@ import typer
 
 from cascade.cli.windows import is_closed_pipe
 from cascade.errors import InputError, Place
+from cascade.files.writing import write_output
 from cascade.formats.escapes import inert
-from cascade.output_files import write_output
 
 
 @contextmanager

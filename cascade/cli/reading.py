@@ -9,8 +9,8 @@ from typing import Annotated, Any, NamedTuple
 from typer import Option
 
 from cascade.formats import READERS, Columns, input_files, read_stories
-from cascade.formats.stories import InputFile
-from cascade.story import Story
+from cascade.formats.readers.stories import InputFile
+from cascade.text.story import Story
 
 _OPTIONS = {
     "input_format": ("|".join(READERS), "Default: by the file's suffix, or else its first line."),

@@ -17,9 +17,9 @@ WatchOption = Annotated[bool, Option("--watch", help="Run again on every save, u
 
 def rerun(run: Callable[[], bool], domain: str, inputs: Iterable[Path | None]) -> NoReturn:
     from cascade.authoring.watching import saves
-    from cascade.domain import domain_folder
+    from cascade.files.locations import GRAMMARS
     from cascade.language.cache import editing
-    from cascade.locations import GRAMMARS
+    from cascade.language.domain import domain_folder
 
     paths = [domain_folder(domain), GRAMMARS, *filter(None, inputs)]
     if Path("-") in paths:

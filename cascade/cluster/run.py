@@ -12,15 +12,15 @@ from typing import Any
 
 from attrs import frozen
 
-from cascade.cluster.folder import Folder, part_name
-from cascade.cluster.job import Job, Outcome, Task, pack, part_digest, write_part
-from cascade.cluster.shards import SHARD_SIZE, Shard, cut, ids_of, numbered, survey
+from cascade.batch.folder import Folder, part_name
+from cascade.batch.job import Job, Outcome, Task, pack, part_digest, write_part
+from cascade.batch.shards import SHARD_SIZE, Shard, cut, ids_of, numbered, survey
 from cascade.errors import CascadeError, InputError, Place, StoryError
-from cascade.extractor import Extractor
-from cascade.formats.records import Columns
-from cascade.formats.repeats import Suffixes
-from cascade.formats.stories import InputFile, input_files
-from cascade.formats.writers import Format, format_for
+from cascade.extraction.extractor import Extractor
+from cascade.formats.readers.records import Columns
+from cascade.formats.readers.stories import InputFile, input_files
+from cascade.formats.writers.registry import Format, format_for
+from cascade.formats.writers.repeats import Suffixes
 from cascade.pipeline import NO_STORY
 
 

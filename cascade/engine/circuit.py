@@ -13,8 +13,8 @@ from typing import Any
 from attrs import define
 
 from cascade.engine import pattern as p
+from cascade.engine.memo import Memo
 from cascade.engine.symbols import EDGE, Symbol
-from cascade.memo import Memo
 
 END = 1
 """The bit for the end of a pattern, which needs no item. Every symbol has it, even `EDGE`."""

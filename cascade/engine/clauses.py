@@ -17,11 +17,11 @@ from cascade.engine.anchors import Anchor
 from cascade.engine.automaton import MOST_ENTRIES, Automaton, Member, State
 from cascade.engine.circuit import Circuit, Kind
 from cascade.engine.items import Division, Item
+from cascade.engine.memo import Memo
 from cascade.engine.pattern import One
 from cascade.engine.steps import DEAD, REACH, Step, path, run, spans
 from cascade.engine.symbols import EDGE
 from cascade.engine.threads import Thread
-from cascade.memo import Memo
 
 
 class AnchoredRule(Protocol):

@@ -11,11 +11,11 @@ from attrs import frozen
 from cascade.engine.automaton import MOST_ENTRIES, Automaton
 from cascade.engine.circuit import Circuit, Kind
 from cascade.engine.items import Division, Item
+from cascade.engine.memo import Memo
 from cascade.engine.pattern import HEAD, MARK, One, Pattern, Tags, tags_wanted
 from cascade.engine.steps import DEAD, Step, Table, path, spans
 from cascade.engine.symbols import EDGE, Alphabet, Symbol
 from cascade.engine.threads import Thread
-from cascade.memo import Memo
 
 LONG_FAILURE = 8
 """A run that reads this far past its last match is remembered, so that none repeats it."""

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from attrs import frozen
 
+from cascade.engine.memo import Memo
 from cascade.engine.pattern import Tags, Test
-from cascade.memo import Memo
 
 Readings: TypeAlias = frozenset[Tags]
 

@@ -10,7 +10,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from cascade.errors import InputError, Place
-from cascade.files import (
+from cascade.extraction.result import Result, template_from
+from cascade.files.reading import (
     LONGEST_RECORD,
     NAME_THE_ENCODING,
     byte_lines,
@@ -18,11 +19,10 @@ from cascade.files import (
     read_unpacked,
     undecodable,
 )
-from cascade.formats import records
 from cascade.formats.escapes import inert
-from cascade.formats.records import Columns
-from cascade.result import Result, template_from
-from cascade.story import OverlongStory, Story
+from cascade.formats.readers import records
+from cascade.formats.readers.records import Columns
+from cascade.text.story import OverlongStory, Story
 from merger import Template
 
 T = TypeVar("T")

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cascade.actions.scope import TEMPLATES
-from cascade.discourse.aliases import Aliases
-from cascade.discourse.annotation import Annotator
-from cascade.discourse.document import Analyser
 from cascade.engine.clauses import ClausePhase
 from cascade.engine.phrases import PhrasePhase, PhraseRule
 from cascade.engine.symbols import Alphabet
-from cascade.grammar import DomainRule, Grammar, Rules
+from cascade.extraction.actions.scope import TEMPLATES
+from cascade.extraction.discourse.aliases import Aliases
+from cascade.extraction.discourse.annotation import Annotator
+from cascade.extraction.discourse.document import Analyser
+from cascade.extraction.grammar import DomainRule, Grammar, Rules
+from cascade.extraction.triggers import Needs, Requirements, Triggers
 from cascade.language.domain_rules import Resolved
 from cascade.language.phrase_rules import PhraseRules
 from cascade.language.sources import PHASES
 from cascade.text import tags
 from cascade.text.case import CaseRestorer
-from cascade.triggers import Needs, Requirements, Triggers
 
 
 def build(resolved: Resolved) -> Grammar:

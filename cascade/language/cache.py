@@ -15,7 +15,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
-from cascade.grammar import Grammar
+from cascade.extraction.grammar import Grammar
 from cascade.language import store
 from cascade.language.grammar_files import GrammarFiles
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
-from cascade.actions.scope import BUILT_IN_TYPES
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Hierarchy
 from cascade.errors import GrammarError
+from cascade.extraction.actions.scope import BUILT_IN_TYPES
 from cascade.language.namespaces import unqualified
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources

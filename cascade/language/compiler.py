@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from cascade.grammar import Grammar
+from cascade.extraction.grammar import Grammar
 from cascade.language.building import build
 from cascade.language.declarations import declare
 from cascade.language.domain_rules import Resolved, resolve_domain_rules

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from cascade.actions.guards import Guard
-from cascade.actions.program import Program
-from cascade.actions.scope import GuardPattern
 from cascade.engine import pattern as p
 from cascade.engine.anchors import Anchor
 from cascade.engine.symbols import Verdicts
+from cascade.extraction.actions.guards import Guard
+from cascade.extraction.actions.program import Program
+from cascade.extraction.actions.scope import GuardPattern
 from cascade.language.declarations import Declarations
 from cascade.language.definitions import Names
 from cascade.language.expressions import Expressions

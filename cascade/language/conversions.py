@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cascade.actions import expressions as x
-from cascade.actions.entities import entities
-from cascade.actions.functions import FUNCTIONS
-from cascade.actions.program import Expression
-from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
-from cascade.actions.values import as_text, feature_of
+from cascade.extraction.actions import expressions as x
+from cascade.extraction.actions.entities import entities
+from cascade.extraction.actions.functions import FUNCTIONS
+from cascade.extraction.actions.program import Expression
+from cascade.extraction.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
+from cascade.extraction.actions.values import as_text, feature_of
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node
 from cascade.text.spelling import phrase_key

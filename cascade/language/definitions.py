@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from cascade.actions import expressions as x
-from cascade.actions.scope import NOTHING
+from cascade.engine.memo import Memo
+from cascade.extraction.actions import expressions as x
+from cascade.extraction.actions.scope import NOTHING
 from cascade.language.conversions import EMPTY, Typed
 from cascade.language.nodes import Node, Problems, bind, body_of, parameters_of
-from cascade.memo import Memo
 
 MOST_TERMS = 100_000
 """The size of one action with its definitions written out."""

@@ -6,11 +6,11 @@ import math
 
 from attrs import field, frozen
 
-from cascade.actions.expressions import It
-from cascade.actions.program import Action, Program
-from cascade.actions.scope import NOTHING
 from cascade.engine import pattern as p
-from cascade.grammar import DomainRule, Example, Role
+from cascade.extraction.actions.expressions import It
+from cascade.extraction.actions.program import Action, Program
+from cascade.extraction.actions.scope import NOTHING
+from cascade.extraction.grammar import DomainRule, Example, Role
 from cascade.language.conditions import GUARDS, Guards, factuality_test
 from cascade.language.conversions import Typed
 from cascade.language.declarations import Declarations, priority_of

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Set
 
 from attrs import evolve
 
-from cascade.actions.program import Program
 from cascade.engine.pattern import HEAD
-from cascade.grammar import Example
+from cascade.extraction.actions.program import Program
+from cascade.extraction.grammar import Example
 from cascade.language.declarations import Declarations
 from cascade.language.definitions import Names
 from cascade.language.expressions import Expressions

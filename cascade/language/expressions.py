@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from cascade.actions import expressions as x
-from cascade.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
-from cascade.actions.guards import guarded_words
-from cascade.actions.program import Expression
-from cascade.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
+from cascade.engine.memo import Memo
 from cascade.engine.symbols import Verdicts
 from cascade.errors import GrammarError
+from cascade.extraction.actions import expressions as x
+from cascade.extraction.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS, SAME
+from cascade.extraction.actions.guards import guarded_words
+from cascade.extraction.actions.program import Expression
+from cascade.extraction.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
 from cascade.language.classes import Classes
 from cascade.language.conversions import EMPTY, Conversions, Typed
 from cascade.language.definitions import Definitions, Names
@@ -23,7 +24,6 @@ from cascade.language.patterns import Patterns
 from cascade.language.sources import Sources
 from cascade.language.templates import Templates
 from cascade.language.word_lists import listed_words
-from cascade.memo import Memo
 from cascade.text.spelling import phrase_key
 from merger import TEXT, Fill, Text
 

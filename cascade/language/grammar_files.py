@@ -9,7 +9,7 @@ from pathlib import Path
 from attrs import frozen
 
 from cascade.errors import InputError, Place
-from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS, MANIFEST, OUT_OF_BOUNDS, may_read
+from cascade.files.locations import GRAMMAR_SUFFIX, GRAMMARS, MANIFEST, OUT_OF_BOUNDS, may_read
 
 
 @frozen

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve
 
-from cascade.actions.functions import FUNCTIONS
+from cascade.extraction.actions.functions import FUNCTIONS
 from cascade.language.nodes import Node, parameters_of
 from cascade.language.sources import Sources, Statement
 from cascade.text import tags

@@ -6,15 +6,15 @@ from typing import get_args
 
 from attrs import field, frozen
 
-from cascade.actions.scope import NOTHING
-from cascade.discourse.aliases import AliasRule, Way
-from cascade.discourse.anaphora import ReferRule
-from cascade.discourse.annotation import AnnotationRule
 from cascade.engine import pattern as p
 from cascade.engine.phrases import PhraseRule
 from cascade.engine.symbols import Verdicts
 from cascade.errors import GrammarError
-from cascade.grammar import Example
+from cascade.extraction.actions.scope import NOTHING
+from cascade.extraction.discourse.aliases import AliasRule, Way
+from cascade.extraction.discourse.anaphora import ReferRule
+from cascade.extraction.discourse.annotation import AnnotationRule
+from cascade.extraction.grammar import Example
 from cascade.language.declarations import Declarations, priority_of
 from cascade.language.examples import rule_examples
 from cascade.language.expressions import Parts

@@ -11,11 +11,11 @@ from pathlib import Path
 from attrs import frozen
 
 from cascade.errors import GrammarError, InputError, Place
-from cascade.files import read_text, reading
+from cascade.files.locations import GRAMMAR_SUFFIX, GRAMMARS, OUT_OF_BOUNDS, may_read
+from cascade.files.reading import read_text, reading
 from cascade.language.grammar_files import GrammarFiles
 from cascade.language.nodes import Node, Problems, name_and_pattern
 from cascade.language.parser import BROKEN, parse
-from cascade.locations import GRAMMAR_SUFFIX, GRAMMARS, OUT_OF_BOUNDS, may_read
 
 PHASES = ("preprocess", "parse", "combine", "annotate", "domain")
 ANNOTATE, DOMAIN = PHASES[-2:]

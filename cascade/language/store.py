@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import merger
-from cascade.versions import library_versions
+from cascade.language.versions import library_versions
 
 T = TypeVar("T")
 MOST_PARTS = 400

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cascade.actions.scope import BUILT_IN_TYPES
 from cascade.errors import GrammarError
+from cascade.extraction.actions.scope import BUILT_IN_TYPES
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources

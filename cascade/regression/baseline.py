@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import get_args
 
 from cascade.errors import InputError, Place
-from cascade.files import read_text
-from cascade.output_files import write_output
+from cascade.files.reading import read_text
+from cascade.files.writing import write_output
 from cascade.regression.fills import UNSCORED, Line
 from cascade.scoring.verdicts import Outcome
 

@@ -9,17 +9,17 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from cascade.errors import InputError, Place, Problem
-from cascade.examples import check_example
-from cascade.extractor import Extractor
+from cascade.extraction.examples import check_example
+from cascade.extraction.extractor import Extractor
+from cascade.files.locations import BASELINE_FILE, EXAMPLES, is_installed
 from cascade.formats.escapes import inert
-from cascade.formats.stories import Input
+from cascade.formats.readers.stories import Input
 from cascade.language.grammar_files import own_file
-from cascade.locations import BASELINE_FILE, EXAMPLES, is_installed
-from cascade.plurals import counted
 from cascade.regression import baseline as baselines
 from cascade.regression.fills import Difference, Line, differences, lines
 from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.metrics import PathLike
+from cascade.text.plurals import counted
 
 
 @frozen

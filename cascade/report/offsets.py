@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from cascade.domain import Domain
-from cascade.extractor import Extractor
-from cascade.policies import load_policy
-from cascade.story import Story
+from cascade.extraction.extractor import Extractor
+from cascade.language.domain import Domain
+from cascade.language.models import load_policy
+from cascade.text.story import Story
 from merger import Evidence, Fill, Template, Text
 
 _WORD = re.compile(r"\w+")

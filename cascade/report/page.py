@@ -14,7 +14,7 @@ from typing import Any
 from attrs import field, frozen
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cascade.output_files import write_output
+from cascade.files.writing import write_output
 
 _FOLDER = Path(__file__).parent
 

@@ -10,23 +10,23 @@ from typing import Any
 
 from attrs import evolve
 
-from cascade.domain import Domain, load_domain
 from cascade.errors import InputError
-from cascade.extractor import Extractor
+from cascade.extraction.extractor import Extractor
+from cascade.extraction.result import Result
 from cascade.formats.jsonl import holds_results, read_events
-from cascade.plurals import plural
-from cascade.policies import lacks_model, load_policy
+from cascade.language.domain import Domain, load_domain
+from cascade.language.models import lacks_model, load_policy
 from cascade.report.offsets import fits
 from cascade.report.page import Report, render
 from cascade.report.rules import described
 from cascade.report.sheet import Data, Sheet
-from cascade.result import Result
 from cascade.scoring.diff import Change, Diff
 from cascade.scoring.metrics import PathLike, Response
 from cascade.scoring.report import few, headline
 from cascade.scoring.score import Score
 from cascade.scoring.verdicts import StoryScore
-from cascade.story import Story
+from cascade.text.plurals import plural
+from cascade.text.story import Story
 
 
 def of_results(results: Iterable[Result], domain: PathLike | Domain | None = None) -> Report:

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from cascade.result import Result
+from cascade.extraction.result import Result
 from cascade.scoring.diff import Change
 from cascade.scoring.verdicts import StoryScore, Verdict
 from merger import Decision, Evidence, Fill, Ruling, Source, Template, all_sources

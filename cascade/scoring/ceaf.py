@@ -8,13 +8,13 @@ import string
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from cascade.domain import Domain
 from cascade.errors import InputError
-from cascade.files import read_unpacked
-from cascade.formats import slots
+from cascade.files.reading import read_unpacked
 from cascade.formats.jsonl import converted
-from cascade.formats.muc_table import is_slot_form
-from cascade.formats.slots.writer import numbered
+from cascade.formats.keys import slots
+from cascade.formats.keys.muc_table import is_slot_form
+from cascade.formats.keys.slots.writer import numbered
+from cascade.language.domain import Domain
 from cascade.scoring.assignment import assign
 from cascade.scoring.metric import ALL_TEMPLATES, Answers, check_size, comparable
 from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from cascade.domain import Domain, load_domain
+from cascade.language.domain import Domain, load_domain
 from cascade.scoring import statistics
 from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
 from cascade.scoring.score import Score, score_answers

@@ -8,14 +8,14 @@ from typing import Any
 
 from attrs import frozen
 
-from cascade.domain import Domain
 from cascade.errors import InputError
 from cascade.formats import read_stories
-from cascade.formats.stories import Input
+from cascade.formats.readers.stories import Input
+from cascade.language.domain import Domain
 from cascade.scoring.metric import Metric
 from cascade.scoring.metrics import PathLike, metric_for, read_keys
 from cascade.scoring.report import few
-from cascade.story import Story
+from cascade.text.story import Story
 
 
 @frozen

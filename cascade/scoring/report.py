@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from cascade.plurals import counted
 from cascade.scoring.diff import Diff
 from cascade.scoring.score import Score
 from cascade.scoring.verdicts import StoryScore
+from cascade.text.plurals import counted
 
 MOST_WARNINGS = 10
 MOST_NAMES = 10

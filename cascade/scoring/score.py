@@ -9,8 +9,8 @@ from typing import Any
 
 from attrs import frozen
 
-from cascade.domain import Domain, load_domain
 from cascade.errors import Problem
+from cascade.language.domain import Domain, load_domain
 from cascade.scoring import statistics
 from cascade.scoring.metric import ALL_TEMPLATES, Answers, Metric
 from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response

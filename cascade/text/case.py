@@ -14,7 +14,7 @@ from typing import Any
 
 import regex
 
-from cascade.locations import CASE_MODEL
+from cascade.files.locations import CASE_MODEL
 from cascade.text.case_features import OPENING, WORD, Describer, Vocabulary, odds, pooled
 from cascade.text.lexicon import Lexicon
 from cascade.text.spelling import is_cased

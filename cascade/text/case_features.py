@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import regex
 
-from cascade.memo import Memo
+from cascade.engine.memo import Memo
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
 from cascade.text.spelling import fold

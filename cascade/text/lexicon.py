@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
+from cascade.engine.memo import Memo
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Alphabet, Symbol
-from cascade.memo import Memo
 from cascade.text import tags
 from cascade.text.shapes import Shape, Shapes
 from cascade.text.spelling import phrase_key, token_key

@@ -8,8 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 import regex
 from attrs import evolve
 
+from cascade.engine.memo import Memo
 from cascade.errors import GrammarError, Place, Problem
-from cascade.memo import Memo
 
 T = TypeVar("T")
 

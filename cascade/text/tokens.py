@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from cascade.engine.items import Item
+from cascade.engine.memo import Memo
 from cascade.engine.symbols import Symbol
-from cascade.memo import Memo
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
 from cascade.text.spelling import is_cased, pieces

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import cascade
-from cascade.examples import check_example
+from cascade.extraction.examples import check_example
 from tests import small_domain
 
 DATA = Path(__file__).parents[2] / "docs" / "tutorial"

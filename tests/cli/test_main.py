@@ -4,8 +4,8 @@ from pkgutil import iter_modules
 import pytest
 
 from cascade.cli import commands
-from cascade.domain import built_in_domains
-from cascade.locations import DOMAINS
+from cascade.files.locations import DOMAINS
+from cascade.language.domain import built_in_domains
 from tests.command import python, run
 
 COMMANDS = [module.name for module in iter_modules(commands.__path__)]

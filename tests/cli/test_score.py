@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from cascade.locations import DOMAINS
+from cascade.files.locations import DOMAINS
 from tests.command import run
 
 KEY = DOMAINS / "terrorism/examples/stories.key"

@@ -3,8 +3,8 @@
 import pytest
 
 import cascade
-from cascade.cluster import job
-from cascade.formats.writers import format_for
+from cascade.batch import job
+from cascade.formats.writers.registry import format_for
 from tests import small_domain as d
 
 

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 import cascade
-from cascade.formats.stories import read_stories
+from cascade.formats.readers.stories import read_stories
 
 FIRST = "John Smith, 47, was named president of ABC Corp."
 PASSAGE = f"{FIRST} Smith replaces Mike Jones."

@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from cascade.story import Story
+from cascade.text.story import Story
 from tests.formats.samples import MINE, read
 
 

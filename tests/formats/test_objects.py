@@ -2,9 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cascade.errors import InputError
-from cascade.formats import objects
-from cascade.result import Result
-from cascade.story import Story
+from cascade.extraction.result import Result
+from cascade.formats.keys import objects
+from cascade.text.story import Story
 from merger import Fill, Schema, Slot, Template, TemplateType, Text
 
 SLOTS = {name: Slot(name, "text") for name in "bc"}

@@ -12,12 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cascade
-from cascade.cluster import shards
+from cascade.batch import shards
 from cascade.errors import InputError
-from cascade.files import BLOCK, LONGEST_RECORD, byte_lines
+from cascade.files.reading import BLOCK, LONGEST_RECORD, byte_lines
 from cascade.formats import input_files, read_stories
 from cascade.pipeline import extract_files
-from cascade.story import OverlongStory
+from cascade.text.story import OverlongStory
 from tests.formats.samples import TEXT, read
 
 

@@ -7,10 +7,10 @@ import jsonschema
 import pytest
 
 import cascade
-from cascade.domain import built_in_domains
+from cascade.files.locations import DOMAINS
 from cascade.formats import WRITERS, input_files, read_stories
 from cascade.formats.rows import rows
-from cascade.locations import DOMAINS
+from cascade.language.domain import built_in_domains
 from cascade.pipeline import extract_files
 from merger import Fill, Template, Text
 from tests import small_domain

@@ -7,12 +7,12 @@ from attrs import evolve
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from cascade.domain import load_domain
 from cascade.errors import InputError
+from cascade.extraction.result import Result
 from cascade.formats import WRITERS
-from cascade.formats.slots import layout_of, read, records
-from cascade.result import Result
-from cascade.story import Story
+from cascade.formats.keys.slots import layout_of, read, records
+from cascade.language.domain import load_domain
+from cascade.text.story import Story
 from merger import Fill, Period, Template, Text
 
 DAY, EARLIER = datetime.date(1989, 1, 21), datetime.date(1989, 1, 5)

@@ -9,7 +9,7 @@ import cascade
 from cascade.errors import InputError
 from cascade.formats import Columns, input_files, read_stories
 from cascade.pipeline import extract_files
-from cascade.story import Story
+from cascade.text.story import Story
 from tests.formats.samples import FILES, MINE, TEXT, read
 
 

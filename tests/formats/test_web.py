@@ -5,7 +5,7 @@ import pytest
 
 from cascade.errors import InputError
 from cascade.formats import read_stories
-from cascade.story import Story
+from cascade.text.story import Story
 from tests.formats.samples import PAGE, TEXT, read
 
 

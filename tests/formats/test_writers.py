@@ -5,9 +5,9 @@ from types import SimpleNamespace
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from cascade.extraction.result import Result
 from cascade.formats import WRITERS
-from cascade.result import Result
-from cascade.story import Story
+from cascade.text.story import Story
 from merger import Evidence, Fill, Schema, Slot, Template, TemplateType, Text
 
 SLOTS = {

@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from cascade.actions.quantities import number, period
+from cascade.extraction.actions.quantities import number, period
 from tests import small_domain as d
 
 WEDNESDAY = datetime.date(1990, 5, 9)

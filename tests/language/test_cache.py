@@ -11,8 +11,8 @@ from unittest.mock import Mock
 import pytest
 
 import cascade
-from cascade import locations, versions
-from cascade.language import cache, compiler, parser, sources, store
+from cascade.files import locations
+from cascade.language import cache, compiler, parser, sources, store, versions
 from tests import small_domain as d
 from tests.language.spread_domain import FILES, MAIN
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cascade import GrammarError
-from cascade.examples import check_example
+from cascade.extraction.examples import check_example
 from tests import small_domain as d
 
 BASE = """

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import cascade
-from cascade.examples import check_example
+from cascade.extraction.examples import check_example
 from tests import small_domain as d
 
 RECALLS = """

@@ -12,8 +12,8 @@ from playwright.sync_api import sync_playwright
 
 import cascade
 from cascade import Story, report
+from cascade.files.locations import DOMAINS
 from cascade.formats import read_stories
-from cascade.locations import DOMAINS
 
 EXAMPLES = DOMAINS / "succession/examples"
 NEWS = "Acme Corp. named Ann Lee president."

@@ -1,8 +1,8 @@
 import pytest
 
 import cascade
+from cascade.files.locations import DOMAINS
 from cascade.formats import WRITERS, read_stories
-from cascade.locations import DOMAINS
 
 
 @pytest.mark.parametrize("domain", ["succession", "terrorism"])

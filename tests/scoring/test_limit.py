@@ -2,10 +2,10 @@ import pytest
 from attrs import evolve
 
 import cascade
-from cascade.domain import load_domain
 from cascade.errors import InputError
+from cascade.files.locations import DOMAINS
 from cascade.formats import WRITERS, read_stories
-from cascade.locations import DOMAINS
+from cascade.language.domain import load_domain
 from cascade.scoring.metric import MOST_TEMPLATES
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from cascade.domain import load_domain
+from cascade.extraction.result import Result
 from cascade.formats import WRITERS
-from cascade.formats.slots import layout_of
-from cascade.result import Result
+from cascade.formats.keys.slots import layout_of
+from cascade.language.domain import load_domain
 from cascade.scoring.muc4 import SlotMetric, official_measures
 from cascade.scoring.verdicts import Counts
-from cascade.story import Story
+from cascade.text.story import Story
 from merger import Evidence, Fill, Tally, Template, Text
 
 

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from cascade.domain import load_domain
+from cascade.language.domain import load_domain
 from cascade.scoring.muc4 import SlotMetric, official_measures
 from cascade.scoring.verdicts import Counts, summed
 

@@ -2,7 +2,7 @@ import pytest
 from attrs import evolve
 
 import cascade
-from cascade.domain import load_domain
+from cascade.language.domain import load_domain
 from cascade.scoring.metric import ALL_TEMPLATES
 from cascade.scoring.objects import ObjectMetric
 from cascade.scoring.verdicts import Counts

@@ -6,8 +6,8 @@ import unicodedata
 import pytest
 
 import cascade
+from cascade.files.locations import DOMAINS
 from cascade.formats import WRITERS, read_stories
-from cascade.locations import DOMAINS
 
 KEY = DOMAINS / "terrorism/examples/stories.key"
 

@@ -1,6 +1,6 @@
 import cascade
+from cascade.files.locations import DOMAINS
 from cascade.formats import read_stories
-from cascade.locations import DOMAINS
 from tools.losses import table
 
 EXAMPLES = DOMAINS / "terrorism" / "examples"

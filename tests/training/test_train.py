@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 import cascade
-from cascade.domain import built_in_domains, load_domain
-from cascade.locations import DOMAINS
-from cascade.policies import LEARNED, StaleModelWarning
+from cascade.files.locations import DOMAINS
+from cascade.language.domain import built_in_domains, load_domain
+from cascade.language.models import LEARNED, StaleModelWarning
 from tests import small_domain
 
 GRAMMAR = """

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from cascade.engine import pattern as p
 from cascade.engine.anchors import Anchor
+from cascade.engine.memo import Memo
 from cascade.engine.symbols import Hierarchy
-from cascade.memo import Memo
 
 
 class Inclusion:

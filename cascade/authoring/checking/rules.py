@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Set
 
 from cascade.authoring.checking.inclusion import Inclusion
 from cascade.engine import pattern as p
+from cascade.engine.memo import Memo
 from cascade.errors import Problem
-from cascade.grammar import DomainRule
+from cascade.extraction.grammar import DomainRule
+from cascade.extraction.triggers import Needs
 from cascade.language.domain_rules import Resolved
-from cascade.memo import Memo
 from cascade.text import tags
-from cascade.triggers import Needs
 
 
 def rule_lints(resolved: Resolved, needs: Mapping[DomainRule, Needs]) -> Iterator[Problem]:

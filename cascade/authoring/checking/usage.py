@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
 
-from cascade.domain import Domain
 from cascade.errors import Problem
+from cascade.language.domain import Domain
 from cascade.language.domain_rules import Resolved
+from cascade.language.models import model_path
 from cascade.language.nodes import Node
 from cascade.language.word_lists import listed_words
-from cascade.policies import model_path
 from cascade.text import tags
 from cascade.text.spelling import phrase_key
 from merger import DATE, TEXT

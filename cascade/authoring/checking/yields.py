@@ -9,15 +9,15 @@ from attrs import frozen
 
 from cascade.authoring.checking.check import is_own
 from cascade.errors import InputError
-from cascade.extractor import Extractor
+from cascade.extraction.extractor import Extractor
+from cascade.extraction.grammar import Grammar
+from cascade.extraction.passes import all_phrases, annotation_matches
+from cascade.extraction.roles import played
 from cascade.formats import read_stories
-from cascade.formats.stories import Input
-from cascade.grammar import Grammar
-from cascade.passes import all_phrases, annotation_matches
-from cascade.roles import played
+from cascade.formats.readers.stories import Input
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
-from cascade.story import Story
+from cascade.text.story import Story
 
 _CREDIT = {"cor": 1.0, "par": 0.5, "inc": 0.0, "spu": 0.0}
 

@@ -7,10 +7,10 @@ from functools import partial
 
 from cascade.authoring.explaining.trace import Trace, brief, summary
 from cascade.authoring.explaining.wording import located
-from cascade.extractor import Extractor
-from cascade.passes import passes
-from cascade.story import Story
+from cascade.extraction.extractor import Extractor
+from cascade.extraction.passes import passes
 from cascade.text.spelling import single_spaced
+from cascade.text.story import Story
 from merger import Decision, Fill, Ruling, Template
 from merger.classifiers import Tree
 

@@ -12,9 +12,9 @@ from typing import Literal, NamedTuple, TypeAlias
 from cascade.authoring.explaining.written import Written, WrittenRule
 from cascade.engine import pattern as p
 from cascade.engine.items import Item
+from cascade.engine.memo import Memo
 from cascade.engine.steps import REACH
 from cascade.language.nodes import Node
-from cascade.memo import Memo
 
 WRONG_CLASS, WRONG_SORT, IN_THE_WAY, MISSING, CONTEXT = 10, 19, 18, 22, 16
 AT_THE_HEAD = 3

@@ -14,11 +14,11 @@ from cascade.engine.clauses import ClausePhase, Match
 from cascade.engine.items import Item, joined
 from cascade.engine.phrases import PhraseRule
 from cascade.errors import InputError, suggestion
-from cascade.extractor import Extractor
-from cascade.grammar import DomainRule, Role
-from cascade.passes import passes
-from cascade.roles import played
-from cascade.story import Story
+from cascade.extraction.extractor import Extractor
+from cascade.extraction.grammar import DomainRule, Role
+from cascade.extraction.passes import passes
+from cascade.extraction.roles import played
+from cascade.text.story import Story
 from merger import Fill, Template, WrapUp
 
 BUDGETS = (26, 48)

@@ -8,10 +8,10 @@ from attrs import evolve
 
 from cascade.authoring.explaining.wording import Wording
 from cascade.engine.clauses import Match
-from cascade.extractor import Extractor
-from cascade.grammar import DomainRule
-from cascade.story import Story, as_story
+from cascade.extraction.extractor import Extractor
+from cascade.extraction.grammar import DomainRule
 from cascade.text.invisible import visible
+from cascade.text.story import Story, as_story
 from merger import Fill, Source, Template, Text
 
 

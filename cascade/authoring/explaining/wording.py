@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from cascade.discourse.document import Document
 from cascade.engine.items import Item
 from cascade.errors import Place
+from cascade.extraction.discourse.document import Document
 from cascade.text import tags
 
 _DULL = frozenset([*tags.CASES, tags.COMMON, tags.OPENER, tags.NAME_FILLER])

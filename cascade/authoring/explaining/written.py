@@ -7,15 +7,15 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from cascade.domain import grammar_files
 from cascade.engine import pattern as p
+from cascade.files.locations import GRAMMARS
 from cascade.language.classes import Classes
+from cascade.language.domain import grammar_files
 from cascade.language.namespaces import separate_names
 from cascade.language.nodes import Node, Problems, name_and_pattern
 from cascade.language.patterns import Arguments, Patterns
 from cascade.language.sources import Sources, read_sources
 from cascade.language.vocabulary import Vocabulary
-from cascade.locations import GRAMMARS
 
 _JOINTS = {"sequence": " ", "choice": " | ", "fallback": " or "}
 

@@ -24,8 +24,8 @@ def check(
     """
     from cascade.authoring.checking.check import check
     from cascade.authoring.checking.yields import rule_yields
-    from cascade.extractor import Extractor
-    from cascade.policies import load_policy
+    from cascade.extraction.extractor import Extractor
+    from cascade.language.models import load_policy
 
     def run() -> bool:
         findings = check(domain)

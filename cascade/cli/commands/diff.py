@@ -17,8 +17,8 @@ from cascade.cli.options import (
 from cascade.cli.output import print_json, print_lines, warn
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError
+from cascade.files.writing import check_output
 from cascade.formats import read_stories
-from cascade.output_files import check_output
 
 
 @reads_stories

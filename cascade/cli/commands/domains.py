@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
-from cascade.catalogue import outline
+from cascade.authoring.catalogue import outline
 from cascade.cli.output import print_lines
-from cascade.domain import built_in_domains, load_domain
+from cascade.language.domain import built_in_domains, load_domain
 
 
 def domains(

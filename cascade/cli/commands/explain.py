@@ -13,8 +13,8 @@ from cascade.cli.options import DomainOption, ModelOption, PolicyOption
 from cascade.cli.output import print_lines
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, suggestion
-from cascade.formats.stories import is_named_as_stories
-from cascade.story import Story
+from cascade.formats.readers.stories import is_named_as_stories
+from cascade.text.story import Story
 
 
 @reads_stories

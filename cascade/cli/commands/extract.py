@@ -13,12 +13,12 @@ from cascade.cli.output import open_file, standard_output, warn
 from cascade.cli.progress import progress
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import StoryError
+from cascade.files.writing import check_output
 from cascade.formats import WRITERS
 from cascade.formats.escapes import inert
-from cascade.formats.writers import format_named_by, known_format
-from cascade.output_files import check_output
+from cascade.formats.writers.registry import format_named_by, known_format
 from cascade.pipeline import extract_files
-from cascade.plurals import counted
+from cascade.text.plurals import counted
 
 STORIES_FAILED = 3
 
@@ -91,8 +91,8 @@ def extract(
     else:
         import logging
 
+        from cascade.batch.shards import SHARD_SIZE
         from cascade.cluster import extract_on_cluster
-        from cascade.cluster.shards import SHARD_SIZE
 
         if output is None or str(output) == "-":
             raise BadParameter("--scheduler needs -o FOLDER.")

@@ -9,7 +9,7 @@ from cascade.cli.options import DomainOption, KeysOption, TextsOption
 from cascade.cli.output import print_lines, warn
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, Place
-from cascade.output_files import check_output
+from cascade.files.writing import check_output
 
 
 @reads_stories
@@ -34,9 +34,9 @@ def learn(
 
     Example: cascade learn -d my-domain --texts news.jsonl --keys news.key
     """
-    from cascade.authoring.learning import learn as library
-    from cascade.domain import load_domain
-    from cascade.locations import is_installed
+    from cascade.files.locations import is_installed
+    from cascade.language.domain import load_domain
+    from cascade.learning.rules import learn as library
 
     if not texts or not keys:
         raise InputError("Learning needs --texts and --keys.")

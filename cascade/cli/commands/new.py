@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from cascade.cli.output import print_lines, warn
 from cascade.cli.windows import quoted
-from cascade.domain import built_in_domains
+from cascade.language.domain import built_in_domains
 
 
 def new(

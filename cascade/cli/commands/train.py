@@ -51,9 +51,9 @@ def train(
 
     Example: cascade train -d succession --policy tree --texts a.jsonl --keys a.key -o tree.json
     """
-    from cascade.domain import load_domain
-    from cascade.policies import check_writable, known_policy, model_path
-    from cascade.training.label_files import export_merges
+    from cascade.language.domain import load_domain
+    from cascade.language.models import check_writable, known_policy, model_path
+    from cascade.learning.policies.label_files import export_merges
 
     loaded = load_domain(domain)
     if export_labels:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from cascade.formats.slots.values import Compound, Value, alternatives, atoms, parts
-from cascade.memo import Memo
+from cascade.engine.memo import Memo
+from cascade.formats.keys.slots.values import Compound, Value, alternatives, atoms, parts
 from cascade.scoring.metric import comparable
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from attrs import define
 
-from cascade.formats.slots import SlotLayout
-from cascade.memo import Memo
+from cascade.engine.memo import Memo
+from cascade.formats.keys.slots import SlotLayout
 from cascade.scoring.muc4 import slots
 from cascade.scoring.muc4.comparison import Reducer
 from cascade.scoring.muc4.measures import percent

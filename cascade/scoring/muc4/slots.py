@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 from attrs import define
 
-from cascade.formats.slots.entries import entry
-from cascade.formats.slots.layout import NumberedSlot
-from cascade.formats.slots.values import Value, alternatives, parts
+from cascade.formats.keys.slots.entries import entry
+from cascade.formats.keys.slots.layout import NumberedSlot
+from cascade.formats.keys.slots.values import Value, alternatives, parts
 from cascade.scoring.muc4.comparison import Reducer, equal, in_same_country
 from cascade.scoring.verdicts import Outcome
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Set
 from typing import TypeAlias
 
-from cascade.formats.objects import ROOT
+from cascade.formats.keys.objects import ROOT
 from cascade.scoring.assignment import assign
 from cascade.scoring.objects.graph import Field, Graph, Token
 

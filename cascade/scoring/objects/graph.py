@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from cascade.formats.objects import CONTENT, ROOT, LinkedObject, ObjectEntry
+from cascade.formats.keys.objects import CONTENT, ROOT, LinkedObject, ObjectEntry
 from cascade.scoring.objects.settings import Settings
 
 Token: TypeAlias = int | str

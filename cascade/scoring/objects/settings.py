@@ -6,10 +6,10 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from cascade.domain import Domain
 from cascade.errors import InputError, Place, suggestion
-from cascade.formats.muc_table import Checker
-from cascade.formats.objects import CONTENT, ROOT, ObjectEntry
+from cascade.formats.keys.muc_table import Checker
+from cascade.formats.keys.objects import CONTENT, ROOT, ObjectEntry
+from cascade.language.domain import Domain
 from cascade.scoring.metric import comparable
 
 _SETTINGS = ("scored", "articles", "designators")

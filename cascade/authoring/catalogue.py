@@ -1,0 +1,27 @@
+"""What a domain extracts, for a person to read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from textwrap import wrap
+
+from cascade.formats.rows import slot_paths
+from cascade.language.domain import Domain
+
+WIDTH = 100
+
+
+def outline(domain: Domain) -> Iterator[str]:
+    """Its name and description, then each type of event with its slots and what they hold."""
+    yield f"{domain.name}: {domain.description}" if domain.description else domain.name
+    schema = domain.schema
+    for kind in domain.grammar.event_types:
+        yield f"  {kind}"
+        paths = list(slot_paths(schema, kind))
+        width = max((len(path) for path, _ in paths), default=0)
+        for path, held in paths:
+            label = f"    {path:{width}}  "
+            members = " | ".join(schema.sets[held].parents) if held in schema.sets else ""
+            first, *rest = wrap(members or held, max(WIDTH - len(label), 30))
+            yield label + first
+            yield from (" " * len(label) + line for line in rest)

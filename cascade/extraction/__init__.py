@@ -1,0 +1,1 @@
+"""From a story to its result: triggers, phases, reference, actions and views."""

@@ -1,0 +1,246 @@
+"""The functions that actions and views can call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import regex
+from attrs import frozen
+
+from cascade.engine.items import START, Item
+from cascade.extraction.actions import quantities
+from cascade.extraction.actions.scope import PHRASE, Scope, Values
+from cascade.extraction.discourse.anaphora import MOST_MENTIONS, mentions_after, mentions_before
+from merger import DATE, TEXT, Fill, Period, Text
+
+SAME = "same"
+"""A parameter of any type, or a result of the first argument's type."""
+FILLS = "fills"
+"""A parameter of any type, with phrases taken as their text."""
+CLASS = "class"
+COUNT = "count"
+MOST_NAMES = 12
+_DIGITS = regex.compile(r"[0-9]+(?:\.[0-9]+)?")
+CANDIDATE = Fill("candidate")
+
+
+@frozen
+class Function:
+    run: Callable[..., Values]
+    result: str
+    parameters: tuple[str, ...]
+    optional: int = 0
+    maps: bool = False
+    """Its first result comes from the first value of its first argument."""
+    strict: bool = True
+    """It gives nothing if its first argument is empty, and so is not called then."""
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def function(
+    result: str, *parameters: str, optional: int = 0, maps: bool = False, strict: bool = True
+) -> Callable[[Callable[..., Values]], Callable[..., Values]]:
+    def register(run: Callable[..., Values]) -> Callable[..., Values]:
+        FUNCTIONS[run.__name__] = Function(run, result, parameters, optional, maps, strict)
+        return run
+
+    return register
+
+
+@function(SAME, SAME)
+def first(scope: Scope, values: Values) -> Values:
+    return values[:1]
+
+
+@function(SAME, SAME)
+def last(scope: Scope, values: Values) -> Values:
+    return values[-1:]
+
+
+@function(SAME, SAME)
+def rest(scope: Scope, values: Values) -> Values:
+    return values[1:]
+
+
+@function(TEXT, SAME, strict=False)
+def count(scope: Scope, values: Values) -> Values:
+    return [Fill(Text(str(len(values))))]
+
+
+@function(SAME, FILLS, FILLS, maps=True)
+def tagged(scope: Scope, fills: Values, tags: Values) -> Values:
+    return [Fill(fill.value, fill.evidence, tags[0]) for fill in fills] if tags else fills
+
+
+@function(SAME, FILLS)
+def candidate(scope: Scope, templates: Values) -> Values:
+    return [Fill(fill.value, fill.evidence, CANDIDATE) for fill in templates]
+
+
+@function(TEXT, PHRASE, maps=True)
+def text(scope: Scope, items: Values) -> Values:
+    return [Fill(Text(scope.document.spelling(item)), scope.evidence(item)) for item in items]
+
+
+@function(TEXT, PHRASE, CLASS, optional=1, maps=True)
+def lemma(scope: Scope, items: Values, among: Values = ()) -> Values:
+    lemma_of, wanted = scope.document.lemma, frozenset(among)
+    return [Fill(Text(lemma_of(item, wanted)), scope.evidence(item)) for item in items]
+
+
+def _with_text(fill: Fill, value: Text) -> Fill:
+    return Fill(value, fill.evidence, fill.tag)
+
+
+@function(TEXT, TEXT, TEXT, maps=True)
+def keyed(scope: Scope, fills: Values, keys: Values) -> Values:
+    if not keys:
+        return fills
+    return [_with_text(fill, Text(str(fill.value), keys[0].value.key)) for fill in fills]
+
+
+@function(TEXT, TEXT, TEXT, optional=1)
+def join(scope: Scope, fills: Values, between: Values = ()) -> Values:
+    whole = (str(between[0].value) if between else " ").join(str(fill.value) for fill in fills)
+    evidence = tuple(sorted({each for fill in fills for each in fill.evidence}))
+    return [Fill(Text(whole), evidence)]
+
+
+@function(TEXT, TEXT)
+def upper(scope: Scope, fills: Values) -> Values:
+    return [_with_text(fill, Text(str(fill.value).upper())) for fill in fills]
+
+
+@function(TEXT, TEXT)
+def digits(scope: Scope, fills: Values) -> Values:
+    found = ((fill, _DIGITS.search(str(fill.value))) for fill in fills)
+    return [_with_text(fill, Text(figure[0])) for fill, figure in found if figure]
+
+
+@function(TEXT, TEXT, TEXT)
+def without(scope: Scope, fills: Values, endings: Values) -> Values:
+    ending = str(endings[0].value) if endings else ""
+    cut = ((fill, str(fill.value).removesuffix(ending)) for fill in fills)
+    return [_with_text(fill, Text(rest)) for fill, rest in cut if rest]
+
+
+@function(PHRASE, PHRASE, maps=True)
+def core(scope: Scope, items: Values) -> Values:
+    return [item.core for item in items]
+
+
+@function(PHRASE, PHRASE)
+def tokens(scope: Scope, items: Values) -> Values:
+    found: list[Item] = []
+    for item in items:
+        item.add_tokens(found)
+    return found
+
+
+@function(PHRASE, PHRASE)
+def phrases(scope: Scope, items: Values) -> Values:
+    return [phrase for item in items for phrase in item.phrases()]
+
+
+@function(PHRASE, PHRASE)
+def span(scope: Scope, items: Values) -> Values:
+    if len(items) == 1:
+        return items
+    ordered = sorted(items, key=START)
+    return [Item(ordered[-1].symbol, ordered[0].start, max(item.end for item in items), ordered)]
+
+
+@function(PHRASE, PHRASE)
+def referent(scope: Scope, items: Values) -> Values:
+    return [scope.setting.anaphora.referent(item) for item in items]
+
+
+@function(PHRASE, PHRASE)
+def names(scope: Scope, items: Values) -> Values:
+    same_names = scope.document.same_names
+    return [name for item in referent(scope, items) for name in same_names(item)[:MOST_NAMES]]
+
+
+@function(PHRASE, PHRASE)
+def mentions(scope: Scope, items: Values) -> Values:
+    named = map(scope.document.enclosing, names(scope, items))
+    return list(dict.fromkeys([*items, *referent(scope, items), *named]))
+
+
+def _mentions_in(scope: Scope, sentences: range) -> list[Item]:
+    document = scope.document
+    inside = range(max(sentences.start, 0), min(sentences.stop, len(document.sentences)))
+    found: list[Item] = []
+    for sentence in inside:
+        found += document.mentions(sentence)[:MOST_MENTIONS]
+    return found
+
+
+@function(PHRASE, PHRASE, COUNT, optional=1)
+def before(scope: Scope, items: Values, sentences: Values = (0,)) -> Values:
+    item = items[0]
+    here = scope.document.sentence_of(item)
+    near = [each for each in mentions_before(scope.document, here, item) if each.end <= item.start]
+    return (_mentions_in(scope, range(here - sentences[0], here)) + near)[::-1]
+
+
+@function(PHRASE, PHRASE, COUNT, optional=1)
+def after(scope: Scope, items: Values, sentences: Values = (0,)) -> Values:
+    here = scope.document.sentence_of(items[0])
+    near = mentions_after(scope.document, here, items[0])
+    return near + _mentions_in(scope, range(here + 1, here + 1 + sentences[0]))
+
+
+@function(PHRASE, COUNT, strict=False)
+def opening(scope: Scope, sentences: Values) -> Values:
+    return _mentions_in(scope, range(sentences[0]))
+
+
+@function(PHRASE, PHRASE, COUNT, optional=1)
+def sentence(scope: Scope, items: Values, following: Values = (0,)) -> Values:
+    here = scope.document.sentence_of(items[0])
+    return _mentions_in(scope, range(here, here + 1 + following[0]))
+
+
+@function(PHRASE, COUNT, strict=False)
+def set_aside(scope: Scope, sentences: Values) -> Values:
+    return scope.document.set_aside(range(min(sentences[0], len(scope.document.sentences))))
+
+
+@function(TEXT, PHRASE)
+def number(scope: Scope, items: Values) -> Values:
+    found = ((quantities.number(scope.document, item), item) for item in items)
+    return [Fill(Text(f"{n:f}"), scope.evidence(item)) for n, item in found if n is not None]
+
+
+def _dates(scope: Scope, items: Values, *, past: bool) -> Values:
+    found = ((quantities.period(scope.document, item, past=past), item) for item in items)
+    return [Fill(period, scope.evidence(item)) for period, item in found if period]
+
+
+@function(DATE, PHRASE)
+def date(scope: Scope, items: Values) -> Values:
+    return _dates(scope, items, past=False)
+
+
+@function(DATE, PHRASE)
+def past_date(scope: Scope, items: Values) -> Values:
+    return _dates(scope, items, past=True)
+
+
+@function(DATE, COUNT, optional=1, strict=False)
+def today(scope: Scope, days: Values = (0,)) -> Values:
+    day = scope.document.date and quantities.shifted(scope.document.date, days[0])
+    return [Fill(Period(day, day))] if day else ()
+
+
+@function(DATE, DATE, DATE, strict=False)
+def period(scope: Scope, starts: Values, ends: Values) -> Values:
+    start = starts[0].value.first if starts else None
+    end = ends[0].value.last if ends else None
+    if (start is None and end is None) or (start and end and end < start):
+        return ()
+    evidence = {each for fill in (*starts[:1], *ends[:1]) for each in fill.evidence}
+    return [Fill(Period(start, end), tuple(sorted(evidence)))]

@@ -1,0 +1,178 @@
+"""One story on its way through the early phases. A sentence is analysed when first asked for."""
+
+from __future__ import annotations
+
+import datetime
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from attrs import frozen
+
+from cascade.engine.items import START, Item
+from cascade.engine.phrases import PhrasePhase, apply_all
+from cascade.extraction.discourse.aliases import Aliases, link_names
+from cascade.extraction.discourse.annotation import Annotator
+from cascade.text import tags
+from cascade.text.case import CaseRestorer
+from cascade.text.headlines import below_headline
+from cascade.text.invisible import visible
+from cascade.text.sentences import sentences
+from cascade.text.spelling import plain, single_spaced
+from cascade.text.tokens import Tokenizer
+
+
+@frozen
+class Analyser:
+    """The compiled early phases."""
+
+    tokenizer: Tokenizer
+    preprocess: Sequence[PhrasePhase]
+    aliases: Aliases
+    later: Sequence[PhrasePhase]
+    annotator: Annotator
+    restorer: CaseRestorer | None
+    reads_headlines: bool
+
+
+class Document:
+    """All offsets here are into `original`, which is the text without invisible characters."""
+
+    def __init__(
+        self,
+        analyser: Analyser,
+        text: str,
+        date: datetime.date | None = None,
+        *,
+        with_headline: bool = False,
+    ) -> None:
+        text = visible(text)
+        with_headline = with_headline or analyser.reads_headlines
+        self.analyser = analyser
+        self.lexicon = analyser.tokenizer.lexicon
+        self.original = text
+        self.text = plain(text)
+        self.date = date
+        body = below_headline(self.text, self.lexicon)
+        self.unread = "" if with_headline else text[:body]
+        """The headline, so that a story has the same facts with it and without."""
+        above = sentences(self.text[:body], self.lexicon) if with_headline else ()
+        self.sentences = list(above)
+        self.lead = 0 if analyser.reads_headlines else len(self.sentences)
+        """The sentence that a rule's reach is counted from. A headline does not shorten it."""
+        paragraph = self.sentences[-1][2] + 1 if self.sentences else 0
+        self.sentences += sentences(self.text[body:].rjust(len(text)), self.lexicon, paragraph)
+        self._starts = [start for start, _, _ in self.sentences]
+        self._items: dict[int, list[Item]] = {}
+        self._mentions: dict[int, list[Item]] = {}
+        self._dropped: list[Item] = []
+        self._annotated_parts: dict[tuple[Item, str], list[Item]] = {}
+        self._largest: dict[Item, dict[Item, Item]] = {}
+
+    @property
+    def as_read(self) -> str:
+        """The original text with spaces in place of what is not read, so that offsets hold."""
+        return self.original[len(self.unread) :].rjust(len(self.original))
+
+    def tokens(self, sentence: int) -> list[Item]:
+        start, end, _ = self.sentences[sentence]
+        return self.analyser.tokenizer.tokens(self._cased, start, end)
+
+    @cached_property
+    def _cased(self) -> str:
+        restorer = self.analyser.restorer
+        return restorer.restored(self.text, self.sentences) if restorer else self.text
+
+    @cached_property
+    def _preprocessed(self) -> tuple[list[list[Item]], dict[Item, list[Item]]]:
+        # All sentences at once, since a name anywhere can say what a short name is.
+        tokens = map(self.tokens, range(len(self.sentences)))
+        story = apply_all(self.analyser.preprocess, tokens, self._dropped)
+        names = [item for items in story for item in items if tags.NAME in item.symbol.tags]
+        return story, link_names(names, self.text, self.analyser.aliases, self.lexicon)
+
+    def preprocessed(self, sentence: int) -> list[Item]:
+        return self._preprocessed[0][sentence]
+
+    def same_names(self, item: Item) -> list[Item]:
+        """The names of what a phrase names, fullest first; none if its head is not a name."""
+        groups = self._preprocessed[1]
+        while item not in groups:
+            if not (item.children and item.division.inherits):
+                return []
+            item = item.children[item.division.head]
+        return groups[item]
+
+    def items(self, sentence: int) -> list[Item]:
+        """The sentence as the domain phase sees it."""
+        if sentence not in self._items:
+            self.analyse([sentence])
+        return self._items[sentence]
+
+    def analyse(self, sentences: Iterable[int]) -> None:
+        """Gets sentences ready for `items`. Several at once take less time than one by one."""
+        wanted = [sentence for sentence in sentences if sentence not in self._items]
+        analysed = apply_all(self.analyser.later, map(self.preprocessed, wanted), self._dropped)
+        for items in analysed:
+            self.analyser.annotator.annotate(items)
+        self._items.update(zip(wanted, analysed, strict=True))
+
+    def mentions(self, sentence: int) -> list[Item]:
+        """The sentence's items, each followed by the phrases inside it."""
+        if (found := self._mentions.get(sentence)) is None:
+            found = self._mentions[sentence] = []
+            for item in self.items(sentence):
+                found.append(item)
+                if item.children:
+                    item.add_inner(found)
+        return found
+
+    def sentence_of(self, item: Item) -> int:
+        return bisect_right(self._starts, item.start) - 1
+
+    def position(self, item: Item) -> tuple[list[Item], int]:
+        """The items of a phrase's sentence, and the index of the one in which it ends, or -1."""
+        items = self.items(self.sentence_of(item))
+        return items, bisect_right(items, item.end - 1, key=START) - 1
+
+    def annotated_part(self, item: Item, name: str) -> list[Item]:
+        """A part that the annotate phase gives. A phrase inside a larger one has none."""
+        if (found := self._annotated_parts.get((item, name))) is None:
+            items, at = self.position(item)
+            is_whole = at >= 0 and (items[at] is item or items[at].core is item.core)
+            found = self.analyser.annotator.part(items, at, name) if is_whole else []
+            self._annotated_parts[item, name] = found
+        return found
+
+    def set_aside(self, sentences: range) -> list[Item]:
+        """The phrases that rules took out of some sentences and gave tags to, in text order."""
+        self.analyse(sentences)
+        tagged = (item for item in self._dropped if item.symbol.tags)
+        return sorted((item for item in tagged if self.sentence_of(item) in sentences), key=START)
+
+    def enclosing(self, item: Item) -> Item:
+        """The largest phrase that has the same head."""
+        items = self.items(self.sentence_of(item))
+        at = bisect_right(items, item.start, key=START) - 1
+        if at < 0:
+            return item
+        if (by_core := self._largest.get(items[at])) is None:
+            inside = reversed(items[at].phrases())
+            by_core = self._largest[items[at]] = {each.core: each for each in inside}
+        return by_core.get(item.core, item)
+
+    def spelling(self, item: Item) -> str:
+        return single_spaced(self.original[item.start : item.end])
+
+    def bracketed(self, sentence: int) -> str:
+        """The sentence with each phrase in brackets, and the rule that made it."""
+        return " ".join(
+            f"[{self.spelling(item)}]{item.rule}" if item.children else self.spelling(item)
+            for item in self.items(sentence)
+        )
+
+    def lemma(self, item: Item, among: frozenset[str] = frozenset()) -> str:
+        core = item.core
+        if core.children:
+            return " ".join(self.lemma(token, among) for token in core.tokens())
+        return self.lexicon.lemmas[self.text[core.start : core.end], item.symbol, among]

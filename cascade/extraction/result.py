@@ -1,0 +1,88 @@
+"""What was extracted from one story."""
+
+from __future__ import annotations
+
+from datetime import date
+from operator import index
+from typing import Any
+
+from attrs import asdict, frozen
+
+from cascade.text.story import Story
+from merger import Decision, Evidence, Fill, Period, Ruling, Source, Template, Text, Value
+
+_KINDS = {Template: "template", Text: "text", Period: "date", str: "set"}
+
+
+@frozen
+class Result:
+    story: Story
+    templates: tuple[Template, ...] = ()
+    """The working templates, after merging."""
+    decisions: tuple[Decision, ...] = ()
+    """Each merge that was made or refused."""
+    events: tuple[Template, ...] = ()
+    """The output view's top-level objects, or `templates` if the domain has no view."""
+    rulings: tuple[Ruling, ...] = ()
+    """The policy's other decisions: what it discarded, linked, split and filled."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, with offsets into `story.text` and the rule behind each fill."""
+        story = self.story
+        return {
+            "id": story.id,
+            "title": story.title,
+            "date": story.date.isoformat() if story.date else None,
+            "events": [_template_data(event) for event in self.events],
+            "templates": [_template_data(template) for template in self.templates],
+        }
+
+    def _repr_html_(self) -> str:
+        from cascade import report
+
+        return report.of_results([self])._repr_html_()
+
+
+def _template_data(template: Template) -> dict[str, Any]:
+    slots = {name: [_fill_data(fill) for fill in fills] for name, fills in template.slots.items()}
+    data: dict[str, Any] = {"type": template.type, "slots": slots}
+    if template.identity:
+        data["identity"] = sorted(template.identity)
+    if template.sources:
+        data["sources"] = [asdict(source) for source in template.sources]
+    return data
+
+
+def _fill_data(fill: Fill) -> dict[str, Any]:
+    value = fill.value
+    data: dict[str, Any] = {
+        "kind": _KINDS[type(value)],
+        "value": _template_data(value) if isinstance(value, Template) else str(value),
+        "evidence": [{"start": e.start, "end": e.end, "rule": e.rule} for e in fill.evidence],
+    }
+    if isinstance(value, Text) and value.key != value.text.casefold():
+        data["key"] = value.key
+    if fill.tag:
+        data["tag"] = _fill_data(fill.tag)
+    return data
+
+
+def template_from(data: dict[str, Any]) -> Template:
+    """The inverse of a template's part of `Result.to_dict`."""
+    slots = {name: tuple(map(_fill_from, fills)) for name, fills in data["slots"].items()}
+    sources = tuple(Source(**source) for source in data.get("sources", ()))
+    return Template(data["type"], slots, sources, frozenset(data.get("identity", ())))
+
+
+def _fill_from(data: dict[str, Any]) -> Fill:
+    given, kind = data["value"], data["kind"]
+    value: Value
+    if kind == "template":
+        value = template_from(given)
+    elif kind == "date":
+        days = [None if day == ".." else date.fromisoformat(day) for day in given.split("/")]
+        value = Period(days[0], days[-1])
+    else:
+        value = Text(given, data.get("key", given.casefold())) if kind == "text" else str(given)
+    evidence = (Evidence(index(e["start"]), index(e["end"]), e["rule"]) for e in data["evidence"])
+    return Fill(value, tuple(evidence), _fill_from(data["tag"]) if "tag" in data else None)

@@ -1,0 +1,1 @@
+"""The two MUC forms, in which keys and responses are read and written."""

@@ -1,0 +1,128 @@
+"""The output formats, by name."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, Protocol, TextIO
+
+from attrs import evolve
+
+from cascade.errors import InputError, Place, suggestion
+from cascade.extraction.result import Result
+from cascade.files.reading import inner_suffix
+from cascade.formats import jsonl, rows
+from cascade.formats.keys import objects, slots
+from cascade.formats.keys.muc_table import is_slot_form
+from cascade.formats.writers import repeats, spreadsheet, table
+from cascade.language.domain import Domain
+
+
+class Writer(Protocol):
+    def __call__(self, results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
+        """Write each result as it arrives."""
+
+
+class Format(NamedTuple):
+    """A format in two steps, so that workers can take the costly one. Both pickle."""
+
+    render: Callable[[Result], Any]
+    """One story's piece of the output, as plain data."""
+    join: Callable[[Iterable[Any], TextIO], None]
+    suffix: str
+    notes: Any = None
+    """Plain data that the output shows, beyond the results and the domain's manifest."""
+    groups_by_id: bool = False
+    """Whether its readers would take two stories with one id for one story."""
+
+
+def _concatenate(pieces: Iterable[str], stream: TextIO) -> None:
+    for piece in pieces:
+        stream.write(piece)
+
+
+def _with_id(render: Callable[[Result], str], result: Result) -> tuple[str, str]:
+    return result.story.id, render(result)
+
+
+def _muc(domain: Domain) -> Format:
+    suffixed: Callable[[str, str], str]
+    if is_slot_form(domain):
+        layout = slots.layout_of(domain)
+        render, suffixed = partial(slots.render, layout), partial(slots.suffixed, layout)
+    else:
+        render, suffixed = partial(objects.render, domain.schema), objects.suffixed
+    join = partial(repeats.join, suffixed)
+    return Format(partial(_with_id, render), join, ".muc", groups_by_id=True)
+
+
+def _csv(domain: Domain) -> Format:
+    header = rows.header_of(domain)
+    return Format(partial(spreadsheet.render, header), partial(spreadsheet.join, header), ".csv")
+
+
+def _html(domain: Domain) -> Format:
+    from cascade.report.reports import sheet_of
+    from cascade.report.rules import described
+
+    # Read now, since a cluster's workers do not have the domain's files.
+    rules = described(domain, sorted(domain.grammar.places))
+    return Format(sheet_of, partial(_page, domain, rules), ".html", rules)
+
+
+def _page(domain: Domain, rules: dict[str, Any], sheets: Iterable[Any], stream: TextIO) -> None:
+    from cascade.report.reports import of_sheets
+
+    stream.write(of_sheets(list(sheets), domain, rules).html)
+
+
+_FORMATS: Mapping[str, Callable[[Domain], Format]] = {
+    "table": lambda _: Format(table.render, table.join, ".txt"),
+    "jsonl": lambda _: Format(jsonl.render, _concatenate, ".jsonl"),
+    "csv": _csv,
+    "muc": _muc,
+    "html": _html,
+}
+_SUFFIXES = {
+    "": "jsonl",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".csv": "csv",
+    ".muc": "muc",
+    ".html": "html",
+    ".htm": "html",
+}
+
+
+def known_format(name: str) -> str:
+    if name not in _FORMATS:
+        advice = suggestion(name, _FORMATS) or f" The formats are {', '.join(_FORMATS)}."
+        raise InputError(f"There is no format '{name}'.{advice}")
+    return name
+
+
+def format_named_by(path: str | os.PathLike[str], default: str | None = None) -> str:
+    """The format that an output file's suffix asks for. With no default, it must name one."""
+    suffix = inner_suffix(path)
+    if name := _SUFFIXES.get(suffix, default):
+        return name
+    advice = f"Use one of {', '.join(filter(None, _SUFFIXES))}, or give --format."
+    raise InputError(f"The suffix {suffix} names no format. {advice}", Place(os.fspath(path)))
+
+
+def format_for(name: str, domain: Domain) -> Format:
+    return _FORMATS[known_format(name)](domain)
+
+
+def _write(name: str, results: Iterable[Result], domain: Domain, stream: TextIO) -> None:
+    format = format_for(name, domain)
+    if format.groups_by_id:
+        results = (
+            result if result.story.id else evolve(result, story=evolve(result.story, id=str(n)))
+            for n, result in enumerate(results, 1)
+        )
+    format.join(map(format.render, results), stream)
+
+
+WRITERS: Mapping[str, Writer] = {name: partial(_write, name) for name in _FORMATS}

@@ -1,0 +1,1 @@
+"""Cascade inside other tools: spaCy and pytest."""

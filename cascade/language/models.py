@@ -1,0 +1,118 @@
+"""The policies by name, and the files that their models are kept in."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from cascade.errors import InputError, Place, suggestion
+from cascade.files.locations import MANIFEST, MODELS, is_installed
+from cascade.files.reading import read_text
+from cascade.files.writing import check_output, write_output
+from cascade.language.domain import Domain
+from cascade.language.grammar_files import own_file
+from merger import Baseline, Clustering, Gated, Policy, WrapUp
+from merger.policy import LearnedPolicy
+from merger.questions import GENERAL, NEGATION
+
+BASELINE = "baseline"
+LEARNED: Mapping[str, Callable[[Mapping[str, Any]], LearnedPolicy]] = {
+    "tree": Gated.from_data,
+    "maxent": Gated.from_data,
+    "cluster": Clustering.from_data,
+    "wrapup": WrapUp.from_data,
+}
+FORMAT = 1
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+class StaleModelWarning(UserWarning):
+    """A model was trained with a grammar that has changed since."""
+
+
+def known_policy(name: str, place: Place | None = None) -> str:
+    if name != BASELINE and name not in LEARNED:
+        known = [BASELINE, *LEARNED]
+        advice = suggestion(name, known) or f" The policies are {', '.join(known)}."
+        raise InputError(f"Unknown policy '{name}'.{advice}", place, name)
+    return name
+
+
+def model_path(domain: Domain, name: str) -> Path:
+    return own_file(domain.folder, domain.folder / MODELS / f"{name}.json")
+
+
+def lacks_model(domain: Domain, name: str) -> bool:
+    """Whether a policy needs a model's file, and the domain has none."""
+    is_written = name == BASELINE or (name == "cluster" and bool(domain.cluster))
+    return not is_written and not model_path(domain, name).is_file()
+
+
+def load_policy(domain: Domain, name: str | None, model: str | os.PathLike[str] | None) -> Policy:
+    """With a model and no name, the policy is the one that the model was trained for."""
+    if model is not None:
+        if name is not None and known_policy(name) == BASELINE:
+            raise InputError(f"The policy '{name}' uses no model.")
+        return _read_model(Path(model), domain, name)
+    manifest = Place(str(domain.folder / MANIFEST))
+    name = known_policy(name) if name else known_policy(domain.policy, manifest)
+    if lacks_model(domain, name):
+        raise InputError(
+            f"'{domain.name}' has no model for the policy '{name}'. Make one with 'cascade train'."
+        )
+    if name == BASELINE:
+        return Baseline()
+    if name == "cluster" and domain.cluster:
+        return _written_weights(domain)
+    return _read_model(model_path(domain, name), domain, name)
+
+
+def _written_weights(domain: Domain) -> Clustering:
+    place = Place(str(domain.folder / MANIFEST))
+    try:
+        policy = Clustering.from_data(domain.cluster)
+    except _DAMAGE:
+        raise InputError("[cluster] needs a table of numbers, 'weights'.", place) from None
+    for name in policy.weights:
+        if ":" not in name and (question := name.removeprefix(NEGATION)) not in GENERAL:
+            raise InputError(f"Unknown question '{name}'.{suggestion(question, GENERAL)}", place)
+    return policy
+
+
+def _read_model(path: Path, domain: Domain, name: str | None) -> Policy:
+    place = Place(str(path))
+    try:
+        data = json.loads(read_text(path))
+        if data["format"] != FORMAT:
+            message = f"This model has format {data['format']}, and this release reads {FORMAT}."
+            raise InputError(message, place)
+        if name not in (None, data["policy"]):
+            raise InputError(f"This model is for '{data['policy']}', not '{name}'.", place)
+        policy = LEARNED[data["policy"]](data["model"])
+        stale = data["grammar"] != domain.grammar.digest
+    except _DAMAGE:
+        raise InputError("This is not a model that 'cascade train' wrote.", place) from None
+    if stale:
+        advice = "the grammar has changed since it was trained. Run 'cascade train' again."
+        warnings.warn(f"{path} is stale: {advice}", StaleModelWarning, stacklevel=4)
+    return policy
+
+
+def check_writable(path: Path) -> None:
+    if is_installed(path):
+        raise InputError("A model is never written into the installed package. Give -o FILE.")
+    check_output(path, "model")
+
+
+def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy) -> None:
+    check_writable(path)
+    if path == model_path(domain, name):
+        path.parent.mkdir(exist_ok=True)
+    data = {"format": FORMAT, "policy": name, "domain": domain.name}
+    data |= {"grammar": domain.grammar.digest, "model": policy.to_data()}
+    with write_output(path, "model") as stream:
+        stream.write(json.dumps(data, separators=(",", ":")) + "\n")

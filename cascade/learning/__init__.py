@@ -1,0 +1,1 @@
+"""All that turns keys into rules, weights or a policy."""

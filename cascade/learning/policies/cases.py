@@ -1,0 +1,90 @@
+"""Keyed stories as a trainer takes them. The cascade runs once, and only the merger is rerun."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import Any
+
+from cascade.extraction.grammar import Role
+from cascade.extraction.roles import contenders
+from cascade.language.domain import Domain
+from cascade.scoring.keyed import Keyed
+from cascade.scoring.metric import Metric
+from cascade.scoring.objects.graph import Graph
+from cascade.text.story import Story
+from merger import Fill, Schema, Tally, Template, Text
+from merger.contenders import Contender
+from merger.training.cases import Case
+from merger.workspace import Workspace
+
+MOST_VIEWED = 300
+
+
+def cases_of(domain: Domain, keyed: Keyed, *, candidates: bool = False) -> list[Case]:
+    return [_case(domain, s, keyed.metric, keyed.keys[s.id], candidates) for s in keyed.stories]
+
+
+def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidates: bool) -> Case:
+    grammar = domain.grammar
+    setting = grammar.read(story.text, story.date)
+    viewed: dict[int, tuple[Template, list[Fill]]] = {}
+
+    def score(templates: Sequence[Template]) -> Tally:
+        if len(viewed) > MOST_VIEWED:
+            viewed.clear()
+        for template in templates:
+            if id(template) not in viewed:
+                # The template is kept as well, so that no other can take its id.
+                viewed[id(template)] = template, grammar.view(setting, template)
+        events = grammar.joined([fill for each in templates for fill in viewed[id(each)][1]])
+        return metric.tally(key, metric.answer(events))
+
+    templates = grammar.templates(setting, candidates=candidates)
+    objects = key_templates(key, domain.schema) if isinstance(key, Graph) else ()
+    offered = contenders(grammar, setting, templates if candidates else ())
+    winners = _winners(grammar.roles, offered, setting.document.original, metric.strings(key))
+    workspace = Workspace(domain.schema, templates, setting.document.as_read)
+    return Case(story.id, workspace, score, objects, offered, winners)
+
+
+def _winners(
+    roles: Sequence[Role], offered: Sequence[Contender], text: str, strings: Mapping[str, Set[str]]
+) -> set[tuple[str, str]]:
+    """A string of the key stands for the first contender whose head is in it."""
+    found = set()
+    for role in roles:
+        name = role.rule.name
+        heads = sorted(
+            (m.start, m.end, c.name) for c in offered if c.role == name for m in c.mentions
+        )
+        for string in {each for slot in role.slots for each in strings.get(slot.lower(), ())}:
+            for start, end in occurrences(string, text):
+                inside = [(name, who) for first, last, who in heads if first < end and start < last]
+                found.update(inside[:1])
+    return found
+
+
+def occurrences(string: str, text: str) -> Iterator[tuple[int, int]]:
+    """Where a key's string is in a story, whatever the case and punctuation."""
+    if words := re.findall(r"\w+", string):
+        pattern = r"\b" + r"\W+".join(words) + r"\b"
+        yield from (match.span() for match in re.finditer(pattern, text, re.IGNORECASE))
+
+
+def key_templates(key: Graph, schema: Schema) -> list[Template]:
+    """The key's objects of the schema's types. Each pointer leads to one of them."""
+    types = {name.upper(): each for name, each in schema.types.items()}
+    objects = {node.source.name: node.source for node in key.nodes if node.source.type in types}
+    slots: dict[str, dict[str, tuple[Fill, ...]]] = {name: {} for name in objects}
+    made = {
+        n: Template(types[o.type].name, slots[n], (), frozenset([n])) for n, o in objects.items()
+    }
+    for name, each in objects.items():
+        for slot in types[each.type].slots:
+            lists = each.slots[slot.upper()].lists if slot.upper() in each.slots else []
+            entries = [e for its in lists for e in its if e.kind != "pointer" or e.value in made]
+            values = [made[e.value] if e.kind == "pointer" else Text(e.value) for e in entries]
+            if values:
+                slots[name][slot] = tuple(map(Fill, values))
+    return list(made.values())
