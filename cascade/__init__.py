@@ -38,15 +38,15 @@ __all__ = [
 _HOMES = {
     "authoring.checking.check": ("check",),
     "authoring.explaining": ("explain",),
-    "authoring.learning.learn": ("learn",),
+    "learning.rules.learn": ("learn",),
     "authoring.scaffold": ("new_domain",),
     "errors": ("CascadeError", "GrammarError", "InputError", "StoryError"),
-    "extractor": ("Extractor", "load"),
-    "result": ("Result",),
+    "extraction.extractor": ("Extractor", "load"),
+    "extraction.result": ("Result",),
     "scoring.diff": ("diff",),
     "scoring.score": ("score",),
-    "story": ("Story",),
-    "training.train": ("train",),
+    "text.story": ("Story",),
+    "learning.policies.train": ("train",),
 }
 
 if not TYPE_CHECKING:
