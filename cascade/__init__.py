@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from cascade.authoring.explaining import explain
     from cascade.authoring.scaffold import new_domain
     from cascade.errors import CascadeError, GrammarError, InputError, StoryError
-    from cascade.extraction.extractor import Extractor, load
+    from cascade.extraction.extractor import Extractor
     from cascade.extraction.result import Result
+    from cascade.language.loading import load
     from cascade.learning.policies.train import train
     from cascade.learning.rules.learn import learn
     from cascade.scoring.diff import diff
@@ -41,7 +42,8 @@ _HOMES = {
     "learning.rules.learn": ("learn",),
     "authoring.scaffold": ("new_domain",),
     "errors": ("CascadeError", "GrammarError", "InputError", "StoryError"),
-    "extraction.extractor": ("Extractor", "load"),
+    "extraction.extractor": ("Extractor",),
+    "language.loading": ("load",),
     "extraction.result": ("Result",),
     "scoring.diff": ("diff",),
     "scoring.score": ("score",),

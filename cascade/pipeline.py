@@ -14,7 +14,7 @@ from itertools import groupby
 from typing import Any, NamedTuple, TextIO
 
 from cascade.errors import InputError
-from cascade.extraction.extractor import Extractor, OnFailure, pieces, sound, weight
+from cascade.extraction.extractor import Extractor, OnFailure, render_each, weight, without_failures
 from cascade.extraction.result import Result
 from cascade.extraction.workers import batched, ordered_map
 from cascade.files.reading import byte_lines, chunks
@@ -36,7 +36,7 @@ class _Pace:
     def __init__(self) -> None:
         self.size = SMALLEST_BATCH
 
-    def pieces(self, batches: Iterable[tuple[list[Any], float]]) -> Iterator[Any]:
+    def outputs(self, batches: Iterable[tuple[list[Any], float]]) -> Iterator[Any]:
         for batch, seconds in batches:
             step = 1.25 if seconds < BATCH_SECONDS else 0.8
             self.size = min(max(int(self.size * step), SMALLEST_BATCH), LARGEST_BATCH)
@@ -71,24 +71,27 @@ def extract_files(
     render, join, *_ = format_for(format, extractor.domain)
     written = 0
 
-    def counting(all_pieces: Iterable[Any]) -> Iterator[Any]:
+    def counting(outputs: Iterable[Any]) -> Iterator[Any]:
         nonlocal written
         is_empty = True
-        for piece in all_pieces:
+        for output in outputs:
             is_empty = False
-            written += not isinstance(piece, InputError)
-            yield piece
+            written += not isinstance(output, InputError)
+            yield output
         if is_empty:
             raise InputError(NO_STORY)
 
     if workers == 1:
         stories = (story for file in files for story in file.stories())
-        join(watch(sound(counting(pieces(extractor, render, stories)), on_failure)), stream)
+        join(
+            watch(without_failures(counting(render_each(extractor, render, stories)), on_failure)),
+            stream,
+        )
         return written
     work = partial(_render_batch, extractor, render)
     pace = _Pace()
     with closing(ordered_map(work, _batches(files, pace), workers)) as batches:
-        join(watch(sound(counting(pace.pieces(batches)), on_failure)), stream)
+        join(watch(without_failures(counting(pace.outputs(batches)), on_failure)), stream)
     return written
 
 
@@ -131,8 +134,8 @@ def _render_batch(
         stories = batch
     done = []
     try:
-        for piece in pieces(extractor, render, stories):
-            done.append(piece)
+        for output in render_each(extractor, render, stories):
+            done.append(output)
     except InputError as error:
         # The stories before a bad line are written, as they are with one worker.
         done.append(error)

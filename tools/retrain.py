@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cascade import Extractor, Result
+from cascade.extraction.domain import Domain
 from cascade.files.writing import write_atomically
 from cascade.formats import WRITERS
-from cascade.language.domain import Domain, load_domain
+from cascade.language.domain import load_domain
 from cascade.language.models import BASELINE, model_path, write_model
 from cascade.learning.policies.cases import cases_of
 from cascade.learning.policies.train import train_on

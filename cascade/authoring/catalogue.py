@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from textwrap import wrap
 
+from cascade.extraction.domain import Domain
 from cascade.formats.rows import slot_paths
-from cascade.language.domain import Domain
 
 WIDTH = 100
 

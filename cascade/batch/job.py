@@ -21,7 +21,7 @@ import merger
 from cascade.batch.folder import partial_name, seal
 from cascade.batch.shards import Content, Shard, stories_of, survey
 from cascade.errors import CascadeError, InputError, Place, StoryError
-from cascade.extraction.extractor import Extractor, pieces, sound
+from cascade.extraction.extractor import Extractor, render_each, without_failures
 from cascade.files.writing import write_atomically, writing
 from cascade.formats.writers.registry import Format
 from cascade.language import store
@@ -93,7 +93,10 @@ def write_part(task: Task, job: Job) -> Outcome:
     draft = task.part.with_name(os.urandom(8).hex())
     # Nobody reads a worker's log, so its warnings go to the client.
     with write_atomically(draft) as stream, warnings.catch_warnings(record=True) as caught:
-        format.join(sound(pieces(extractor, format.render, stories), failures.append), stream)
+        format.join(
+            without_failures(render_each(extractor, format.render, stories), failures.append),
+            stream,
+        )
         for span, before, now in zip(task.shard, task.contents, survey(task.shard), strict=True):
             if before != now:
                 raise InputError("The file changed during the run.", Place(span.file.path))

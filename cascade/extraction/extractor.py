@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
@@ -11,13 +10,12 @@ from typing import Any
 from attrs import evolve, frozen
 
 from cascade.errors import InputError, StoryError
+from cascade.extraction.domain import Domain
+from cascade.extraction.offsets import relocated
 from cascade.extraction.result import Result
 from cascade.extraction.roles import contenders
 from cascade.extraction.workers import batched, ordered_map
-from cascade.language.domain import Domain, load_domain
-from cascade.language.models import load_policy
 from cascade.text.invisible import visible
-from cascade.text.offsets import relocated
 from cascade.text.story import Story, as_stories, as_story
 from merger import Merged, Policy, Template, WrapUp
 
@@ -66,7 +64,7 @@ class Extractor:
         return _results(ordered_map(self._attempt, batches, workers), on_failure)
 
     def _attempt(self, stories: Iterable[Story]) -> list[Result | StoryError]:
-        return list(pieces(self, lambda result: result, stories))
+        return list(render_each(self, lambda result: result, stories))
 
 
 def _merged(answer: object) -> Merged:
@@ -79,27 +77,27 @@ def _merged(answer: object) -> Merged:
     raise InputError(f"A policy's merge must return {wanted}, not {answer!r:.60}.")
 
 
-def pieces(
+def render_each(
     extractor: Extractor, render: Callable[[Result], Any], stories: Iterable[Story]
 ) -> Iterator[Any]:
-    """Each story's piece of the output, or its `StoryError`."""
+    """Extract and render each story. A story that fails gives its `StoryError` instead."""
     for story in stories:
         try:
-            piece = render(extractor.extract(story))
+            output = render(extractor.extract(story))
         except Exception as error:
-            piece = StoryError.of(story.id, error)
-        yield piece
+            output = StoryError.of(story.id, error)
+        yield output
 
 
-def sound(pieces: Iterable[Any], on_failure: OnFailure | None) -> Iterator[Any]:
-    """The pieces that are not errors."""
-    for piece in pieces:
-        if not isinstance(piece, InputError):
-            yield piece
-        elif on_failure and isinstance(piece, StoryError):
-            on_failure(piece)
+def without_failures(outputs: Iterable[Any], on_failure: OnFailure | None) -> Iterator[Any]:
+    """Pass the outputs on. An error is raised, unless it is a story's and `on_failure` takes it."""
+    for output in outputs:
+        if not isinstance(output, InputError):
+            yield output
+        elif on_failure and isinstance(output, StoryError):
+            on_failure(output)
         else:
-            raise piece
+            raise output
 
 
 def weight(story: Story) -> int:
@@ -111,16 +109,4 @@ def _results(
     batches: Generator[list[Result | StoryError], None, None], on_failure: OnFailure | None
 ) -> Iterator[Result]:
     with closing(batches):
-        yield from sound(chain.from_iterable(batches), on_failure)
-
-
-def load(
-    domain: str | os.PathLike[str],
-    policy: str | Policy | None = None,
-    model: str | os.PathLike[str] | None = None,
-) -> Extractor:
-    """The extractor for a built-in domain or a folder. `policy` overrides the domain's own."""
-    loaded = load_domain(domain)
-    if policy is None or isinstance(policy, str):
-        return Extractor(loaded, load_policy(loaded, policy, model))
-    return Extractor(loaded, policy)
+        yield from without_failures(chain.from_iterable(batches), on_failure)

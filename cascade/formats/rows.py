@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import frozen
 
+from cascade.extraction.domain import Domain
 from cascade.extraction.result import Result
-from cascade.language.domain import Domain
 from merger import Fill, Schema, Template
 
 Row = dict[str, Any]

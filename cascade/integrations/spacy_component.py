@@ -10,8 +10,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from cascade.errors import InputError
-from cascade.extraction.extractor import Extractor, load
+from cascade.extraction.extractor import Extractor
 from cascade.extraction.result import Result
+from cascade.language.loading import load
 from cascade.text.story import Story
 from merger import Template
 

@@ -1,4 +1,4 @@
-"""A domain: a folder with a manifest and grammar files. Loading one runs no code of its own."""
+"""Loads a domain from its folder: a manifest and grammar files. This runs no code of its own."""
 
 from __future__ import annotations
 
@@ -9,15 +9,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
 from cascade.errors import InputError, Place, suggestion
+from cascade.extraction.domain import Domain
 from cascade.extraction.grammar import Grammar
 from cascade.files.locations import DOMAINS, MANIFEST
 from cascade.files.reading import read_text
 from cascade.language.cache import load_grammar
 from cascade.language.grammar_files import GrammarFiles, files_in, own_file
-from merger import Schema
 
 FORMAT = 2
 """In format 1, files are read in order of name, and those in subfolders only if imported."""
@@ -30,23 +28,6 @@ _SETTINGS: dict[str, type] = {
     "cluster": dict,
 }
 _IN_TOML = {int: "an integer", str: "a string", dict: "a table"}
-
-
-@frozen
-class Domain:
-    name: str
-    description: str
-    folder: Path
-    policy: str
-    grammar: Grammar
-    muc: Mapping[str, Any]
-    """The manifest's `[muc]` table: the form of the domain's keys, and how they are scored."""
-    cluster: Mapping[str, Any]
-    """Its `[cluster]` table: weights written by hand."""
-
-    @property
-    def schema(self) -> Schema:
-        return self.grammar.schema
 
 
 def built_in_domains() -> list[str]:

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from cascade.errors import InputError, Place, suggestion
+from cascade.extraction.domain import Domain
 from cascade.files.locations import MANIFEST, MODELS, is_installed
 from cascade.files.reading import read_text
 from cascade.files.writing import check_output, write_output
-from cascade.language.domain import Domain
 from cascade.language.grammar_files import own_file
 from merger import Baseline, Clustering, Gated, Policy, WrapUp
 from merger.policy import LearnedPolicy

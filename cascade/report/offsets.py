@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
-from cascade.language.domain import Domain
 from cascade.language.models import load_policy
 from cascade.text.story import Story
 from merger import Evidence, Fill, Template, Text

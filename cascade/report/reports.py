@@ -11,10 +11,11 @@ from typing import Any
 from attrs import evolve
 
 from cascade.errors import InputError
+from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.result import Result
 from cascade.formats.jsonl import holds_results, read_events
-from cascade.language.domain import Domain, load_domain
+from cascade.language.domain import load_domain
 from cascade.language.models import lacks_model, load_policy
 from cascade.report.offsets import fits
 from cascade.report.page import Report, render

@@ -7,9 +7,9 @@ from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
+from cascade.extraction.domain import Domain
 from cascade.files.locations import GRAMMARS
 from cascade.files.reading import read_text
-from cascade.language.domain import Domain
 
 MOST_LINES = 12
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from cascade.language.domain import Domain, load_domain
+from cascade.extraction.domain import Domain
+from cascade.language.domain import load_domain
 from cascade.scoring import statistics
 from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
 from cascade.scoring.score import Score, score_answers

@@ -9,9 +9,9 @@ from typing import Any
 from attrs import frozen
 
 from cascade.errors import InputError
+from cascade.extraction.domain import Domain
 from cascade.formats import read_stories
 from cascade.formats.readers.stories import Input
-from cascade.language.domain import Domain
 from cascade.scoring.metric import Metric
 from cascade.scoring.metrics import PathLike, metric_for, read_keys
 from cascade.scoring.report import few

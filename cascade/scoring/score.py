@@ -10,7 +10,8 @@ from typing import Any
 from attrs import frozen
 
 from cascade.errors import Problem
-from cascade.language.domain import Domain, load_domain
+from cascade.extraction.domain import Domain
+from cascade.language.domain import load_domain
 from cascade.scoring import statistics
 from cascade.scoring.metric import ALL_TEMPLATES, Answers, Metric
 from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response

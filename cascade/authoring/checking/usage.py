@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence, Set
 
 from cascade.errors import Problem
-from cascade.language.domain import Domain
+from cascade.extraction.domain import Domain
 from cascade.language.domain_rules import Resolved
 from cascade.language.models import model_path
 from cascade.language.nodes import Node

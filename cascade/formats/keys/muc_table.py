@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from cascade.errors import InputError, Place, suggestion
+from cascade.extraction.domain import Domain
 from cascade.files.locations import MANIFEST
-from cascade.language.domain import Domain
 
 FORMS = ("objects", "slots")
 

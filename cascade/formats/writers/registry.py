@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, Protocol, TextIO
 from attrs import evolve
 
 from cascade.errors import InputError, Place, suggestion
+from cascade.extraction.domain import Domain
 from cascade.extraction.result import Result
 from cascade.files.reading import inner_suffix
 from cascade.formats import jsonl, rows
 from cascade.formats.keys import objects, slots
 from cascade.formats.keys.muc_table import is_slot_form
 from cascade.formats.writers import repeats, spreadsheet, table
-from cascade.language.domain import Domain
 
 
 class Writer(Protocol):

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any
 
+from cascade.extraction.domain import Domain
 from cascade.extraction.grammar import Role
 from cascade.extraction.roles import contenders
-from cascade.language.domain import Domain
 from cascade.scoring.keyed import Keyed
 from cascade.scoring.metric import Metric
 from cascade.scoring.objects.graph import Graph

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cascade.errors import InputError, Place
+from cascade.extraction.domain import Domain
 from cascade.files.reading import read_text
 from cascade.files.writing import write_output
 from cascade.formats.escapes import inert
-from cascade.language.domain import Domain
 from cascade.text.invisible import visible
 from cascade.text.spelling import single_spaced
 from cascade.text.story import Story

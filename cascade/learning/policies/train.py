@@ -9,9 +9,10 @@ from typing import Any
 from attrs import frozen
 
 from cascade.errors import InputError, suggestion
+from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
 from cascade.formats.readers.stories import Input
-from cascade.language.domain import Domain, load_domain
+from cascade.language.domain import load_domain
 from cascade.language.models import BASELINE, known_policy, write_model
 from cascade.learning.policies.cases import cases_of
 from cascade.learning.policies.label_files import read_labels

@@ -7,10 +7,10 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 
+from cascade.extraction.domain import Domain
 from cascade.formats.keys.slots import Record, SlotLayout, layout_of, read
 from cascade.formats.keys.slots.values import atoms
 from cascade.formats.keys.slots.writer import lines, numbered
-from cascade.language.domain import Domain
 from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers, check_size
 from cascade.scoring.muc4.mapping import Candidate, Mapper, Message, PairScore
 from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from cascade.errors import Place, Problem, suggestion
+from cascade.extraction.domain import Domain
 from cascade.formats.keys.objects import ROOT, LinkedObject, ObjectEntry, linked, read, written
-from cascade.language.domain import Domain
 from cascade.scoring.metric import ALL_TEMPLATES, TEXT_FILTERING, Answers, check_size
 from cascade.scoring.objects.alignment import Alignment
 from cascade.scoring.objects.graph import EMPTY, Field, Graph, ObjectNode, graph

@@ -7,9 +7,9 @@ import zlib
 from collections.abc import Iterable
 
 from cascade.errors import InputError, Place, suggestion
+from cascade.extraction.domain import Domain
 from cascade.formats.keys.muc_table import Checker
 from cascade.formats.keys.objects import CONTENT, ROOT, ObjectEntry
-from cascade.language.domain import Domain
 from cascade.scoring.metric import comparable
 
 _SETTINGS = ("scored", "articles", "designators")

@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import frozen
 
+from cascade.extraction.domain import Domain
 from cascade.formats.keys.muc_table import Checker
-from cascade.language.domain import Domain
 
 KINDS = ("date", "location", "set", "string", "number")
 HEADINGS = ("MESSAGE: ID", "MESSAGE: TEMPLATE")

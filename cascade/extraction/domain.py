@@ -1,0 +1,32 @@
+"""A loaded domain: its compiled grammar, and the settings of its manifest."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from cascade.extraction.grammar import Grammar
+from merger import Schema
+
+
+@frozen
+class Domain:
+    """What to extract and how to write it. An extractor has one, as `extractor.domain`."""
+
+    name: str
+    description: str
+    folder: Path
+    policy: str
+    """The name of the merge policy that is used unless another is asked for."""
+    grammar: Grammar
+    muc: Mapping[str, Any]
+    """The manifest's `[muc]` table: the form of the domain's keys, and how they are scored."""
+    cluster: Mapping[str, Any]
+    """Its `[cluster]` table: weights written by hand."""
+
+    @property
+    def schema(self) -> Schema:
+        return self.grammar.schema

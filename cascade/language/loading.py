@@ -1,0 +1,40 @@
+"""Makes an extractor from a domain's folder and a policy's name."""
+
+from __future__ import annotations
+
+import os
+
+from cascade.extraction.extractor import Extractor
+from cascade.language.domain import load_domain
+from cascade.language.models import load_policy
+from merger import Policy
+
+
+def load(
+    domain: str | os.PathLike[str],
+    policy: str | Policy | None = None,
+    model: str | os.PathLike[str] | None = None,
+) -> Extractor:
+    """Load a domain and a merge policy.
+
+    Args:
+        domain: The name of a built-in domain, or a domain's folder.
+        policy: The name of a policy, or a policy of your own. The default is the domain's.
+        model: A file that `cascade train` wrote, to use in place of the domain's own model.
+
+    Returns:
+        An extractor, which can be used for any number of stories.
+
+    Raises:
+        GrammarError: The grammar files have mistakes.
+        InputError: There is no such domain, policy or model.
+
+    Example:
+        >>> import cascade
+        >>> cascade.load("succession", policy="baseline").domain.name
+        'succession'
+    """
+    loaded = load_domain(domain)
+    if policy is None or isinstance(policy, str):
+        return Extractor(loaded, load_policy(loaded, policy, model))
+    return Extractor(loaded, policy)
