@@ -7,10 +7,22 @@ from merger.pairs import nearby_pairs
 from merger.policy import Decision, Merged, Policy, Ruling
 from merger.provenance import MAX_RECORDS, all_sources
 from merger.sameness import Sameness, entities_in
-from merger.schema import DATE, TEXT, ClosedSet, Constraint, Schema, Slot, TemplateType
+from merger.schema import (
+    DATE,
+    TEXT,
+    YES,
+    YES_OR_NO,
+    ClosedSet,
+    Constraint,
+    Schema,
+    Slot,
+    SlotKind,
+    TemplateType,
+)
 from merger.tally import Tally, tallied
 from merger.template import Evidence, Fill, Period, Source, Template, Text, Value
 from merger.unification import Clash, distinct, unify
+from merger.visibility import public_part
 from merger.wrapup import WrapUp
 
 __all__ = [
@@ -18,6 +30,8 @@ __all__ = [
     "MAX_RECORDS",
     "MAX_SIZE",
     "TEXT",
+    "YES",
+    "YES_OR_NO",
     "Baseline",
     "Clash",
     "ClosedSet",
@@ -34,6 +48,7 @@ __all__ = [
     "Sameness",
     "Schema",
     "Slot",
+    "SlotKind",
     "Source",
     "Tally",
     "Template",
@@ -46,6 +61,7 @@ __all__ = [
     "distinct",
     "entities_in",
     "nearby_pairs",
+    "public_part",
     "tallied",
     "unify",
 ]

@@ -3,12 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from enum import Enum
+from functools import cached_property
 from typing import Literal
 
 from attrs import field, frozen
 
 TEXT = "text"
 DATE = "date"
+YES_OR_NO = "yes or no"
+"""The closed set of a yes/no choice. Its one member is `YES`, and an empty slot means no."""
+YES = "yes"
+
+
+class SlotKind(Enum):
+    """What a member of a template is for. Only plain slots reach the output."""
+
+    PLAIN = "slot"
+    MERGE_KEY = "merge key"
+    """Rules fill it to say which templates may merge."""
+    CHOICE = "choice"
+    """Only a learned policy fills it, for a view to read."""
 
 
 @frozen
@@ -19,6 +34,7 @@ class Slot:
     many: bool = False
     key: bool = False
     """Templates of one type that have the same fills in all their key slots are the same one."""
+    kind: SlotKind = SlotKind.PLAIN
 
 
 @frozen
@@ -48,6 +64,11 @@ class TemplateType:
     constraints: tuple[Constraint, ...] = ()
     """Its own. Those of its ancestors hold too."""
 
+    @cached_property
+    def public_slots(self) -> Mapping[str, Slot]:
+        """The slots that users see: all but the merge keys and choices."""
+        return {name: slot for name, slot in self.slots.items() if slot.kind is SlotKind.PLAIN}
+
 
 @frozen
 class ClosedSet:
@@ -70,6 +91,11 @@ class ClosedSet:
 class Schema:
     types: Mapping[str, TemplateType] = field(factory=dict)
     sets: Mapping[str, ClosedSet] = field(factory=dict)
+
+    @cached_property
+    def has_internal_slots(self) -> bool:
+        """Whether any type has a merge key or a choice."""
+        return any(len(each.public_slots) < len(each.slots) for each in self.types.values())
 
     def lineage(self, name: str) -> list[str]:
         """A template type and its ancestors, narrowest first."""

@@ -17,7 +17,7 @@ from cascade.extraction.roles import contenders
 from cascade.extraction.workers import batched, ordered_map
 from cascade.text.invisible import visible
 from cascade.text.story import Story, as_stories, as_story
-from merger import Merged, Policy, Template, WrapUp
+from merger import Merged, Policy, Template, WrapUp, public_part
 
 OnFailure = Callable[[StoryError], object]
 BATCH_SIZE = 64_000
@@ -47,7 +47,8 @@ class Extractor:
         else:
             merged = _merged(self.policy.merge(grammar.schema, templates, text))
         events = grammar.events(setting, merged.templates)
-        return Result(story, merged.templates, merged.decisions, events, merged.rulings)
+        shown = tuple([public_part(grammar.schema, each) for each in merged.templates])
+        return Result(story, shown, merged.decisions, events, merged.rulings)
 
     def extract_all(
         self,

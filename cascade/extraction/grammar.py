@@ -24,7 +24,7 @@ from cascade.extraction.discourse.anaphora import Anaphora, ReferRule
 from cascade.extraction.discourse.document import Analyser, Document
 from cascade.extraction.discourse.untold import tells_more
 from cascade.extraction.triggers import Triggers
-from merger import Evidence, Fill, Schema, Source, Template, distinct
+from merger import Evidence, Fill, Schema, Source, Template, distinct, public_part
 
 _PRIORITY = attrgetter("priority")
 
@@ -235,14 +235,15 @@ class Grammar:
         source = template.sources[0] if template.sources else Source(0, 0, "")
         origin = Evidence(source.start, source.end, source.rule)
         if not self.views:
-            return [Fill(template, (origin,))]
+            return [Fill(public_part(self.schema, template), (origin,))]
         if setting.body and source.sentence >= setting.document.lead:
             setting = setting.body
         whole = Item(EDGE, source.start, source.end)
         scope = Scope(setting, origin, whole, Fill(template, (origin,)))
         made = (f.value for view in self.views.get(template.type, ()) for f in view.evaluate(scope))
+        shown = (public_part(self.schema, each) for each in made)
         return [
-            Fill(Template(t.type, t.slots, template.sources, t.identity), (origin,)) for t in made
+            Fill(Template(t.type, t.slots, template.sources, t.identity), (origin,)) for t in shown
         ]
 
     def joined(self, viewed: Sequence[Fill]) -> tuple[Template, ...]:

@@ -53,7 +53,9 @@ def slot_paths(
     """The dotted path and the type of each value that a template can hold, subtypes included."""
     within = (*within, kind)
     family = (each for each in schema.types.values() if kind in schema.lineage(each.name))
-    slots = dict.fromkeys((slot.name, slot.type) for each in family for slot in each.slots.values())
+    slots = dict.fromkeys(
+        (slot.name, slot.type) for each in family for slot in each.public_slots.values()
+    )
     for name, held in slots:
         opens = held in schema.types and held not in within and len(within) < DEEPEST
         inner = list(slot_paths(schema, held, within)) if opens else []

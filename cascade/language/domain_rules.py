@@ -108,7 +108,7 @@ def _add_role(found: Resolved, statement: Statement) -> None:
     declarations, templates = found.declarations, found.declarations.templates
     name, test, slots, action, examples = statement.node.parts
     declarations.rule_pattern(name, test.parts[0])
-    known = {slot for each in templates.schema.types.values() for slot in each.slots}
+    known = {slot for each in templates.schema.types.values() for slot in each.public_slots}
     for slot in slots.parts:
         if slot.text not in known and not templates.faulty:
             declarations.sources.problems.note(slot.unknown("slot", known))

@@ -25,7 +25,7 @@ from cascade.language.sources import Sources
 from cascade.language.templates import Templates
 from cascade.language.word_lists import listed_words
 from cascade.text.spelling import phrase_key
-from merger import TEXT, Fill, Text
+from merger import TEXT, YES_OR_NO, Fill, SlotKind, Text
 
 
 class Parts(NamedTuple):
@@ -195,7 +195,8 @@ class Expressions:
             return source
         if source.type != PHRASE:
             slot = self._templates.slot(source.type, name)
-            return Typed(x.SlotOf(source.expression, slot.name), slot.type)
+            held = TRUTH if slot.type == YES_OR_NO else slot.type
+            return Typed(x.SlotOf(source.expression, slot.name), held)
         is_feature = name.text in self._classes.features
         if name.text in self._parts.annotated and not is_feature:
             return Typed(x.AnnotatedPart(source.expression, name.text), PHRASE)
@@ -234,7 +235,10 @@ class Expressions:
             if label is None:
                 raise value.mistake("A fill needs the name of its slot: slot = value.")
             with self._problems.noted(label):
-                self._templates.slot(name.text, label)
+                if self._templates.slot(name.text, label).kind is SlotKind.CHOICE:
+                    raise label.mistake(
+                        f"'{label.text}' is a choice: only a learned policy fills it."
+                    )
                 known.append(argument)
         built = self._build(name.text, bind(name, self._templates.type(name).slots, known), names)
         if name.text in self._templates.faulty:

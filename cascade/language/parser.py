@@ -28,7 +28,13 @@ _DESCRIPTIONS = {
     "REGEX": "a /regular expression/",
     "$END": "the end of the statement",
 }
-_KEYWORDS = {"_EXAMPLE": "example", "_COUNTEREXAMPLE": "counterexample", "_UNLESS": "unless"}
+_KEYWORDS = {
+    "_EXAMPLE": "example",
+    "_COUNTEREXAMPLE": "counterexample",
+    "_UNLESS": "unless",
+    "_MERGE_KEY": "merge key",
+    "_CHOICE": "choice",
+}
 """Those that the syntax gives as regular expressions."""
 
 

@@ -9,7 +9,18 @@ from cascade.extraction.actions.scope import BUILT_IN_TYPES
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node, Problems
 from cascade.language.sources import Sources
-from merger import DATE, TEXT, Constraint, Schema, Slot, TemplateType
+from merger import (
+    DATE,
+    TEXT,
+    YES,
+    YES_OR_NO,
+    ClosedSet,
+    Constraint,
+    Schema,
+    Slot,
+    SlotKind,
+    TemplateType,
+)
 
 DEEPEST_TYPE = 50
 """How many types a type can be a kind of, itself included."""
@@ -24,7 +35,8 @@ class Templates:
         self.faulty: set[str] = set()
         """Types that may lack slots or a parent because of a mistake, which is reported."""
         self._problems = problems
-        self.schema = Schema(self._types, classes.sets)
+        self._sets = dict(classes.sets)
+        self.schema = Schema(self._types, self._sets)
         for node in sources.nodes("template"):
             with problems.noted(node):
                 name = node.parts[1]
@@ -93,18 +105,24 @@ class Templates:
         own: set[str] = set()
         slots = dict(self.type(parent).slots) if parent else {}
         described = dict(self.descriptions.get(parent.text, {})) if parent else {}
-        for key, slot, many, holds, value in (m.parts for m in members if m.kind == "slot"):
+        for member in members:
+            if member.kind in ("constraint", "within"):
+                continue
+            is_plain = member.kind == "slot"
+            slot, value = (
+                (member.parts[1], member.parts[4]) if is_plain else (member.parts[0], None)
+            )
             if slot.text in own:
                 fault(slot.mistake(f"There is already a slot '{slot.text}'."))
                 continue
             own.add(slot.text)
-            known = [TEXT, DATE, *self._nodes, *self.schema.sets]
-            if holds.text not in known:
-                fault(holds.unknown("type", known))
+            try:
+                slots[slot.text] = self._member(member)
+            except GrammarError as error:
+                fault(error)
                 continue
             if value and keyword.kind != "ENTITY":
                 fault(value.mistake("Only an entity's slots are filled in their declaration."))
-            slots[slot.text] = Slot(slot.text, holds.text, many=bool(many), key=bool(key))
             if value:
                 described[slot.text] = value
         entity = keyword.kind == "ENTITY"
@@ -112,12 +130,35 @@ class Templates:
         if entity:
             self.descriptions[name.text] = described
 
+    def _member(self, member: Node) -> Slot:
+        """The slot, merge key or choice that one line of a template declares."""
+        if member.kind == "slot":
+            key, name, many, holds, _ = member.parts
+            return Slot(name.text, self._held_type(holds), many=bool(many), key=bool(key))
+        name, holds = member.parts[0], member.parts[-1]
+        if member.kind == "merge_key":
+            return Slot(name.text, self._held_type(holds), many=True, kind=SlotKind.MERGE_KEY)
+        if holds is None:
+            self._sets[YES_OR_NO] = ClosedSet(YES_OR_NO, {YES: None})
+            return Slot(name.text, YES_OR_NO, kind=SlotKind.CHOICE)
+        if holds.text not in self._sets:
+            raise holds.mistake(f"A choice needs a set, and '{holds.text}' is no set.")
+        return Slot(name.text, holds.text, kind=SlotKind.CHOICE)
+
+    def _held_type(self, name: Node) -> str:
+        known = [TEXT, DATE, *self._nodes, *self._sets]
+        if name.text not in known:
+            raise name.unknown("type", known)
+        return name.text
+
     def _constrain(self, node: Node) -> None:
         _, name, _, *members = node.parts
         constraints = []
         for member in members:
             if member.kind == "within":
                 constraints.append(Constraint("within", limit=int(member.parts[0].text)))
+            elif member.kind == "merge_key":
+                constraints.append(Constraint("overlap", (member.parts[0].text,)))
             elif member.kind == "constraint":
                 kind, *paths = member.parts
                 with self._problems.noted(member):

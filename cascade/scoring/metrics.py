@@ -100,5 +100,5 @@ def _undeclared(events: Sequence[Template], schema: Schema) -> Iterator[str]:
         if each.type not in schema.types:
             yield f"type {each.type}"
         else:
-            declared = schema.types[each.type].slots
+            declared = schema.types[each.type].public_slots
             yield from (f"slot {each.type}.{name}" for name in each.slots if name not in declared)

@@ -11,7 +11,7 @@ from cascade.extraction.extractor import Extractor
 from cascade.extraction.passes import passes
 from cascade.text.spelling import single_spaced
 from cascade.text.story import Story
-from merger import Decision, Fill, Ruling, Template
+from merger import Decision, Fill, Ruling, SlotKind, Template
 from merger.classifiers import Tree
 
 SHORT_STORY = 3
@@ -72,14 +72,14 @@ def _templates(trace: Trace) -> Iterator[str]:
         place = located(trace.grammar.places[source.rule])
         origin = f"sentence {source.sentence + 1}, {kind} {source.rule} ({place})"
         yield f"T{number} {template.type}, from {origin}"
-        yield from _slots(template, "  ")
+        yield from _slots(trace, template, "  ")
 
 
 def _events(trace: Trace) -> Iterator[str]:
     acting = {template.sources[0].rule for template in trace.templates}
     for event in trace.result.events:
         yield f"{event.type}, from {trace.name(event)}" if event.sources else event.type
-        yield from _slots(event, "  ", partial(_behind, event, acting))
+        yield from _slots(trace, event, "  ", partial(_behind, event, acting))
 
 
 def _behind(event: Template, acting: set[str], fill: Fill) -> list[str]:
@@ -93,14 +93,17 @@ def _behind(event: Template, acting: set[str], fill: Fill) -> list[str]:
 
 
 def _slots(
-    template: Template, indent: str, rules: Callable[[Fill], list[str]] | None = None
+    trace: Trace, template: Template, indent: str, rules: Callable[[Fill], list[str]] | None = None
 ) -> Iterator[str]:
-    for slot, fills in template.slots.items():
+    declared = trace.grammar.schema.types[template.type]
+    for name, fills in template.slots.items():
+        kind = declared.slots[name].kind if name in declared.slots else SlotKind.PLAIN
+        slot = name if kind is SlotKind.PLAIN else f"{kind.value} {name}"
         for fill in fills:
             value = fill.value
             if isinstance(value, Template) and (rules or len(summary(fill)) > 80):
                 yield f"{indent}{slot} = {value.type}"
-                yield from _slots(value, indent + "  ", rules)
+                yield from _slots(trace, value, indent + "  ", rules)
             else:
                 named = ", ".join(rules(fill)) if rules else ""
                 behind = f"  <- {named}" if named else ""

@@ -81,7 +81,7 @@ def key_templates(key: Graph, schema: Schema) -> list[Template]:
         n: Template(types[o.type].name, slots[n], (), frozenset([n])) for n, o in objects.items()
     }
     for name, each in objects.items():
-        for slot in types[each.type].slots:
+        for slot in types[each.type].public_slots:
             lists = each.slots[slot.upper()].lists if slot.upper() in each.slots else []
             entries = [e for its in lists for e in its if e.kind != "pointer" or e.value in made]
             values = [made[e.value] if e.kind == "pointer" else Text(e.value) for e in entries]

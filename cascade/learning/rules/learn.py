@@ -113,6 +113,6 @@ def learn(
 
 
 def _not_learned(schema: Schema) -> str:
-    slots = (slot for each in schema.types.values() for slot in each.slots.values())
+    slots = (slot for each in schema.types.values() for slot in each.public_slots.values())
     names = (slot.name for slot in slots if slot.type != TEXT and slot.type not in schema.types)
     return ", ".join(dict.fromkeys(names))

@@ -35,7 +35,7 @@ class Draft(NamedTuple):
 
 def routes(schema: Schema, keyed: Set[str], viewed: Set[str]) -> dict[str, Route]:
     """The shortest way to each slot of text that the keys fill, from a type that has no view."""
-    nested = {slot.type for each in schema.types.values() for slot in each.slots.values()}
+    nested = {slot.type for each in schema.types.values() for slot in each.public_slots.values()}
     tops = [name for name in schema.types if name not in nested]
     tops.sort(key=viewed.__contains__)
     pending: list[tuple[str, Route]] = [
@@ -43,7 +43,7 @@ def routes(schema: Schema, keyed: Set[str], viewed: Set[str]) -> dict[str, Route
     ]
     found: dict[str, Route] = {}
     for name, above in pending:
-        for slot in schema.types[name].slots.values():
+        for slot in schema.types[name].public_slots.values():
             route = (*above, Hop(schema.types[name], slot.name))
             if slot.type == TEXT and slot.name.lower() in keyed:
                 found.setdefault(slot.name.lower(), route)

@@ -29,7 +29,7 @@ class Settings:
         types = {
             f"{template.name}.{slot.name}".upper(): slot.type
             for template in schema.types.values()
-            for slot in template.slots.values()
+            for slot in template.public_slots.values()
         }
         self.declared = [f"{ROOT}.{CONTENT}", *types]
         self._closed = {row: kind in schema.sets for row, kind in types.items()}

@@ -56,7 +56,9 @@ def layout_of(domain: Domain) -> SlotLayout:
     if not isinstance(table["slots"], list) or not all(isinstance(s, dict) for s in table["slots"]):
         raise check.error("'slots' must be a list of tables.", "slots")
     broader = check.table(table.get("broader", {}), "broader")
-    slots = tuple(_slot(check, slot, types[template].slots, broader) for slot in table["slots"])
+    slots = tuple(
+        _slot(check, slot, types[template].public_slots, broader) for slot in table["slots"]
+    )
     names = [slot.name for slot in slots]
     for name in names:
         if names.count(name) > 1:
