@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cascade.authoring.checking.check import check
+    from cascade.authoring.checking.coverage import coverage
     from cascade.authoring.explaining import explain
     from cascade.authoring.scaffold import new_domain
     from cascade.errors import CascadeError, GrammarError, InputError, StoryError
@@ -26,6 +27,7 @@ __all__ = [
     "Story",
     "StoryError",
     "check",
+    "coverage",
     "diff",
     "explain",
     "learn",
@@ -38,6 +40,7 @@ __all__ = [
 # Imported on first use, so that no command, and no run of pytest, pays for what it does not need.
 _HOMES = {
     "authoring.checking.check": ("check",),
+    "authoring.checking.coverage": ("coverage",),
     "authoring.explaining": ("explain",),
     "learning.rules.learn": ("learn",),
     "authoring.scaffold": ("new_domain",),

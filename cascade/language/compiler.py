@@ -8,6 +8,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from cascade.extraction.grammar import Grammar
+from cascade.language.branches import Branches
 from cascade.language.building import build
 from cascade.language.declarations import declare
 from cascade.language.domain_rules import Resolved, resolve_domain_rules
@@ -17,13 +18,16 @@ from cascade.language.phrase_rules import resolve_phrase_rules
 from cascade.language.sources import read_sources
 
 
-def resolve(files: GrammarFiles) -> Resolved:
-    """All the passes but the last. Raises `GrammarError` with every mistake."""
+def resolve(files: GrammarFiles, branches: Branches | None = None) -> Resolved:
+    """All the passes but the last. Raises `GrammarError` with every mistake.
+
+    A tool that watches the actions run gives `branches`, which puts probes in them.
+    """
     parsed = read_sources(files)
     sources = separate_names(parsed)
     declarations = declare(sources)
     phrase_rules = resolve_phrase_rules(declarations)
-    resolved = resolve_domain_rules(phrase_rules)
+    resolved = resolve_domain_rules(phrase_rules, branches or Branches())
     sources.problems.stop_if_any()
     return resolved
 

@@ -15,7 +15,7 @@ from cascade.extraction.actions.scope import GuardPattern
 from cascade.language.declarations import Declarations
 from cascade.language.definitions import Names
 from cascade.language.expressions import Expressions
-from cascade.language.nodes import Node, body_of, parameters_of
+from cascade.language.nodes import Node, alternatives_of, parameters_of
 from cascade.language.patterns import ANY
 from cascade.text import tags
 
@@ -45,7 +45,7 @@ class Guards:
             Guard(
                 guard.parts[0].text,
                 guard.parts[-3].text,
-                self._program.action(self._expressions.value(call, names).expression),
+                self._program.action(self._expressions.condition(call, names)),
             )
             for uses in lists
             for guard, call in self._calls(uses, ())
@@ -74,8 +74,8 @@ class Guards:
 
 
 def _alternatives(declarations: Declarations, guard: Node) -> Iterator[GuardPattern]:
-    name, body = guard.parts[0], body_of(guard)
-    for node in body.parts if body.kind == "choice" else [body]:
+    name = guard.parts[0]
+    for node in alternatives_of(guard):
         pattern = _with_context(declarations.patterns.resolve(node)[0])
         if p.can_be_empty(pattern):
             raise node.mistake("This can match nothing at all, so it would stop every match.")

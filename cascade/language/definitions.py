@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 from cascade.engine.memo import Memo
 from cascade.extraction.actions import expressions as x
 from cascade.extraction.actions.scope import NOTHING
+from cascade.language.branches import Branch, Branches, Kind
 from cascade.language.conversions import EMPTY, Typed
 from cascade.language.nodes import Node, Problems, bind, body_of, parameters_of
 
@@ -41,13 +42,16 @@ class _Body(NamedTuple):
 
 
 class Definitions:
-    def __init__(self, resolve: Callable[[Node, Names, str | None], Typed]) -> None:
+    def __init__(
+        self, resolve: Callable[[Node, Names, str | None], Typed], branches: Branches
+    ) -> None:
         """`resolve` is for any expression, and calls back here for the definitions in it."""
         self.nodes: dict[str, Node] = {}
         self.numbers = count()
         """For variables."""
         self.captures_read = 0
         self._resolve = resolve
+        self._branches = branches
         self._used: set[str] = set()
         self._size = self._reused = 0
         self._facts: dict[tuple[str, str | None], tuple[Typed, int]] = {}
@@ -75,7 +79,7 @@ class Definitions:
                             self._resolve(default, names, None)
                         # This type stands for any other.
                         local[parameter] = Typed(EMPTY, NOTHING)
-                    self._resolve(body_of(node), names, None)
+                    self._resolve_body(node, names, None)
 
     def expand(
         self, name: Node, given: tuple[Node, ...], names: Names, wanted: str | None
@@ -137,12 +141,16 @@ class Definitions:
                 variables[parameter] = next(self.numbers)
                 local[parameter] = Typed(x.Variable(variables[parameter]), type_name)
         read, size, reused = self.captures_read, self._size, self._reused
-        node = body_of(self.nodes[name.text])
-        typed = self._resolve(node, evolve(names, local=local), wanted)
+        typed = self._resolve_body(self.nodes[name.text], evolve(names, local=local), wanted)
         self._bodies[key] = _Body(
             typed, variables, self.captures_read > read, self._size - size, self._reused - reused
         )
         return self._bodies[key]
+
+    def _resolve_body(self, statement: Node, names: Names, wanted: str | None) -> Typed:
+        body = self._resolve(body_of(statement), names, wanted)
+        branch = Branch(Kind.DEFINITION if statement.kind == "define" else Kind.GUARD, statement)
+        return Typed(self._branches.probed(branch, body.expression), body.type)
 
     def _mentions(self, definition: str) -> frozenset[str]:
         """The names in a definition and in those that it uses: all the captures it could read."""

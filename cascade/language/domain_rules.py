@@ -11,6 +11,7 @@ from cascade.extraction.actions.expressions import It
 from cascade.extraction.actions.program import Action, Program
 from cascade.extraction.actions.scope import NOTHING
 from cascade.extraction.grammar import DomainRule, Example, Role
+from cascade.language.branches import Branches
 from cascade.language.conditions import GUARDS, Guards, factuality_test
 from cascade.language.conversions import Typed
 from cascade.language.declarations import Declarations, priority_of
@@ -43,7 +44,7 @@ class Resolved:
     """The types of template that the rules, and the views, give."""
 
 
-def resolve_domain_rules(phrase_rules: PhraseRules) -> Resolved:
+def resolve_domain_rules(phrase_rules: PhraseRules, branches: Branches) -> Resolved:
     declarations = phrase_rules.declarations
     sources, problems = declarations.sources, declarations.sources.problems
     expressions = Expressions(
@@ -52,7 +53,7 @@ def resolve_domain_rules(phrase_rules: PhraseRules) -> Resolved:
         declarations.patterns,
         declarations.templates,
         phrase_rules.parts,
-        problems,
+        branches,
     )
     program = Program()
     guards = Guards(declarations, expressions, program)

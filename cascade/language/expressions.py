@@ -15,11 +15,12 @@ from cascade.extraction.actions.functions import CLASS, COUNT, FILLS, FUNCTIONS,
 from cascade.extraction.actions.guards import guarded_words
 from cascade.extraction.actions.program import Expression
 from cascade.extraction.actions.scope import NOTHING, PHRASE, TEMPLATES, TRUTH
+from cascade.language.branches import Branch, Branches, Kind
 from cascade.language.classes import Classes
 from cascade.language.conversions import EMPTY, Conversions, Typed
 from cascade.language.definitions import Definitions, Names
 from cascade.language.namespaces import unqualified
-from cascade.language.nodes import Node, Problems, UnknownName, bind
+from cascade.language.nodes import Node, UnknownName, alternatives_of, bind
 from cascade.language.patterns import Patterns
 from cascade.language.sources import Sources
 from cascade.language.templates import Templates
@@ -45,20 +46,21 @@ class Expressions:
         patterns: Patterns,
         templates: Templates,
         parts: Parts,
-        problems: Problems,
+        branches: Branches,
     ) -> None:
         self._classes = classes
         self._templates = templates
         self._parts = parts
-        self._problems = problems
+        self._problems = sources.problems
+        self._branches = branches
         self._types = Conversions(classes, templates.schema)
         self._filters = Memo[Node, Verdicts](lambda node: Verdicts(patterns.test(node)))
         self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
         self._declared = set(templates.schema.types)
-        self._pattern_guards: set[str] = set()
-        self.definitions = Definitions(self._resolve)
+        self._pattern_guards: dict[str, Node] = {}
+        self.definitions = Definitions(self._resolve, branches)
         for node in sources.nodes("define", "table", "guard", "condition_guard", "guards"):
-            with problems.noted(node):
+            with self._problems.noted(node):
                 self._declare(node, sources)
 
     def _declare(self, node: Node, sources: Sources) -> None:
@@ -69,7 +71,8 @@ class Expressions:
         if node.kind in ("define", "condition_guard"):
             self.definitions.nodes[name.text] = node
         elif node.kind == "guard":
-            self._pattern_guards.add(name.text)
+            self._pattern_guards[name.text] = node
+            self._branches.add(Branch(Kind.GUARD, node))
         elif node.kind == "table":
             table = self._tables[name.text] = {}
             for word, value, _ in listed_words(node.parts[1], sources, has_values=True):
@@ -80,6 +83,11 @@ class Expressions:
         """A whole action, of any type."""
         self.definitions.start_action()
         return self._resolve(node, names)
+
+    def condition(self, node: Node, names: Names) -> Expression:
+        """A whole action, of which it matters only whether it gives anything."""
+        self.definitions.start_action()
+        return self._resolve(node, names, TRUTH).expression
 
     def templates(self, node: Node, names: Names) -> Typed:
         """An action or a view, which must give templates."""
@@ -125,21 +133,13 @@ class Expressions:
                 values, common = self._alike(parts, names, wanted)
                 return Typed(x.Together(values), common)
             case "disjunction":
-                values, common = self._alike(parts, names, wanted)
-                return Typed(x.FirstFilled(values), common)
+                return self._disjunction(parts, names, wanted)
             case "conjunction":
-                result = self._resolve(parts[-1], names, wanted)
-                for part in reversed(parts[:-1]):
-                    both = x.Conditional(self._as(part, names, TRUTH), result.expression, EMPTY)
-                    result = Typed(both, result.type)
-                return result
+                return self._conjunction(parts, names, wanted)
             case "denial":
                 return Typed(x.negation(self._as(parts[0], names, TRUTH)), TRUTH)
             case "conditional":
-                values, common = self._alike(filter(None, parts[::2]), names, wanted)
-                then, otherwise = (*values, EMPTY)[:2]
-                condition = self._as(parts[1], names, TRUTH)
-                return Typed(x.Conditional(condition, then, otherwise), common)
+                return self._conditional(node, names, wanted)
             case "comprehension":
                 return self._loops(parts[0], parts[1:], names, wanted)
             case "comparison":
@@ -152,6 +152,50 @@ class Expressions:
             case "attribute":
                 return self._attribute(self._resolve(parts[0], names), parts[1])
         return self._call(parts[0], parts[1:], names, wanted)
+
+    def _disjunction(self, operands: tuple[Node, ...], names: Names, wanted: str | None) -> Typed:
+        values, common = self._alike(operands, names, wanted)
+        branches = (Branch(Kind.OR, operand) for operand in operands)
+        return Typed(x.FirstFilled(tuple(map(self._branches.probed, branches, values))), common)
+
+    def _conjunction(self, operands: tuple[Node, ...], names: Names, wanted: str | None) -> Typed:
+        probed = self._branches.probed
+        result, type_name = self._resolve(operands[-1], names, wanted)
+        # The last operand is the value of the whole, unless only its truth is asked for.
+        is_test = TRUTH in (wanted, type_name)
+        result = probed(Branch(Kind.AND, operands[-1]), result, must_hold=is_test)
+        for operand in reversed(operands[:-1]):
+            test = self._as(operand, names, TRUTH)
+            test = probed(Branch(Kind.AND, operand), test, must_hold=True)
+            result = x.Conditional(test, result, EMPTY)
+        return Typed(result, type_name)
+
+    def _conditional(self, node: Node, names: Names, wanted: str | None) -> Typed:
+        probed = self._branches.probed
+        then, condition, otherwise = node.parts
+        arms, common = self._alike(filter(None, (then, otherwise)), names, wanted)
+        test = self._as(condition, names, TRUTH)
+        if otherwise and (otherwise.kind, otherwise.text) != ("NAME", NOTHING):
+            fallback = probed(Branch(Kind.ELSE, otherwise), arms[1])
+        else:
+            fallback = arms[1] if otherwise else EMPTY
+            test = probed(Branch(Kind.CONDITION, condition), test, must_hold=True)
+        test = probed(Branch(Kind.THEN, then, condition), test)
+        return Typed(x.Conditional(test, arms[0], fallback), common)
+
+    def _pattern_guard(self, guard: Node, phrases: Expression) -> Expression:
+        name, probed = guard.parts[0].text, self._branches.probed
+        if self._branches.observer is None:
+            return x.Call(guarded_words, (phrases, x.Constant([name])))
+        # Each alternative is asked about by itself, so that it can have a probe.
+        number = next(self.definitions.numbers)
+        options = []
+        for node in (alternatives := alternatives_of(guard)):
+            words = x.Call(guarded_words, (x.Variable(number), x.Constant([name, node.place])))
+            branch = Branch(Kind.ALTERNATIVE, node)
+            options.append(probed(branch, words) if len(alternatives) > 1 else words)
+        whole = probed(Branch(Kind.GUARD, guard), x.FirstFilled(tuple(options)))
+        return x.Each(number, phrases, whole)
 
     def _name(self, name: Node, names: Names, wanted: str | None) -> Typed:
         if name.text in names.local:
@@ -215,7 +259,7 @@ class Expressions:
             if len(given) != 1 or given[0].parts[0]:
                 raise name.mistake(f"This guard looks at one phrase: {name.text}(head).")
             phrase = self._as(given[0].parts[1], names, PHRASE)
-            return Typed(x.Call(guarded_words, (phrase, x.Constant([name.text]))), PHRASE)
+            return Typed(self._pattern_guard(self._pattern_guards[name.text], phrase), PHRASE)
         if name.text not in self._declared and unqualified(name).text in FUNCTIONS:
             return self._function(unqualified(name), given, names)
         if name.text in self._tables:

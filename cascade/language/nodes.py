@@ -105,6 +105,12 @@ def body_of(statement: Node) -> Node:
     return body
 
 
+def alternatives_of(guard: Node) -> tuple[Node, ...]:
+    """The outermost alternatives of a guard's pattern, or else the whole of it."""
+    body = body_of(guard)
+    return body.parts if body.kind == "choice" else (body,)
+
+
 def captures_in(nodes: Iterable[Node]) -> set[str]:
     return {each.parts[0].text for node in nodes for each in node.walk() if each.kind == "capture"}
 

@@ -1,6 +1,8 @@
 """`cascade check`."""
 
-from typer import Exit
+from typing import Annotated
+
+from typer import Exit, Option
 
 from cascade.cli.options import DomainOption, KeysOption, ModelOption, PolicyOption, TextsOption
 from cascade.cli.output import print_lines, warn
@@ -16,6 +18,13 @@ def check(
     keys: KeysOption = None,
     policy: PolicyOption = None,
     model: ModelOption = None,
+    coverage: Annotated[
+        bool,
+        Option(
+            "--coverage",
+            help="List the guards, definitions and branches that no example or story needs.",
+        ),
+    ] = False,
     watch: WatchOption = False,
 ) -> None:
     """Report a domain's errors and lints. With stories, show each rule's matches and precision.
@@ -23,6 +32,7 @@ def check(
     Example: cascade check -d my-domain --texts news.jsonl --keys news.key
     """
     from cascade.authoring.checking.check import check
+    from cascade.authoring.checking.coverage import coverage as measure_coverage
     from cascade.authoring.checking.yields import rule_yields
     from cascade.extraction.extractor import Extractor
     from cascade.language.models import load_policy
@@ -30,9 +40,10 @@ def check(
     def run() -> bool:
         findings = check(domain)
         print_lines(findings.lines())
-        if (texts or keys) and findings.domain and not findings.errors:
+        if (texts or keys or coverage) and findings.domain and not findings.errors:
             extractor = Extractor(findings.domain, load_policy(findings.domain, policy, model))
-            table = rule_yields(extractor, reading.files(texts), keys or ())
+            measure = measure_coverage if coverage else rule_yields
+            table = measure(extractor, reading.files(texts) if texts else (), keys or ())
             warn(table.warnings)
             print_lines(["", *table.lines()])
         return not findings.errors

@@ -21,9 +21,11 @@ class Guard:
 def guarded_words(scope: Scope, items: Values, guard: Values) -> Values:
     """For each phrase at which a guard's pattern matches, all the words of that match.
 
+    `guard` holds the guard's name, and then may hold the place of the one alternative to try.
     One automaton holds every guard's pattern, so a phrase is looked at once for all of them.
     """
     setting, found = scope.setting, []
+    name, *places = guard
     for item in items:
         if item not in setting.guard_sites:
             sentence, at = scope.document.position(item)
@@ -31,7 +33,7 @@ def guarded_words(scope: Scope, items: Values, guard: Values) -> Values:
             setting.guard_sites[item] = site
         if site := setting.guard_sites[item]:
             for pattern in site.rules:
-                if pattern.name == guard[0]:
+                if pattern.name == name and (not places or pattern.place in places):
                     found.append(site.match(pattern).phrase)
                     break
     return found
