@@ -16,7 +16,6 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-import cascade
 import merger
 from cascade.batch.folder import partial_name, seal
 from cascade.batch.shards import Content, Shard, stories_of, survey
@@ -77,7 +76,7 @@ def part_digest(
 
 @cache
 def _code() -> str:
-    packages = (Path(package.__path__[0]) for package in (cascade, merger))
+    packages = (Path(__file__).parents[1], Path(merger.__file__).parent)
     files = (file for package in packages for file in sorted(package.rglob("*")))
     return store.digest(file for file in files if file.suffix in (".py", ".html", ".css", ".js"))
 

@@ -11,6 +11,8 @@ from attrs import asdict, frozen
 from cascade.text.story import Story
 from merger import Decision, Evidence, Fill, Period, Ruling, Source, Template, Text, Value
 
+FORMAT = 1
+"""The version of the data that `Result.to_dict` gives, and so of JSON Lines results."""
 _KINDS = {Template: "template", Text: "text", Period: "date", str: "set"}
 
 
@@ -35,12 +37,15 @@ class Result:
             "date": story.date.isoformat() if story.date else None,
             "events": [_template_data(event) for event in self.events],
             "templates": [_template_data(template) for template in self.templates],
+            "format": FORMAT,
         }
 
     def _repr_html_(self) -> str:
-        from cascade import report
+        # Imported here because Jinja is slow to load, and only a notebook needs it.
+        from cascade.page.rendering import in_frame, render_page
+        from cascade.page.view_model import view_model
 
-        return report.of_results([self])._repr_html_()
+        return in_frame(render_page([view_model(self)]))
 
 
 def _template_data(template: Template) -> dict[str, Any]:

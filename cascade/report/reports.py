@@ -6,71 +6,79 @@ import os
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from attrs import evolve
+from attrs import evolve, field, frozen
 
 from cascade.errors import InputError
 from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.result import Result
-from cascade.formats.jsonl import holds_results, read_events
+from cascade.files.writing import write_output
+from cascade.formats.result_lines import holds_results, read_events
+from cascade.formats.writers.html import rule_sources
 from cascade.language.domain import load_domain
 from cascade.language.models import lacks_model, load_policy
+from cascade.page.rendering import in_frame, render_page, rules_used
+from cascade.page.view_model import Data, view_model
 from cascade.report.offsets import fits
-from cascade.report.page import Report, render
-from cascade.report.rules import described
-from cascade.report.sheet import Data, Sheet
+from cascade.report.verdicts import ScoredViewModel
 from cascade.scoring.diff import Change, Diff
 from cascade.scoring.metrics import PathLike, Response
 from cascade.scoring.report import few, headline
 from cascade.scoring.score import Score
 from cascade.scoring.verdicts import StoryScore
-from cascade.text.plurals import plural
 from cascade.text.story import Story
+
+
+@frozen
+class Report:
+    """One HTML page that needs no other file. A notebook shows it in a frame.
+
+    Attributes:
+        html: The whole page.
+    """
+
+    html: str = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the page to `path`. A file that is not such a page is never overwritten."""
+        with write_output(path, "html") as stream:
+            stream.write(self.html)
+
+    def _repr_html_(self) -> str:
+        return in_frame(self.html)
 
 
 def of_results(results: Iterable[Result], domain: PathLike | Domain | None = None) -> Report:
     """Without the domain, rules have their names but not their files and lines."""
-    stories = [sheet_of(result) for result in results]
-    return of_sheets(stories, None if domain is None else load_domain(domain))
-
-
-def sheet_of(result: Result) -> Data:
-    sheet = Sheet(result)
-    sheet.add_templates()
-    return sheet.data()
-
-
-def of_sheets(stories: Sequence[Data], domain: Domain | None, rules: Data | None = None) -> Report:
-    """With `rules`, which `described` gives, the domain's files are not read."""
-    events = sum(story["events"] for story in stories)
-    figures = {plural(events, "event"): f"{events:,}"}
-    return _page(domain, stories, figures, rules=rules)
+    stories = [view_model(result) for result in results]
+    if domain is None:
+        return Report(render_page(stories))
+    return _page(load_domain(domain), stories, None, {})
 
 
 def of_score(
     score: Score, domain: PathLike | Domain, response: Response, stories: Iterable[Story] = ()
 ) -> Report:
     """`response` is what was scored. If that is a file, `stories` gives the texts."""
-    loaded, sheets = load_domain(domain), []
+    loaded, models = load_domain(domain), []
     for result in _results(loaded, list(score.stories), response, stories):
         its = score.stories[result.story.id]
-        sheet = Sheet(result)
-        sheet.add_verdicts("Key", its)
+        model = ScoredViewModel(result)
+        model.add_verdicts("Key", its)
         if result.events:
-            sheet.add_templates()
-        sheets.append(sheet.data() | {"f": _f(its), "events": _events(result, its)})
+            model.add_templates()
+        models.append(model.data() | {"f": _f(its), "events": _events(result, its)})
     total = score.total
     rates = {"recall": total.recall, "precision": total.precision, "F": total.f}
-    return _page(loaded, sheets, {name: f"{x:.1f}" for name, x in rates.items()}, {"Scores": score})
+    return _page(loaded, models, {name: f"{x:.1f}" for name, x in rates.items()}, {"Scores": score})
 
 
 def of_diff(
     diff: Diff, domain: PathLike | Domain, after: Response, stories: Iterable[Story] = ()
 ) -> Report:
     """`after` is the later response. If that is a file, `stories` gives the texts."""
-    loaded, sheets = load_domain(domain), []
+    loaded, models = load_domain(domain), []
     changes: dict[str, list[Change]] = defaultdict(list)
     for change in diff.changes:
         changes[change.story].append(change)
@@ -78,19 +86,19 @@ def of_diff(
     for result in _results(loaded, ids, after, stories):
         id = result.story.id
         old, new = diff.before.stories.get(id), diff.after.stories.get(id)
-        sheet = Sheet(result)
-        sheet.add_changes(changes[id], old, new)
-        sheet.add_verdicts("After", new)
+        model = ScoredViewModel(result)
+        model.add_changes(changes[id], old, new)
+        model.add_verdicts("After", new)
         # The events, merges and rulings are the later response's.
-        sheet.add_verdicts("Before", old, traced=False)
+        model.add_verdicts("Before", old, traced=False)
         more = {"f": _f(new), "was": _f(old), "events": _events(result, new)}
-        sheets.append(sheet.data() | more)
+        models.append(model.data() | more)
     figures = {
         "F": f"{diff.before.total.f:.1f} → {diff.after.total.f:.1f}",
         "change": f"{diff.change_in_f:+.2f}",
         "p-value": f"{diff.p_value:.3f}",
     }
-    return _page(loaded, sheets, figures, {"After": diff.after, "Before": diff.before})
+    return _page(loaded, models, figures, {"After": diff.after, "Before": diff.before})
 
 
 def _f(score: StoryScore | None) -> float | None:
@@ -142,22 +150,11 @@ def _extractor(domain: Domain) -> Extractor | None:
 
 
 def _page(
-    domain: Domain | None,
+    domain: Domain,
     stories: Sequence[Data],
-    figures: dict[str, str],
-    scores: dict[str, Score] | None = None,
-    rules: Data | None = None,
+    figures: dict[str, str] | None,
+    scores: dict[str, Score],
 ) -> Report:
-    names = sorted({rule for story in stories for _, _, rule in story["spans"]})
-    if rules is None:
-        rules = described(domain, names) if domain else {}
-    tables: dict[str, Any] = {
-        title: {"score": score, "headline": headline(score)}
-        for title, score in (scores or {}).items()
-    }
-    return render(
-        {"stories": stories, "rules": {name: rules[name] for name in names if name in rules}},
-        name=domain.name if domain else "",
-        figures={plural(len(stories), "story", "stories"): f"{len(stories):,}"} | figures,
-        tables=tables,
-    )
+    rules = rule_sources(domain, rules_used(stories))
+    tables = {title: {"score": each, "headline": headline(each)} for title, each in scores.items()}
+    return Report(render_page(stories, domain.name, rules, figures, tables))

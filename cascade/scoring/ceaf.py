@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, TypeAlias
 from cascade.errors import InputError
 from cascade.extraction.domain import Domain
 from cascade.files.reading import read_unpacked
-from cascade.formats.jsonl import converted
 from cascade.formats.keys import slots
 from cascade.formats.keys.muc_table import is_slot_form
 from cascade.formats.keys.slots.writer import numbered
+from cascade.formats.result_lines import converted
 from cascade.scoring.assignment import assign
 from cascade.scoring.metric import ALL_TEMPLATES, Answers, check_size, comparable
 from cascade.scoring.verdicts import Counts, Pairing, StoryScore, Verdict, summed

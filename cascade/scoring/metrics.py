@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 from cascade.errors import InputError, Place, Problem, suggestion
 from cascade.extraction.domain import Domain
 from cascade.extraction.result import Result
-from cascade.formats.jsonl import holds_results, read_events
 from cascade.formats.keys.muc_table import is_slot_form
 from cascade.formats.readers.text import holds_templates
+from cascade.formats.result_lines import holds_results, read_events
 from cascade.scoring.ceaf import CeafMetric
 from cascade.scoring.metric import Answers, Metric
 from cascade.scoring.muc4 import SlotMetric

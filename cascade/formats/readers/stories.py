@@ -22,9 +22,8 @@ from cascade.files.reading import (
     reading,
     unpacked,
 )
-from cascade.formats import jsonl
 from cascade.formats.escapes import inert
-from cascade.formats.readers import delimited, mail, markdown, text, web
+from cascade.formats.readers import delimited, jsonl, mail, markdown, text, web
 from cascade.formats.readers.binary import SAVE_AS, only_text, save_as
 from cascade.formats.readers.blocks import decoded
 from cascade.formats.readers.records import Columns

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from cascade.errors import InputError, Place
 from cascade.files.reading import first_lines
-from cascade.formats import jsonl
-from cascade.formats.readers import delimited, messages, sgml, web
+from cascade.formats.readers import delimited, jsonl, messages, sgml, web
 from cascade.formats.readers.blocks import joined, line_ends, opening
 from cascade.formats.readers.markup import plain
 from cascade.formats.readers.records import Columns

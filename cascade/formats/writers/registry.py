@@ -13,7 +13,7 @@ from cascade.errors import InputError, Place, suggestion
 from cascade.extraction.domain import Domain
 from cascade.extraction.result import Result
 from cascade.files.reading import inner_suffix
-from cascade.formats import jsonl, rows
+from cascade.formats import result_lines, rows
 from cascade.formats.keys import objects, slots
 from cascade.formats.keys.muc_table import is_slot_form
 from cascade.formats.writers import repeats, spreadsheet, table
@@ -63,23 +63,18 @@ def _csv(domain: Domain) -> Format:
 
 
 def _html(domain: Domain) -> Format:
-    from cascade.report.reports import sheet_of
-    from cascade.report.rules import described
+    # Imported here because Jinja is slow to load, and the other formats do not need it.
+    from cascade.formats.writers import html
+    from cascade.page.view_model import view_model
 
     # Read now, since a cluster's workers do not have the domain's files.
-    rules = described(domain, sorted(domain.grammar.places))
-    return Format(sheet_of, partial(_page, domain, rules), ".html", rules)
-
-
-def _page(domain: Domain, rules: dict[str, Any], sheets: Iterable[Any], stream: TextIO) -> None:
-    from cascade.report.reports import of_sheets
-
-    stream.write(of_sheets(list(sheets), domain, rules).html)
+    rules = html.rule_sources(domain, sorted(domain.grammar.places))
+    return Format(view_model, partial(html.join, domain.name, rules), ".html", rules)
 
 
 _FORMATS: Mapping[str, Callable[[Domain], Format]] = {
     "table": lambda _: Format(table.render, table.join, ".txt"),
-    "jsonl": lambda _: Format(jsonl.render, _concatenate, ".jsonl"),
+    "jsonl": lambda _: Format(result_lines.render, _concatenate, ".jsonl"),
     "csv": _csv,
     "muc": _muc,
     "html": _html,

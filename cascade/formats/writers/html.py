@@ -1,4 +1,4 @@
-"""Where rules are written, in terms that say nothing of the machine."""
+"""Results as one HTML page, which shows the source of the rules behind them."""
 
 from __future__ import annotations
 
@@ -6,15 +6,24 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
+from typing import TextIO
 
 from cascade.extraction.domain import Domain
 from cascade.files.locations import GRAMMARS
 from cascade.files.reading import read_text
+from cascade.page.rendering import render_page
+from cascade.page.view_model import Data
 
 MOST_LINES = 12
 
 
-def described(domain: Domain, names: Iterable[str]) -> dict[str, dict[str, str]]:
+def join(name: str, rules: Data, stories: Iterable[Data], stream: TextIO) -> None:
+    stream.write(render_page(list(stories), name, rules))
+
+
+def rule_sources(domain: Domain, names: Iterable[str]) -> dict[str, dict[str, str]]:
+    """Each rule's place and text. Paths start at the domain, so they show nothing of a machine."""
+
     @cache
     def read(file: str) -> tuple[str, list[str]]:
         return _short(Path(file), domain), read_text(file).split("\n")

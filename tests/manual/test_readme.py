@@ -7,7 +7,7 @@ import cascade
 from cascade.cli import commands
 from tests.command import run
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 FOLDERS = ("benchmarks", "cascade", "docs", "domains", "editors", "grammars", "tools")
 MARKDOWN = [

@@ -8,7 +8,7 @@ import pytest
 
 from tests.command import python
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 ONLY_OUR_PLUGIN = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_cascade_ie"}
 OWN_OPTION = "def pytest_addoption(parser):\n    parser.addoption('--cascade', default='no')\n"
 

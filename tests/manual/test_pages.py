@@ -13,7 +13,7 @@ import pytest
 
 from tests.command import python
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 PAGES = [

@@ -7,7 +7,7 @@ from cascade.extraction.examples import check_example
 from cascade.language.domain import built_in_domains
 from tests import small_domain as d
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 BLOCKS = {
     f"{page.stem}-{number}": block
     for page in sorted(DOCS.glob("*.md"))

@@ -11,7 +11,7 @@ import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 NOTICE = (ROOT / "NOTICE.md").read_text(encoding="utf-8")
 OWED = {"LICENSE", "NOTICE.md", *re.findall(r"\((LICENSES/.+?)\)", NOTICE)}
 CREDITED = re.findall(r"`((?:grammars|domains)/[^`]+)`", NOTICE)

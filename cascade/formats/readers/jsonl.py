@@ -1,39 +1,27 @@
-"""JSON Lines: one story, or one story's result, to a line."""
+"""Reads stories from JSON Lines, one to a line."""
 
 from __future__ import annotations
 
 import json
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from cascade.errors import InputError, Place
-from cascade.extraction.result import Result, template_from
 from cascade.files.reading import (
     LONGEST_RECORD,
     NAME_THE_ENCODING,
     byte_lines,
-    first_lines,
-    read_unpacked,
     undecodable,
 )
-from cascade.formats.escapes import inert
 from cascade.formats.readers import records
 from cascade.formats.readers.records import Columns
 from cascade.text.story import OverlongStory, Story
-from merger import Template
 
-T = TypeVar("T")
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _ONE_TO_A_LINE = 'Each story must be an object on a line of its own: {"id": "1", "text": "..."}'
 _AN_ARRAY = "This is a JSON array, which jq -c '.[]' turns into JSON Lines."
 _ARRAY = re.compile(r"\s*\[\s*(?:\{|$)")
-
-
-def render(result: Result) -> str:
-    return inert(_encode(result.to_dict())) + "\n"
 
 
 class NamedFields:
@@ -115,28 +103,3 @@ def _story(record: Any, columns: Columns, default_id: str) -> Story:
     if not isinstance(record, dict):
         raise ValueError(_ONE_TO_A_LINE)
     return records.story(record, columns, default_id)
-
-
-def holds_results(path: str | os.PathLike[str]) -> bool:
-    first = next(filter(None, first_lines(path)), b"")
-    return first.startswith(b"{") and b'"events"' in first
-
-
-def read_events(path: str | os.PathLike[str]) -> Iterator[tuple[str, Sequence[Template]]]:
-    """Each story's id and events, from the lines that `render` made."""
-    complaint = "This is not a line of Cascade's output."
-    return converted(read_unpacked(path), os.fspath(path), _events, complaint)
-
-
-def _events(data: Any) -> tuple[str, Sequence[Template]]:
-    return str(data["id"]), tuple(map(template_from, data["events"]))
-
-
-def converted(text: str, file: str, convert: Callable[[Any], T], complaint: str) -> Iterator[T]:
-    """What `convert` makes of each line's data, which it may take to be of the right shape."""
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            try:
-                yield convert(json.loads(line))
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                raise InputError(complaint, Place(file, number)) from None

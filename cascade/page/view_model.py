@@ -5,22 +5,43 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
-from cascade.extraction.result import Result
-from cascade.scoring.diff import Change
-from cascade.scoring.verdicts import StoryScore, Verdict
+from cascade.text.story import Story
 from merger import Decision, Evidence, Fill, Ruling, Source, Template, all_sources
 
 Data: TypeAlias = dict[str, Any]
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_BETTER = ("gained", "fixed")
 _LONGEST_BRIEF = 4
 
 
-class Sheet:
-    def __init__(self, result: Result) -> None:
+class Extracted(Protocol):
+    """The parts of a result that a page shows."""
+
+    @property
+    def story(self) -> Story: ...
+    @property
+    def templates(self) -> Sequence[Template]: ...
+    @property
+    def events(self) -> Sequence[Template]: ...
+    @property
+    def decisions(self) -> Sequence[Decision]: ...
+    @property
+    def rulings(self) -> Sequence[Ruling]: ...
+
+
+def view_model(result: Extracted) -> Data:
+    """The data for a story with its events and working templates."""
+    model = ViewModel(result)
+    model.add_templates()
+    return model.data()
+
+
+class ViewModel:
+    """Collects one story's tabs. Rows refer to spans of the text by number, to keep pages small."""
+
+    def __init__(self, result: Extracted) -> None:
         self._result = result
         self._astral = [match.start() for match in _ASTRAL.finditer(result.story.text)]
         self._spans: dict[tuple[int, int, str], int] = {}
@@ -31,34 +52,6 @@ class Sheet:
         self._tabs["Events"] = [self._card(each) for each in result.events]
         if result.templates and result.templates != result.events:
             self._tabs["Working templates"] = [self._card(each) for each in result.templates]
-
-    def add_verdicts(self, tab: str, score: StoryScore | None, *, traced: bool = True) -> None:
-        self._tabs[tab] = [
-            {
-                "title": pairing.type,
-                "note": f"key {pairing.key or '–'} · response {pairing.response or '–'}",
-                "sources": self._behind(pairing.event, pairing.verdicts) if traced else [],
-                "rows": [self._verdict(verdict) for verdict in pairing.verdicts],
-            }
-            for pairing in (score.pairings if score else ())
-            if pairing.verdicts
-        ]
-
-    def add_changes(
-        self, changes: Sequence[Change], before: StoryScore | None, after: StoryScore | None
-    ) -> None:
-        cards: dict[str, list[Data]] = {"Better": [], "Worse": []}
-        for change in changes:
-            side = before if change.kind in ("lost", "fixed") else after
-            assert side is not None
-            verdict = next(v for v in side.verdicts() if change.concerns(v))
-            row = self._verdict(verdict) | {"verdict": change.kind}
-            if side is after:
-                row["sources"] = self._behind(None, [verdict])
-            cards["Better" if change.kind in _BETTER else "Worse"].append(row)
-        self._tabs["Changes"] = [
-            {"title": title, "sources": [], "rows": rows} for title, rows in cards.items() if rows
-        ]
 
     def data(self) -> Data:
         result, story = self._result, self._result.story
@@ -85,15 +78,6 @@ class Sheet:
     def _sources(self, template: Template) -> list[int]:
         return self._numbers(all_sources(template))
 
-    def _behind(self, event: int | None, verdicts: Iterable[Verdict]) -> list[int]:
-        """The sources of an event, or else of the events that hold some verdicts' fills."""
-        events = self._result.events
-        if event is not None and event < len(events):
-            return self._sources(events[event])
-        fills = [verdict.fill for verdict in verdicts if verdict.fill]
-        holders = (e for e in events if fills and any(fill in fills for _, fill in e.walk()))
-        return [number for each in holders for number in self._sources(each)]
-
     def _card(self, template: Template) -> Data:
         rows = list(self._rows(template, 0))
         return {"title": template.type, "sources": self._sources(template), "rows": rows}
@@ -115,10 +99,6 @@ class Sheet:
         if fill is None:
             return {"spans": []}
         return {"spans": self._numbers(fill.evidence), "kind": type(fill.value).__name__.lower()}
-
-    def _verdict(self, v: Verdict) -> Data:
-        sides = {"slot": v.slot, "value": v.response, "key": v.key, "verdict": v.outcome}
-        return self._fill(v.fill) | sides
 
     def _merge(self, decision: Decision) -> Data:
         return {

@@ -1,0 +1,75 @@
+"""The page itself: the data, the style and the script in one file."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from html import escape
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from cascade.page.view_model import Data
+from cascade.text.plurals import plural
+
+_FOLDER = Path(__file__).parent
+
+
+def render_page(
+    stories: Sequence[Data],
+    name: str = "",
+    rules: Data | None = None,
+    figures: Mapping[str, str] | None = None,
+    tables: Data | None = None,
+) -> str:
+    """The HTML for some stories' view models.
+
+    `name` is the domain's, and `rules` has the source of rules by name. `figures` stand in the
+    heading, by default the number of events. `tables` holds any scores by slot.
+    """
+    if figures is None:
+        events = sum(story["events"] for story in stories)
+        figures = {plural(events, "event"): f"{events:,}"}
+    known = rules or {}
+    shown = {rule: known[rule] for rule in rules_used(stories) if rule in known}
+    assets = {kind: (_FOLDER / f"page.{kind}").read_text("utf-8") for kind in ("css", "js")}
+    hashes = {kind: b64encode(sha256(x.encode()).digest()).decode() for kind, x in assets.items()}
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            data={"stories": stories, "rules": shown},
+            assets=assets,
+            hashes=hashes,
+            name=name,
+            figures={plural(len(stories), "story", "stories"): f"{len(stories):,}", **figures},
+            tables=tables or {},
+        )
+    )
+
+
+def rules_used(stories: Sequence[Data]) -> list[str]:
+    return sorted({rule for story in stories for _, _, rule in story["spans"]})
+
+
+def in_frame(html: str) -> str:
+    """A page for a notebook's cell. The frame keeps its ids, styles and keys from the others'."""
+    return (
+        '<iframe title="Cascade report" sandbox="allow-scripts" '
+        'style="width:100%;height:560px;border:1px solid #8884;border-radius:8px" '
+        f'srcdoc="{escape(html)}"></iframe>'
+    )
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment
