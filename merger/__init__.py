@@ -1,12 +1,14 @@
 """Templates, their unification, and the policies that decide which to merge."""
 
-from merger.clustering import Clustering
+from merger.analysis import AnalysedText, analysis_of
+from merger.comparison.pairs import nearby_pairs
 from merger.constraints import MAX_SIZE, combine
-from merger.incremental import Baseline, Gated
-from merger.pairs import nearby_pairs
-from merger.policy import Decision, Merged, Policy, Ruling
+from merger.equivalence import Equivalence, entities_in
+from merger.policies.clustering import Clustering
+from merger.policies.incremental import Baseline, Gated
+from merger.policies.protocol import Decision, Merged, Policy, Ruling
+from merger.policies.wrapup import WrapUp
 from merger.provenance import MAX_RECORDS, all_sources
-from merger.sameness import Sameness, entities_in
 from merger.schema import (
     DATE,
     TEXT,
@@ -23,7 +25,6 @@ from merger.tally import Tally, tallied
 from merger.template import Evidence, Fill, Period, Source, Template, Text, Value
 from merger.unification import Clash, distinct, unify
 from merger.visibility import public_part
-from merger.wrapup import WrapUp
 
 __all__ = [
     "DATE",
@@ -32,12 +33,14 @@ __all__ = [
     "TEXT",
     "YES",
     "YES_OR_NO",
+    "AnalysedText",
     "Baseline",
     "Clash",
     "ClosedSet",
     "Clustering",
     "Constraint",
     "Decision",
+    "Equivalence",
     "Evidence",
     "Fill",
     "Gated",
@@ -45,7 +48,6 @@ __all__ = [
     "Period",
     "Policy",
     "Ruling",
-    "Sameness",
     "Schema",
     "Slot",
     "SlotKind",
@@ -57,6 +59,7 @@ __all__ = [
     "Value",
     "WrapUp",
     "all_sources",
+    "analysis_of",
     "combine",
     "distinct",
     "entities_in",

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from attrs import evolve
 
-from merger.sameness import Sameness
+from merger.equivalence import Equivalence
 from merger.schema import Constraint, Schema
 from merger.template import Template
 from merger.unification import Clash, unify
@@ -30,7 +30,7 @@ def combine(schema: Schema, a: Template, b: Template) -> Template | Clash:
     return _violation(schema, a, b, merged, "") or merged
 
 
-def pieces(template: Template) -> list[Template]:
+def split_oversized(template: Template) -> list[Template]:
     """Copies that share out the fills of any slot with over `MAX_SIZE`, or else the template alone.
 
     Those who read a template may compare each of its fills with all the others.
@@ -110,7 +110,7 @@ def _values(schema: Schema, template: Template, path: str) -> list[frozenset[Has
     return [
         frozenset((Template, member) for member in fill.value.identity)
         if isinstance(fill.value, Template) and fill.value.identity
-        else frozenset([Sameness(schema).of_value(fill.value)])
+        else frozenset([Equivalence(schema).of_value(fill.value)])
         for fill in template.fills(path)
     ]
 

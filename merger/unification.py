@@ -7,8 +7,8 @@ from itertools import chain
 
 from attrs import frozen
 
+from merger.equivalence import Equivalence, entities_in
 from merger.provenance import earliest, in_text_order, pool
-from merger.sameness import Sameness, entities_in
 from merger.schema import Schema
 from merger.template import Fill, Period, Template, Text, Value
 
@@ -85,10 +85,10 @@ class _Unifier:
         return Template(name, slots, sources, first.identity.union(*[t.identity for t in kept]))
 
     def union(self, fills: Sequence[Fill], path: str, holds: str = "") -> tuple[Fill, ...]:
-        sameness = Sameness(self.schema, entities_in(fills))
+        equivalence = Equivalence(self.schema, entities_in(fills))
         groups: dict[Hashable, list[Fill]] = {}
         for fill in fills:
-            groups.setdefault(sameness.of_fill(fill), []).append(fill)
+            groups.setdefault(equivalence.of_fill(fill), []).append(fill)
         if len(groups) == 1:
             return self._only(fills, path, holds)
         if len(groups) < len(fills):
@@ -146,13 +146,13 @@ class _Unifier:
             entities = entities_in(chain.from_iterable(template.slots.values()))
             if _are_shared(entities):
                 return template
-            sameness = Sameness(self.schema, entities)
+            equivalence = Equivalence(self.schema, entities)
             groups: dict[Hashable, list[Template]] = {}
             for entity in entities:
-                groups.setdefault(sameness.of_value(entity), []).append(entity)
+                groups.setdefault(equivalence.of_value(entity), []).append(entity)
             if all(group.count(group[0]) == len(group) for group in groups.values()):
                 return template
-            shared = _Sharing(self, sameness, groups).within(template, "", ())
+            shared = _Sharing(self, equivalence, groups).within(template, "", ())
             if shared == template:
                 return template
             template = shared
@@ -173,7 +173,7 @@ class _Sharing:
     """One pass that replaces each entity by the unification of all its occurrences."""
 
     unifier: _Unifier
-    sameness: Sameness
+    equivalence: Equivalence
     groups: dict[Hashable, list[Template]]
 
     def within(self, template: Template, path: str, above: tuple[Hashable, ...]) -> Template:
@@ -193,7 +193,7 @@ class _Sharing:
     def _nested(self, template: Template, path: str, above: tuple[Hashable, ...]) -> Template:
         if not template.identity:
             return self.within(template, path, above)
-        signature = self.sameness.of_value(template)
+        signature = self.equivalence.of_value(template)
         entity = self.unifier.templates([template, *self.groups[signature]], path)
         if signature in above:
             # An entity inside itself would unfold for ever, so there it is only a reference.

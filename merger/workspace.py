@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-from merger.constraints import MAX_SIZE, combine, pieces, size_of
-from merger.pairs import nearby_pairs
-from merger.profiles import Profile, profile
-from merger.questions import answers
+from merger.comparison.pairs import nearby_pairs
+from merger.comparison.profiles import Profile, profile
+from merger.comparison.questions import answers
+from merger.constraints import MAX_SIZE, combine, size_of, split_oversized
 from merger.schema import Schema
 from merger.template import Template
 from merger.unification import Clash
@@ -29,7 +29,7 @@ class Workspace:
     def __init__(self, schema: Schema, templates: Sequence[Template], text: str) -> None:
         self.schema = schema
         self.text = text
-        self.own = tuple(piece for each in templates for piece in pieces(each))
+        self.own = tuple(piece for each in templates for piece in split_oversized(each))
         """The story's templates, before any merge."""
         self.templates = list(self.own)
         """By group. It grows with each new merge."""

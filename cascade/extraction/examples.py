@@ -14,7 +14,7 @@ from cascade.extraction.actions.scope import NOTHING, Scope, Setting, Values
 from cascade.extraction.discourse.document import Document
 from cascade.extraction.grammar import DomainRule, Example, Grammar
 from cascade.extraction.passes import all_phrases, annotation_matches
-from cascade.extraction.roles import played
+from cascade.extraction.roles import role_matches
 from cascade.text.spelling import single_spaced
 from merger import Evidence, Fill, Template
 
@@ -52,7 +52,7 @@ def _firings(
     """Each phrase that a rule of any kind acts on, with each template that it makes there."""
     document = setting.document
     if roles := [role for role in grammar.roles if role.rule.name == rule]:
-        yield from played(grammar, setting, roles[0])
+        yield from role_matches(grammar, setting, roles[0])
     elif any(each.name == rule for each in grammar.all_rules.phase.rules):
         for match in grammar.matches(setting):
             if match.rule.name == rule:

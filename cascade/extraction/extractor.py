@@ -10,14 +10,14 @@ from typing import Any
 from attrs import evolve, frozen
 
 from cascade.errors import InputError, StoryError
+from cascade.extraction.analysis import Analysis
 from cascade.extraction.domain import Domain
 from cascade.extraction.offsets import relocated
 from cascade.extraction.result import Result
-from cascade.extraction.roles import contenders
 from cascade.extraction.workers import batched, ordered_map
 from cascade.text.invisible import visible
 from cascade.text.story import Story, as_stories, as_story
-from merger import Merged, Policy, Template, WrapUp, public_part
+from merger import Merged, Policy, Template, public_part
 
 OnFailure = Callable[[StoryError], object]
 BATCH_SIZE = 64_000
@@ -30,25 +30,29 @@ class Extractor:
     policy: Policy
 
     def extract(self, story: str | Story) -> Result:
+        """Find the events in one story, which is a text or a `Story`.
+
+        The result's offsets count characters of that text. A story past the limit of length
+        raises an `InputError`.
+        """
         story = as_story(story)
         story.check_length()
         if len(text := visible(story.text)) < len(story.text):
             return relocated(self.extract(evolve(story, text=text)), story)
-        grammar = self.domain.grammar
-        candidates = getattr(self.policy, "takes_candidates", False)
-        if not grammar.rules(candidates=candidates).triggers.possible(story.text):
-            return Result(story, (), (), ())
-        setting = grammar.read(story.text, story.date)
-        templates = grammar.templates(setting, candidates=candidates)
-        text = setting.document.as_read
-        if isinstance(self.policy, WrapUp) and self.policy.raters:
-            offered = contenders(grammar, setting, templates)
-            merged = self.policy.merge(grammar.schema, templates, text, offered)
-        else:
-            merged = _merged(self.policy.merge(grammar.schema, templates, text))
-        events = grammar.events(setting, merged.templates)
-        shown = tuple([public_part(grammar.schema, each) for each in merged.templates])
-        return Result(story, shown, merged.decisions, events, merged.rulings)
+        return self.merge(Analysis(self.domain.grammar, story))
+
+    def merge(self, analysis: Analysis) -> Result:
+        """Run the policy and then the domain's view on one story's analysis."""
+        # A policy that does not say may hand the story on to one that takes candidates.
+        takes_candidates = getattr(self.policy, "takes_candidates", None)
+        if not analysis.may_have_templates(candidates=takes_candidates is not False):
+            return Result(analysis.story)
+        schema = self.domain.schema
+        templates = list(analysis.templates(candidates=bool(takes_candidates)))
+        merged = _merged(self.policy.merge(schema, templates, analysis.text))
+        events = analysis.events(merged.templates)
+        shown = tuple([public_part(schema, each) for each in merged.templates])
+        return Result(analysis.story, shown, merged.decisions, events, merged.rulings)
 
     def extract_all(
         self,

@@ -132,6 +132,10 @@ class Grammar:
         anaphora = Anaphora(document, self.anaphora)
         return Setting(document, anaphora, self.schema, self.descriptions, self.guard_patterns)
 
+    def lists_word(self, word: str, tag: str) -> bool:
+        """Whether a word list or a lexicon puts that tag on the word."""
+        return any(tag in sense.tags for sense, _ in self.analyser.tokenizer.lexicon.entries(word))
+
     def rules(self, *, candidates: bool = False) -> Rules:
         return self.all_rules if candidates else self.sure_rules
 

@@ -1,4 +1,4 @@
-"""The phrases that could play a grammar's roles, with the cues that a model rates them by."""
+"""The phrases that could play a grammar's roles, with the features that a model rates them by."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from cascade.extraction.actions.scope import Setting
 from cascade.extraction.grammar import Grammar, Role
 from cascade.text import tags
 from merger import Template
-from merger.contenders import Contender, Cues, Mention
-from merger.profiles import words_of
+from merger.comparison.profiles import words_of
+from merger.role_candidates import FeatureSet, Mention, RoleCandidate
 
 MOST_ITEMS = 200
 """How much of one sentence is searched."""
@@ -21,9 +21,9 @@ MOST_WORDS = 12
 """How much of one phrase is described."""
 
 
-def contenders(
+def role_candidates(
     grammar: Grammar, setting: Setting, templates: Iterable[Template]
-) -> list[Contender]:
+) -> list[RoleCandidate]:
     """One for each role and referent, in the sentences that the templates come from."""
     found: dict[tuple[str, str], list[Mention]] = {}
     document = setting.document
@@ -37,15 +37,15 @@ def contenders(
                 ]:
                     core = phrase.core
                     known_as = document.spelling((document.same_names(phrase) or [core])[0]).lower()
-                    cues = sentence.cues(at, phrase, parent, link)
+                    features = sentence.features(at, phrase, parent, link)
                     for role in roles:
                         make = partial(_act, grammar, setting, role, phrase)
-                        mention = Mention(core.start, core.end, number, *cues, make)
+                        mention = Mention(core.start, core.end, number, *features, make)
                         found.setdefault((role.rule.name, known_as), []).append(mention)
-    return [Contender(role, name, mentions) for (role, name), mentions in found.items()]
+    return [RoleCandidate(role, name, mentions) for (role, name), mentions in found.items()]
 
 
-def played(grammar: Grammar, setting: Setting, role: Role) -> Iterator[tuple[Item, Template]]:
+def role_matches(grammar: Grammar, setting: Setting, role: Role) -> Iterator[tuple[Item, Template]]:
     """What a role would make of each phrase in a text that could play it."""
     document = setting.document
     for number in range(len(document.sentences)):
@@ -81,11 +81,11 @@ class _Sentence:
         self._lemma = setting.document.lemma
         self._number = number
         self._text = setting.document.text[self.items[0].start : self.items[-1].end]
-        self._surroundings: dict[int, list[Cues]] = {}
+        self._surroundings: dict[int, list[FeatureSet]] = {}
 
-    def cues(
+    def features(
         self, at: int, phrase: Item, parent: Item | None, link: str
-    ) -> tuple[Cues, list[Cues]]:
+    ) -> tuple[FeatureSet, list[FeatureSet]]:
         """What a phrase is, and what is round it."""
         words = phrase.tokens()[:MOST_WORDS]
         own = _tags(phrase.symbol).union(
@@ -108,14 +108,14 @@ class _Sentence:
         return [at for at, item in enumerate(self.items) if _is_verb(item)]
 
     @cached_property
-    def _whole(self) -> Cues:
+    def _whole(self) -> FeatureSet:
         place = [f"sentence>={step}" for step in (1, 2, 3, 5, 9) if self._number >= step]
         words = [f"said:{word}" for word in {*words_of(self._text)}]
         return frozenset(place + words).union(
             *[_classes("with", item.symbol) for item in self.items if item.children]
         )
 
-    def _around(self, at: int) -> Iterator[Cues]:
+    def _around(self, at: int) -> Iterator[FeatureSet]:
         items, lemmas = self.items, self._lemmas
         for other in (at - 2, at - 1, at + 1, at + 2):
             if 0 <= other < len(items):
@@ -126,7 +126,7 @@ class _Sentence:
         for verb in [each for each in self._verbs if each > at][:1]:
             yield from self._verb("before", verb, f"{min(verb - at, 3)}")
 
-    def _verb(self, side: str, at: int, how: str) -> Sequence[Cues]:
+    def _verb(self, side: str, at: int, how: str) -> Sequence[FeatureSet]:
         symbol = self.items[at].symbol
         name = f"{side}-{'passive' if tags.PASSIVE in symbol.tags else 'active'}"
         return [_described(each, self._lemmas[at], symbol) for each in (name, f"{name}-{how}")]
@@ -137,16 +137,16 @@ def _is_verb(item: Item) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _tags(symbol: Symbol) -> Cues:
+def _tags(symbol: Symbol) -> FeatureSet:
     """Case is left out, so that a model that was trained on capitals reads any text."""
     return frozenset(f"is:{tag}" for tag in symbol.tags if tag not in tags.CASES)
 
 
 @lru_cache(maxsize=1 << 14)
-def _classes(name: str, symbol: Symbol) -> Cues:
+def _classes(name: str, symbol: Symbol) -> FeatureSet:
     return frozenset(f"{name}:{tag}" for tag in symbol.tags if tag[0].isupper())
 
 
 @lru_cache(maxsize=1 << 14)
-def _described(name: str, lemma: str, symbol: Symbol) -> Cues:
+def _described(name: str, lemma: str, symbol: Symbol) -> FeatureSet:
     return _classes(name, symbol) | {f"{name}={lemma}"}

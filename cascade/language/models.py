@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from cascade.errors import InputError, Place, suggestion
+from cascade.extraction.analysis import DISCOURSE_CUE
 from cascade.extraction.domain import Domain
 from cascade.files.locations import MANIFEST, MODELS, is_installed
 from cascade.files.reading import read_text
 from cascade.files.writing import check_output, write_output
 from cascade.language.grammar_files import own_file
 from merger import Baseline, Clustering, Gated, Policy, WrapUp
-from merger.policy import LearnedPolicy
-from merger.questions import GENERAL, NEGATION
+from merger.comparison.questions import CUE, GENERAL, NEGATION
+from merger.policies.protocol import LearnedPolicy
 
 BASELINE = "baseline"
 LEARNED: Mapping[str, Callable[[Mapping[str, Any]], LearnedPolicy]] = {
@@ -78,7 +79,10 @@ def _written_weights(domain: Domain) -> Clustering:
     except _DAMAGE:
         raise InputError("[cluster] needs a table of numbers, 'weights'.", place) from None
     for name in policy.weights:
-        if ":" not in name and (question := name.removeprefix(NEGATION)) not in GENERAL:
+        question = name.removeprefix(NEGATION)
+        word = question.removeprefix(CUE)
+        is_cue = word != question and domain.grammar.lists_word(word, DISCOURSE_CUE)
+        if ":" not in name and question not in GENERAL and not is_cue:
             raise InputError(f"Unknown question '{name}'.{suggestion(question, GENERAL)}", place)
     return policy
 

@@ -9,16 +9,16 @@ from typing import TypeAlias
 
 from attrs import define, field, frozen
 
-from merger.contenders import Contender
-from merger.incremental import Baseline, merge_in_order
-from merger.policy import LearnedPolicy
+from merger.policies.incremental import Baseline, merge_in_order
+from merger.policies.protocol import LearnedPolicy
+from merger.role_candidates import RoleCandidate
 from merger.tally import Tally
 from merger.template import Template
 from merger.workspace import Partition, Workspace
 
 Progress: TypeAlias = Callable[[str], None]
 FEWEST_STORIES = 10
-FREEDOM = 0.015
+INVERSE_REGULARISATION = 0.015
 """Labels from keys are noisy, so weights are held close to zero."""
 
 
@@ -36,13 +36,13 @@ class Case:
     """How well some merged templates do against the key."""
     key: Sequence[Template] = ()
     """The key's objects, if Wrap-Up is to learn links from them. Alternatives are further fills."""
-    contenders: Sequence[Contender] = ()
-    winners: Set[tuple[str, str]] = frozenset()
-    """The role and name of each contender that is in the key."""
+    candidates: Sequence[RoleCandidate] = ()
+    keyed_candidates: Set[tuple[str, str]] = frozenset()
+    """The role and name of each candidate that is in the key."""
     _tallies: dict[Partition, Tally] = field(factory=dict, init=False)
 
-    def verdict(self, contender: Contender) -> int:
-        return 1 if (contender.role, contender.name) in self.winners else -1
+    def label(self, candidate: RoleCandidate) -> int:
+        return 1 if (candidate.role, candidate.name) in self.keyed_candidates else -1
 
     def tally(self, partition: Partition) -> Tally:
         if (found := self._tallies.get(partition)) is None:
@@ -65,7 +65,7 @@ class Settings:
     seed: int = 0
     folds: int = 5
     smallest_node: int = 100
-    freedom: float = FREEDOM
+    inverse_regularisation: float = INVERSE_REGULARISATION
     """The inverse of the penalty on a linear model's weights."""
     cost: float = 1.0
     """What refusing a right merge costs, against 1 for making a wrong one."""

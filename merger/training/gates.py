@@ -7,9 +7,9 @@ from typing import Protocol, TypeAlias
 
 from attrs import evolve
 
-from merger.classifiers import Classifier, Features
-from merger.incremental import Attempts, Gated
-from merger.policy import LearnedPolicy
+from merger.policies.classifiers import Classifier, Features
+from merger.policies.incremental import Attempts, Gated
+from merger.policies.protocol import LearnedPolicy
 from merger.tally import Tally, tallied
 from merger.training.cases import Case, Settings, Trained, TrainingError
 from merger.training.labels import Instance, merge_labels
@@ -19,7 +19,9 @@ from merger.workspace import Partition, Workspace
 Learner: TypeAlias = Callable[[Sequence[Instance], Settings], Classifier]
 LEARNERS: dict[str, Learner] = {
     "tree": lambda found, settings: grow_tree(Table(found, settings.cost), settings.smallest_node),
-    "maxent": lambda found, settings: grow_maxent(Table(found, settings.cost), settings.freedom),
+    "maxent": lambda found, settings: grow_maxent(
+        Table(found, settings.cost), settings.inverse_regularisation
+    ),
 }
 THRESHOLDS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2)
 FEWEST_MERGES = 10
@@ -65,7 +67,7 @@ def train_gate_on_labels(name: str, instances: Sequence[Instance], settings: Set
     """As the paper did: from labelled merges alone, with no keys."""
     _enough(len(instances))
     # A person's labels are clean enough to be fitted closely.
-    settings = evolve(settings, freedom=1.0)
+    settings = evolve(settings, inverse_regularisation=1.0)
     errors = 0
     for fold in range(settings.folds):
         rest = [each for n, each in enumerate(instances) if n % settings.folds != fold]

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from merger.classifiers import Features
-from merger.incremental import merge_in_order
+from merger.policies.classifiers import Features
+from merger.policies.incremental import merge_in_order
 from merger.training.cases import Case, worth
 from merger.workspace import Group
 

@@ -12,8 +12,8 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from merger.classifiers import Boosted, Linear, Tree, TreeNode
-from merger.training.cases import FREEDOM
+from merger.policies.classifiers import Boosted, Linear, Tree, TreeNode
+from merger.training.cases import INVERSE_REGULARISATION
 from merger.training.labels import Instance
 
 DIGITS = 4
@@ -71,11 +71,15 @@ class Table:
         odds = (self.weights[self.y].sum() + 0.5) / (self.weights[~self.y].sum() + 0.5)
         return Linear(round(float(np.log(odds)), DIGITS), {})
 
-    def regression(self, columns: Sequence[int], freedom: float) -> tuple[Linear, Any]:
+    def regression(
+        self, columns: Sequence[int], inverse_regularisation: float
+    ) -> tuple[Linear, Any]:
         """A regularised linear model over some columns, and its log odds for each row."""
         x = self.x[:, columns]
         # Scaling the weights does what `C` does, which not every scikit-learn has.
-        model = LogisticRegression(max_iter=300).fit(x, self.y, freedom * self.weights)
+        model = LogisticRegression(max_iter=300).fit(
+            x, self.y, inverse_regularisation * self.weights
+        )
         rounded = (round(float(weight), DIGITS) for weight in model.coef_[0])
         weights = {self.names[c]: w for c, w in zip(columns, rounded, strict=True)}
         bias = round(float(model.intercept_[0]), DIGITS)
@@ -104,7 +108,7 @@ def grow_tree(table: Table, smallest_node: int) -> Tree:
     return Tree(node(0))
 
 
-def grow_maxent(table: Table, freedom: float = FREEDOM) -> Linear:
+def grow_maxent(table: Table, inverse_regularisation: float = INVERSE_REGULARISATION) -> Linear:
     """Adds the feature with the greatest approximate gain, refits, and goes on while it pays."""
     model = table.prior
     margins = np.full(len(table.y), model.bias)
@@ -120,22 +124,22 @@ def grow_maxent(table: Table, freedom: float = FREEDOM) -> Linear:
         if gains.max() < LEAST_GAIN:
             break
         chosen.append(int(gains.argmax()))
-        model, margins = table.regression(chosen, freedom)
+        model, margins = table.regression(chosen, inverse_regularisation)
     return model
 
 
-def grow_linear(table: Table, freedom: float, share: float = 1.0) -> Linear:
+def grow_linear(table: Table, inverse_regularisation: float, share: float = 1.0) -> Linear:
     """A model of all the features, less the slightest, with its weights scaled by `share`."""
     if not table.is_mixed:
         return table.prior
-    whole, _ = table.regression(range(len(table.names)), freedom)
+    whole, _ = table.regression(range(len(table.names)), inverse_regularisation)
     weights = {
         n: round(w * share, DIGITS) for n, w in whole.weights.items() if abs(w) > SMALLEST_WEIGHT
     }
     return Linear(round(whole.bias * share, DIGITS), weights)
 
 
-def grow_boosted(table: Table, freedom: float) -> Boosted | Linear:
+def grow_boosted(table: Table, inverse_regularisation: float) -> Boosted | Linear:
     """A blend of boosted trees, which find combinations, and a linear model of all features."""
     if not table.is_mixed:
         return table.prior
@@ -152,4 +156,4 @@ def grow_boosted(table: Table, freedom: float) -> Boosted | Linear:
         return TreeNode(value, name, node(dump["right_child"]), node(dump["left_child"]))
 
     trees = [node(each["tree_structure"]) for each in booster.dump_model()["tree_info"]]
-    return Boosted(grow_linear(table, freedom, 1 - TREE_SHARE), trees)
+    return Boosted(grow_linear(table, inverse_regularisation, 1 - TREE_SHARE), trees)

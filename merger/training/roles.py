@@ -1,20 +1,20 @@
-"""Training the ratings of stories and of contenders. Each is used out of fold by the next."""
+"""Training the ratings of stories and of candidates. Each is used out of fold by the next."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from math import sqrt
 
-from merger.classifiers import Linear
-from merger.contenders import Rated
+from merger.policies.classifiers import Linear
+from merger.policies.wrapup.features import Discourse
+from merger.policies.wrapup.roles import CandidatePool, MentionRater, Raters, story_features
+from merger.role_candidates import Rated
 from merger.training.cases import Case
 from merger.training.labels import Instance
 from merger.training.learners import Table, grow_linear
-from merger.wrapup.features import Discourse
-from merger.wrapup.roles import Lineup, MentionRater, Raters, story_features
 
-STORY_FREEDOM = 0.03
-ROLE_FREEDOM = 0.05
+STORY_INVERSE_REGULARISATION = 0.03
+ROLE_INVERSE_REGULARISATION = 0.05
 
 
 def train_roles(
@@ -22,14 +22,17 @@ def train_roles(
 ) -> Raters:
     """The models from all the stories. Each discourse is left with its out-of-fold ratings."""
 
-    def fit(lessons: Sequence[Sequence[Instance]], freedom: float) -> tuple[Linear, list[Linear]]:
+    def fit(
+        examples: Sequence[Sequence[Instance]], inverse_regularisation: float
+    ) -> tuple[Linear, list[Linear]]:
         """From each story's instances: a model of all, and for each story one without it."""
-        table = Table([each for its in lessons for each in its])
-        owners = [fold for fold, its in zip(folds, lessons, strict=True) for _ in its]
+        table = Table([each for its in examples for each in its])
+        owners = [fold for fold, its in zip(folds, examples, strict=True) for _ in its]
         by_fold = {
-            k: grow_linear(table.rows([each != k for each in owners]), freedom) for k in {*folds}
+            k: grow_linear(table.rows([each != k for each in owners]), inverse_regularisation)
+            for k in {*folds}
         }
-        return grow_linear(table, freedom), [by_fold[fold] for fold in folds]
+        return grow_linear(table, inverse_regularisation), [by_fold[fold] for fold in folds]
 
     wholes = [
         Instance(
@@ -37,38 +40,38 @@ def train_roles(
         )
         for case, discourse in zip(cases, discourses, strict=True)
     ]
-    of_story, raters = fit([[each] for each in wholes], STORY_FREEDOM)
+    of_story, raters = fit([[each] for each in wholes], STORY_INVERSE_REGULARISATION)
     for discourse, rater, whole in zip(discourses, raters, wholes, strict=True):
         discourse.ratings.rate_story(rater.margin(whole.features))
-    lineups = [Lineup(case.workspace.own, case.contenders) for case in cases]
+    pools = [CandidatePool(case.workspace.own, case.candidates) for case in cases]
     rated: list[list[Rated]] = [[] for _ in cases]
-    of_mentions, of_contenders = {}, {}
-    for role in dict.fromkeys(role for lineup in lineups for role in lineup.roles):
+    of_mentions, of_candidates = {}, {}
+    for role in dict.fromkeys(role for pool in pools for role in pool.roles):
         # Some mentions of a winner say nothing of its role, so each counts for less.
         mentions = [
             [
                 Instance(
                     mention.own.union(*mention.context),
-                    case.verdict(each) / sqrt(len(each.mentions)),
+                    case.label(each) / sqrt(len(each.mentions)),
                 )
-                for each in lineup.roles.get(role, ())
+                for each in pool.roles.get(role, ())
                 for mention in each.mentions
             ]
-            for case, lineup in zip(cases, lineups, strict=True)
+            for case, pool in zip(cases, pools, strict=True)
         ]
-        model, raters = fit(mentions, ROLE_FREEDOM)
+        model, raters = fit(mentions, ROLE_INVERSE_REGULARISATION)
         of_mentions[role] = MentionRater(model)
         described = [
-            [*lineup.described(discourse, role, MentionRater(rater))]
-            for lineup, discourse, rater in zip(lineups, discourses, raters, strict=True)
+            [*pool.described(discourse, role, MentionRater(rater))]
+            for pool, discourse, rater in zip(pools, discourses, raters, strict=True)
         ]
-        lessons = [
-            [Instance(features, case.verdict(each)) for each, _, features in its]
+        examples = [
+            [Instance(features, case.label(each)) for each, _, features in its]
             for case, its in zip(cases, described, strict=True)
         ]
-        of_contenders[role], raters = fit(lessons, ROLE_FREEDOM)
+        of_candidates[role], raters = fit(examples, ROLE_INVERSE_REGULARISATION)
         for done, its, rater in zip(rated, described, raters, strict=True):
             done += [Rated(each, best, rater.margin(features)) for each, best, features in its]
     for discourse, done in zip(discourses, rated, strict=True):
-        discourse.ratings.rate_contenders(done)
-    return Raters(of_story, of_mentions, of_contenders)
+        discourse.ratings.rate_candidates(done)
+    return Raters(of_story, of_mentions, of_candidates)

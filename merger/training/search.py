@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from merger.classifiers import logistic
-from merger.clustering import PAPER_THRESHOLD, Clustering
-from merger.questions import NEGATION, PAPER
+from merger.comparison.questions import NEGATION, PAPER
+from merger.policies.classifiers import logistic
+from merger.policies.clustering import PAPER_THRESHOLD, Clustering
 from merger.tally import tallied
 from merger.training.cases import Case, Settings, Trained
 from merger.training.gates import cross_validated, labelled, tallies

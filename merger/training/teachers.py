@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from merger.incremental import Baseline, merge_in_order
+from merger.policies.incremental import Baseline, merge_in_order
+from merger.policies.wrapup.links import Links, LinksMerge, Orphans
+from merger.policies.wrapup.policy import MENTIONS
+from merger.policies.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage, TemplateFilter
 from merger.tally import tallied
 from merger.template import Fill, Template
 from merger.training.cases import Case, worth
 from merger.training.labels import Instance, merge_labels
 from merger.workspace import Group, Workspace
-from merger.wrapup.links import Links, LinksMerge, Orphans
-from merger.wrapup.policy import MENTIONS
-from merger.wrapup.stages import Change, SlotDefaults, SlotFilter, Stage, TemplateFilter
 
 _NOT_WORD = re.compile(r"\W+")
 FEWEST_LINKS = 5
@@ -27,7 +27,7 @@ WARY = 0.6
 
 
 class Teacher(Protocol):
-    freedom: float
+    inverse_regularisation: float
     """How closely its labels can be fitted, as a multiple of the setting."""
 
     def teaches(self, stage: Stage) -> bool: ...
@@ -63,7 +63,7 @@ def teacher_for(cases: Sequence[Case]) -> Teacher:
 class ByScore:
     """A change is worth what it adds to the story's score."""
 
-    freedom = 0.8
+    inverse_regularisation = 0.8
 
     def __init__(self, f: float) -> None:
         self._f = f
@@ -114,7 +114,7 @@ class ByScore:
 class ByObjects:
     """A change is right if it makes a template more like the key's object that it stands for."""
 
-    freedom = 60.0
+    inverse_regularisation = 60.0
 
     def __init__(self, cases: Sequence[Case]) -> None:
         self._keyed = {(each.type, slot) for c in cases for each in c.key for slot in each.slots}

@@ -8,7 +8,12 @@ from itertools import product
 from math import sqrt
 from typing import TypeAlias
 
-from merger.incremental import Baseline, Gated, merge_in_order
+from merger.policies.incremental import Baseline, Gated, merge_in_order
+from merger.policies.wrapup.features import Discourse
+from merger.policies.wrapup.links import Links, Orphans, level_of
+from merger.policies.wrapup.policy import MENTIONS, MERGE, RATING, ROLES, WrapUp, later_stages
+from merger.policies.wrapup.roles import Raters
+from merger.policies.wrapup.stages import Change, Stage, weigh
 from merger.tally import Tally
 from merger.template import Template
 from merger.training.cases import Case, Settings, Trained
@@ -17,13 +22,8 @@ from merger.training.learners import Table, grow_boosted, grow_linear, grow_tree
 from merger.training.roles import train_roles
 from merger.training.teachers import teacher_for
 from merger.workspace import Workspace
-from merger.wrapup.features import Discourse
-from merger.wrapup.links import Links, Orphans, level_of
-from merger.wrapup.policy import MENTIONS, MERGE, RATING, ROLES, WrapUp, later_stages
-from merger.wrapup.roles import Raters
-from merger.wrapup.stages import Change, Stage, weigh
 
-Lessons: TypeAlias = list[tuple[int, Instance]]
+Examples: TypeAlias = list[tuple[int, Instance]]
 """Instances, each with the number of its story."""
 Fit: TypeAlias = Callable[[Sequence[Instance]], Gated]
 
@@ -54,10 +54,10 @@ class _Trainer:
         self.states: list[Sequence[Template]] = [case.workspace.own for case in cases]
         self.stages: dict[str, dict[str, Gated]] = {}
         self.raters: Raters | None = None
-        self.links: dict[str, Lessons] = {}
+        self.links: dict[str, Examples] = {}
 
     def train(self) -> Trained:
-        if any(case.contenders for case in self.cases):
+        if any(case.candidates for case in self.cases):
             self.settings.progress(f"Training the {ROLES}")
             self.raters = train_roles(self.cases, self.discourses, self.folds)
         else:
@@ -95,8 +95,8 @@ class _Trainer:
             ]
             for case, discourse, state in zip(self.cases, self.discourses, self.states, strict=True)
         ]
-        lessons = [(number, each) for number, its in enumerate(mentions) for each in its]
-        if learned := self.learn(lessons, sum(each.gain for _, each in lessons) > 0, 0):
+        examples = [(number, each) for number, its in enumerate(mentions) for each in its]
+        if learned := self.learn(examples, sum(each.gain for _, each in examples) > 0, 0):
             self.stages[RATING] = {RATING: learned[-1]}
             for discourse, state, its, fold in zip(
                 self.discourses, self.states, mentions, self.folds, strict=True
@@ -108,13 +108,13 @@ class _Trainer:
     def train_merge(self) -> None:
         self.settings.progress(f"Training the {MERGE}")
         workspaces = [Workspace(self.schema, *each) for each in self.with_texts()]
-        lessons = [
+        examples = [
             (number, instance)
             for number, workspace in enumerate(workspaces)
             for instance in self.teacher.merges(self.cases[number], workspace)
         ]
         # Merging is what happens anyway, so a classifier has to do better than always merging.
-        learned = self.learn(lessons, True, STRICT)
+        learned = self.learn(examples, True, STRICT)
         if learned:
             self.stages[MERGE] = {MERGE: learned[-1]}
         self.states = [
@@ -124,7 +124,7 @@ class _Trainer:
             for workspace, fold in zip(workspaces, self.folds, strict=True)
         ]
 
-    def add_to_scarce(self, stage: Stage, lessons: dict[str, Lessons]) -> None:
+    def add_to_scarce(self, stage: Stage, examples: dict[str, Examples]) -> None:
         if isinstance(stage, Orphans):
             # Real orphans are few, so it also learns from the story with its parents taken away.
             bereft = [
@@ -132,21 +132,21 @@ class _Trainer:
             ]
             if sum(map(len, bereft)) < sum(map(len, self.states)):
                 for name, its in self.propose(stage, bereft)[1].items():
-                    lessons.setdefault(name, []).extend(its)
+                    examples.setdefault(name, []).extend(its)
         if isinstance(stage, Links):
             # Inferred parents are few, so they also learn from the links of the others.
-            for name, its in lessons.items():
+            for name, its in examples.items():
                 its += self.links.get(name, [])
-            self.links |= lessons
+            self.links |= examples
 
     def train_stage(self, stage: Stage) -> None:
         self.settings.progress(f"Training the {stage.name}")
-        changes, lessons = self.propose(stage, self.states)
-        self.add_to_scarce(stage, lessons)
+        changes, examples = self.propose(stage, self.states)
+        self.add_to_scarce(stage, examples)
         caution, threshold = self.teacher.caution(stage), self.teacher.threshold(stage)
         models = {
             name: [Gated(each.classifier, threshold or each.threshold) for each in learned]
-            for name, its in lessons.items()
+            for name, its in examples.items()
             if (learned := self.fit(its) if caution is None else self.learn(its, False, caution))
         }
         if models:
@@ -158,12 +158,12 @@ class _Trainer:
 
     def propose(
         self, stage: Stage, states: Sequence[Sequence[Template]]
-    ) -> tuple[list[list[Change]], dict[str, Lessons]]:
-        lessons: dict[str, Lessons] = {}
+    ) -> tuple[list[list[Change]], dict[str, Examples]]:
+        examples: dict[str, Examples] = {}
         paid: Counter[str] = Counter()
 
         def wanted(name: str) -> bool:
-            tries = len(lessons.get(name, ()))
+            tries = len(examples.get(name, ()))
             return stage is MENTIONS or tries < PROBE or paid[name] * PROBE >= 4 * tries
 
         proposed = []
@@ -172,50 +172,52 @@ class _Trainer:
             proposed.append(changes)
             gains = self.teacher.gains(case, stage, state, changes)
             for change, gain in zip(changes, gains, strict=True):
-                lessons.setdefault(change.name, []).append(
+                examples.setdefault(change.name, []).append(
                     (number, Instance(change.features, gain))
                 )
                 paid[change.name] += gain > 0
-        return proposed, {name: its for name, its in lessons.items() if wanted(name)}
+        return proposed, {name: its for name, its in examples.items() if wanted(name)}
 
-    def fit(self, lessons: Lessons) -> list[Gated]:
+    def fit(self, examples: Examples) -> list[Gated]:
         """A model for each fold, and one from all."""
-        lessons = [(number, each) for number, each in lessons if each.gain]
-        fit = self.fitter(lessons)
+        examples = [(number, each) for number, each in examples if each.gain]
+        fit = self.fitter(examples)
         return [
-            fit([each for number, each in lessons if self.folds[number] != fold])
+            fit([each for number, each in examples if self.folds[number] != fold])
             for fold in range(self.settings.folds + 1)
         ]
 
-    def learn(self, lessons: Lessons, usual: bool, caution: float) -> list[Gated]:
+    def learn(self, examples: Examples, usual: bool, caution: float) -> list[Gated]:
         """As `fit`, or no models if they do no better than `usual` out of fold."""
-        models = self.fit(lessons)
+        models = self.fit(examples)
         won = [
             -each.gain if usual else each.gain
-            for number, each in lessons
+            for number, each in examples
             if models[self.folds[number]].accepts(each.features) != usual
         ]
         return models if sum(won) > caution * sqrt(sum(gain**2 for gain in won)) else []
 
-    def fitter(self, lessons: Lessons) -> Fit:
+    def fitter(self, examples: Examples) -> Fit:
         if self.settings.learner == "id3":
-            size, threshold = _pruning_and_threshold(lessons)
+            size, threshold = _pruning_and_threshold(examples)
             return lambda found: Gated(grow_tree(Table(found), size), threshold)
-        freedom = self.settings.freedom * self.teacher.freedom
+        inverse_regularisation = (
+            self.settings.inverse_regularisation * self.teacher.inverse_regularisation
+        )
         if self.raters:
             # The ratings carry nearly all the weight, and trees would only cost time.
-            return lambda found: Gated(grow_linear(Table(found), RATED * freedom))
-        return lambda found: Gated(grow_boosted(Table(found), freedom))
+            return lambda found: Gated(grow_linear(Table(found), RATED * inverse_regularisation))
+        return lambda found: Gated(grow_boosted(Table(found), inverse_regularisation))
 
 
-def _pruning_and_threshold(lessons: Lessons) -> tuple[int, float]:
+def _pruning_and_threshold(examples: Examples) -> tuple[int, float]:
     """By ten-fold cross-validation, as in the paper."""
     won = dict.fromkeys(product(NODE_SIZES, THRESHOLDS), 0.0)
     for fold in range(TREE_FOLDS):
-        table = Table([each for number, each in lessons if number % TREE_FOLDS != fold])
+        table = Table([each for number, each in examples if number % TREE_FOLDS != fold])
         for size in NODE_SIZES:
             tree = grow_tree(table, size)
-            for number, (features, gain) in lessons:
+            for number, (features, gain) in examples:
                 if number % TREE_FOLDS == fold:
                     probability = tree.probability(features)
                     for threshold in THRESHOLDS:

@@ -4,7 +4,7 @@ import cascade
 from cascade.authoring.explaining import RuleExplainer, explain
 from cascade.errors import InputError
 from merger import Gated, WrapUp
-from merger.classifiers import Linear, Tree, TreeNode
+from merger.policies.classifiers import Linear, Tree, TreeNode
 
 GRAMMAR = """\
 import english

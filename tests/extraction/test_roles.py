@@ -35,7 +35,9 @@ def extractor(tmp_path_factory):
             keys.append(f'  "{second}"\n' * (verb == "flooded"))
     files = {"data/news.jsonl": "\n".join(stories), "data/news.key": "".join(keys)}
     folder = small_domain.write(tmp_path_factory.mktemp("storms"), GRAMMAR, files)
-    training = cascade.train(folder, "wrapup", [folder / "data"], [folder / "data"], freedom=1.0)
+    training = cascade.train(
+        folder, "wrapup", [folder / "data"], [folder / "data"], inverse_regularisation=1.0
+    )
     training.save(folder / "model")
     return cascade.load(folder, model=folder / "model")
 

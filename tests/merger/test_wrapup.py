@@ -18,7 +18,7 @@ from merger import (
     Text,
     WrapUp,
 )
-from merger.classifiers import Linear
+from merger.policies.classifiers import Linear
 
 
 def kind(name, *slots):

@@ -22,7 +22,7 @@ GRAMMAR = """
 """
 TOWNS = ["Arden", "Birch", "Colby", "Dover", "Essex"]
 TWO = "A storm hit Arden. The storm hit Birch. Another storm hit Colby."
-QUICK = {"smallest_node": 5, "freedom": 1.0, "folds": 2, "trials": 20}
+QUICK = {"smallest_node": 5, "inverse_regularisation": 1.0, "folds": 2, "trials": 20}
 
 
 @pytest.fixture(scope="module")

@@ -19,7 +19,7 @@ from cascade.extraction.discourse.anaphora import Anaphora
 from cascade.extraction.examples import check_example_in
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import Example, Grammar
-from cascade.extraction.roles import played
+from cascade.extraction.roles import role_matches
 from cascade.files.locations import EXAMPLES
 from cascade.formats import read_stories
 from cascade.formats.readers.stories import Input
@@ -168,7 +168,9 @@ def _story_cases(grammar: Grammar, extractor: Extractor, story: Story) -> Iterat
     yield lambda: grammar.templates(read(), candidates=True)
     if merged := extractor.extract(story).templates:
         yield lambda: grammar.events(read(), merged)
-        yield lambda: [made for role in grammar.roles for _, made in played(grammar, read(), role)]
+        yield lambda: [
+            made for role in grammar.roles for _, made in role_matches(grammar, read(), role)
+        ]
 
 
 def _problem(branch: Branch) -> Problem:

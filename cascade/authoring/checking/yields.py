@@ -12,7 +12,7 @@ from cascade.errors import InputError
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import Grammar
 from cascade.extraction.passes import all_phrases, annotation_matches
-from cascade.extraction.roles import played
+from cascade.extraction.roles import role_matches
 from cascade.formats import read_stories
 from cascade.formats.readers.stories import Input
 from cascade.scoring.keyed import read_keyed
@@ -93,5 +93,5 @@ def _matches(grammar: Grammar, story: Story) -> Iterator[str]:
     yield from (match.rule.name for match in grammar.matches(setting))
     yield from (match.rule.name for match in annotation_matches(document))
     for role in grammar.roles:
-        yield from (role.rule.name for _ in played(grammar, setting, role))
+        yield from (role.rule.name for _ in role_matches(grammar, setting, role))
     yield from (rule for rule, _, _ in {(p.rule, p.start, p.end) for p in all_phrases(document)})

@@ -12,7 +12,7 @@ from cascade.extraction.passes import passes
 from cascade.text.spelling import single_spaced
 from cascade.text.story import Story
 from merger import Decision, Fill, Ruling, SlotKind, Template
-from merger.classifiers import Tree
+from merger.policies.classifiers import Tree
 
 SHORT_STORY = 3
 """Up to this many sentences are shown whether or not a rule matched in them."""

@@ -17,9 +17,9 @@ from cascade.errors import InputError, suggestion
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import DomainRule, Role
 from cascade.extraction.passes import passes
-from cascade.extraction.roles import played
+from cascade.extraction.roles import role_matches
 from cascade.text.story import Story
-from merger import Fill, Template, WrapUp
+from merger import Fill, Template
 
 BUDGETS = (26, 48)
 """A small budget is searched much faster, and is usually enough."""
@@ -167,10 +167,10 @@ class RuleExplainer:
             )
 
     def _role(self, trace: Trace, role: Role) -> Iterator[str]:
-        if not (isinstance(trace.policy, WrapUp) and trace.policy.raters):
+        if not trace.analysis.gave_roles and (trace.templates or not trace.candidates):
             yield "Not used: it is a role, and this policy rates no roles."
         searched = {template.sources[0].sentence for template in trace.templates}
-        phrases = dict(played(self._grammar, trace.setting, role))
+        phrases = dict(role_matches(self._grammar, trace.setting, role))
         for phrase in phrases:
             number = trace.document.sentence_of(phrase)
             note = "" if number in searched else ", but no rule made a template in this sentence"

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from cascade.authoring.explaining.wording import Wording
 from cascade.engine.clauses import Match
+from cascade.extraction.analysis import Analysis
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import DomainRule
 from cascade.text.invisible import visible
@@ -18,16 +19,20 @@ from merger import Fill, Source, Template, Text
 class Trace:
     def __init__(self, extractor: Extractor, story: str | Story) -> None:
         story = as_story(story)
+        story.check_length()
         self.policy = extractor.policy
         self.grammar = extractor.domain.grammar
-        self.candidates: bool = getattr(self.policy, "takes_candidates", False)
-        self.result = extractor.extract(evolve(story, text=visible(story.text)))
+        self.analysis = Analysis(self.grammar, evolve(story, text=visible(story.text)))
+        self.result = extractor.merge(self.analysis)
         """Its offsets agree with those of the document, which has no invisible characters."""
-        self.setting = self.grammar.read(story.text, story.date)
+        takes_candidates = bool(getattr(self.policy, "takes_candidates", False))
+        self.candidates = takes_candidates or self.analysis.gave_candidates
+        """Whether the templates of candidate rules were used."""
+        self.setting = self.analysis.setting
         self.document = self.setting.document
         self.sentences = range(len(self.document.sentences))
         self.wording = Wording(self.document)
-        self.templates = self.grammar.templates(self.setting, candidates=self.candidates)
+        self.templates = self.analysis.templates(candidates=self.candidates)
         """As the policy got them."""
         self._numbers: dict[Source, list[int]] = {}
         for number, template in enumerate(self.templates, 1):

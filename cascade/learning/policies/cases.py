@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any
 
+from cascade.extraction.analysis import Analysis
 from cascade.extraction.domain import Domain
 from cascade.extraction.grammar import Role
-from cascade.extraction.roles import contenders
 from cascade.scoring.keyed import Keyed
 from cascade.scoring.metric import Metric
 from cascade.scoring.objects.graph import Graph
 from cascade.text.story import Story
 from merger import Fill, Schema, Tally, Template, Text
-from merger.contenders import Contender
+from merger.role_candidates import RoleCandidate
 from merger.training.cases import Case
 from merger.workspace import Workspace
 
@@ -27,7 +27,7 @@ def cases_of(domain: Domain, keyed: Keyed, *, candidates: bool = False) -> list[
 
 def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidates: bool) -> Case:
     grammar = domain.grammar
-    setting = grammar.read(story.text, story.date)
+    analysis = Analysis(grammar, story)
     viewed: dict[int, tuple[Template, list[Fill]]] = {}
 
     def score(templates: Sequence[Template]) -> Tally:
@@ -36,22 +36,27 @@ def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidate
         for template in templates:
             if id(template) not in viewed:
                 # The template is kept as well, so that no other can take its id.
-                viewed[id(template)] = template, grammar.view(setting, template)
+                viewed[id(template)] = template, grammar.view(analysis.setting, template)
         events = grammar.joined([fill for each in templates for fill in viewed[id(each)][1]])
         return metric.tally(key, metric.answer(events))
 
-    templates = grammar.templates(setting, candidates=candidates)
+    templates = analysis.templates(candidates=candidates)
     objects = key_templates(key, domain.schema) if isinstance(key, Graph) else ()
-    offered = contenders(grammar, setting, templates if candidates else ())
-    winners = _winners(grammar.roles, offered, setting.document.original, metric.strings(key))
-    workspace = Workspace(domain.schema, templates, setting.document.as_read)
-    return Case(story.id, workspace, score, objects, offered, winners)
+    offered = analysis.role_candidates(templates if candidates else ())
+    keyed_candidates = _keyed_candidates(
+        grammar.roles, offered, analysis.document.original, metric.strings(key)
+    )
+    workspace = Workspace(domain.schema, templates, analysis.text)
+    return Case(story.id, workspace, score, objects, offered, keyed_candidates)
 
 
-def _winners(
-    roles: Sequence[Role], offered: Sequence[Contender], text: str, strings: Mapping[str, Set[str]]
+def _keyed_candidates(
+    roles: Sequence[Role],
+    offered: Sequence[RoleCandidate],
+    text: str,
+    strings: Mapping[str, Set[str]],
 ) -> set[tuple[str, str]]:
-    """A string of the key stands for the first contender whose head is in it."""
+    """A string of the key stands for the first candidate whose head is in it."""
     found = set()
     for role in roles:
         name = role.rule.name

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cascade.errors import InputError, Place
+from cascade.extraction.analysis import Analysis
 from cascade.extraction.domain import Domain
 from cascade.files.reading import read_text
 from cascade.files.writing import write_output
@@ -15,7 +16,7 @@ from cascade.text.invisible import visible
 from cascade.text.spelling import single_spaced
 from cascade.text.story import Story
 from merger import Template
-from merger.incremental import Attempts, merge_in_order
+from merger.policies.incremental import Attempts, merge_in_order
 from merger.training.labels import Instance
 from merger.unification import Clash
 from merger.workspace import Workspace
@@ -27,9 +28,9 @@ def export_merges(domain: Domain, stories: Iterable[Story], path: Path) -> int:
     with write_output(path, "labels") as stream:
         for story in stories:
             read += 1
-            setting = domain.grammar.read(story.text, story.date)
-            templates, attempts = domain.grammar.templates(setting), Attempts()
-            workspace = Workspace(domain.schema, templates, setting.document.as_read)
+            analysis = Analysis(domain.grammar, story)
+            templates, attempts = analysis.templates(), Attempts()
+            workspace = Workspace(domain.schema, templates, analysis.text)
             merge_in_order(workspace, None, attempts)
             for earlier, later, outcome in attempts:
                 if not isinstance(outcome, Clash):

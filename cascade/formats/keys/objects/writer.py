@@ -16,7 +16,7 @@ from cascade.formats.keys.objects.entries import (
     ObjectEntry,
     ObjectSlot,
 )
-from merger import Fill, Sameness, Schema, Template, Value, distinct, entities_in
+from merger import Equivalence, Fill, Schema, Template, Value, distinct, entities_in
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _UNFIT_FOR_A_LABEL = re.compile(r"[^\w./:-]")
@@ -58,7 +58,7 @@ def written(entry: ObjectEntry, story: str) -> str:
 class _Linker:
     def __init__(self, schema: Schema, events: Sequence[Template]) -> None:
         self._content = [Fill(event) for event in events]
-        self._sameness = Sameness(schema, entities_in(self._content))
+        self._sameness = Equivalence(schema, entities_in(self._content))
         uses = self._content + [fill for event in events for _, fill in event.walk()]
         shared = distinct(schema, (Fill(use.value) for use in uses if self._is_shared(use.value)))
         self._joined = {self._sameness.of_value(fill.value): fill.value for fill in shared}

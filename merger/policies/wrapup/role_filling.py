@@ -1,4 +1,4 @@
-"""Giving a likely contender that no template holds to the nearest one."""
+"""Giving a likely candidate that no template holds to the nearest one."""
 
 from __future__ import annotations
 
@@ -6,21 +6,21 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from merger.contenders import Mention
+from merger.policies.wrapup.features import Discourse, at_least, categories
+from merger.policies.wrapup.ratings import grades
+from merger.policies.wrapup.stages import Change, Wanted
+from merger.role_candidates import Mention
 from merger.schema import Schema
 from merger.template import Template
 from merger.unification import distinct
-from merger.wrapup.features import Discourse, at_least, categories
-from merger.wrapup.ratings import grades
-from merger.wrapup.stages import Change, Wanted
 
 LEAST_ODDS = -1.5
-MOST_CAST = 20
+MOST_CANDIDATES = 20
 """Only the likeliest of a story are weighed."""
 
 
 @frozen
-class Casting:
+class RoleFilling:
     schema: Schema
     name = "casting"
 
@@ -35,11 +35,11 @@ class Casting:
         }
         free = [
             each
-            for each in discourse.ratings.contenders
+            for each in discourse.ratings.candidates
             if each.odds > LEAST_ODDS and each not in held
         ]
-        for rated in sorted(free, key=lambda each: -each.odds)[:MOST_CAST]:
-            if not wanted(name := f"add {rated.contender.role}"):
+        for rated in sorted(free, key=lambda each: -each.odds)[:MOST_CANDIDATES]:
+            if not wanted(name := f"add {rated.candidate.role}"):
                 continue
             for made in rated.best.make():
                 hosts = [

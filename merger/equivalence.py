@@ -24,7 +24,7 @@ def entities_in(fills: Iterable[Fill]) -> list[Template]:
     return found
 
 
-class Sameness:
+class Equivalence:
     """Gives equal signatures to the same things. The given entities link their identities."""
 
     def __init__(self, schema: Schema, entities: Iterable[Template] = ()) -> None:

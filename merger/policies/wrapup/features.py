@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from merger.profiles import words_of
+from merger.comparison.profiles import words_of
+from merger.comparison.questions import gap
+from merger.policies.wrapup.ratings import Ratings
 from merger.provenance import all_sources
-from merger.questions import gap
 from merger.schema import Schema
 from merger.template import Fill, Source, Template, Text
-from merger.wrapup.ratings import Ratings
 
 T = TypeVar("T")
 

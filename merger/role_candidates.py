@@ -9,7 +9,7 @@ from attrs import frozen
 
 from merger.template import Template
 
-Cues: TypeAlias = frozenset[str]
+FeatureSet: TypeAlias = frozenset[str]
 
 
 class Mention(NamedTuple):
@@ -17,15 +17,15 @@ class Mention(NamedTuple):
     end: int
     """The offsets of its head."""
     sentence: int
-    own: Cues
+    own: FeatureSet
     """What it is."""
-    context: Sequence[Cues]
-    """Where it stands. No cue is in two of these, or in `own` too."""
+    context: Sequence[FeatureSet]
+    """Where it stands. No feature is in two of these, or in `own` too."""
     make: Callable[[], Sequence[Template]]
     """Templates that hold it in its role. Most mentions are never asked."""
 
 
-class Contender(NamedTuple):
+class RoleCandidate(NamedTuple):
     """The mentions of one thing, in text order."""
 
     role: str
@@ -35,7 +35,7 @@ class Contender(NamedTuple):
 
 @frozen(eq=False)
 class Rated:
-    contender: Contender
+    candidate: RoleCandidate
     best: Mention
     odds: float
     """The log odds that the key has it in that role."""

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from merger.profiles import CUES, Profile
+from merger.comparison.profiles import Profile
 from merger.template import Source
 
+CUE = "cue-"
+"""With a discourse cue after it, this names a question. The analyser knows the cues."""
 CHARACTERS = (50, 200, 700, 1500)
 SENTENCES = (2, 3, 6)
 NULLS = (4, 7, 12)
@@ -34,7 +36,7 @@ GENERAL = (
     *(f"less-than-{n}-nulls" for n in NULLS),
     *(f"less-than-{n}-between" for n in BETWEEN),
     *(f"{side}-has-{n}-sources" for side in ("earlier", "later") for n in SIZES),
-    *(f"cue-{cue}" for cue in (*sorted(CUES), "definite", "indefinite")),
+    *(CUE + cue for cue in ("definite", "indefinite")),
 )
 PAPER = (
     "subsumed",
@@ -105,6 +107,6 @@ def _position(earlier: Profile, later: Profile, between: int) -> Iterator[str]:
     yield from (f"less-than-{n}-chars" for n in CHARACTERS if apart < n)
     yield from (f"less-than-{n}-sentences" for n in SENTENCES if sentences < n)
     yield from (f"less-than-{n}-between" for n in BETWEEN if between < n)
-    yield from (f"cue-{cue}" for cue in later.cues)
+    yield from (CUE + cue for cue in later.cues)
     yield from (f"earlier-rule:{last.rule}", f"later-rule:{first.rule}")
     yield from (f"earlier-trigger:{last.trigger}", f"later-trigger:{first.trigger}")

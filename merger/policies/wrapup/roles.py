@@ -1,4 +1,4 @@
-"""Rating a story, and the contenders for its roles. Every later stage reads these ratings."""
+"""Rating a story, and the candidates for its roles. Every later stage reads these ratings."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from typing import Any
 
 from attrs import frozen
 
-from merger.classifiers import MOST_REASONS, Features, Linear, linear_from
-from merger.contenders import Contender, Cues, Mention, Rated
+from merger.policies.classifiers import MOST_REASONS, Features, Linear, linear_from
+from merger.policies.wrapup.features import Discourse, at_least, categories
+from merger.policies.wrapup.ratings import grades
+from merger.role_candidates import FeatureSet, Mention, Rated, RoleCandidate
 from merger.template import Template, Text
-from merger.wrapup.features import Discourse, at_least, categories
-from merger.wrapup.ratings import grades
 
 LONGEST_FILL = 200
 """In characters."""
@@ -22,16 +22,16 @@ MOST_REMEMBERED = 20_000
 """Bundles, of which those for a whole sentence take kilobytes each."""
 
 
-class MentionRater(dict[Cues, float]):
-    """A linear model that remembers its sum for each bundle of cues, since most of them recur."""
+class MentionRater(dict[FeatureSet, float]):
+    """A linear model that remembers its sum for each set of features, since most sets recur."""
 
     def __init__(self, model: Linear) -> None:
         self.model = model
 
-    def __missing__(self, cues: Cues) -> float:
+    def __missing__(self, features: FeatureSet) -> float:
         if len(self) > MOST_REMEMBERED:
             self.clear()
-        found = self[cues] = self.model.margin(cues) - self.model.bias
+        found = self[features] = self.model.margin(features) - self.model.bias
         return found
 
     def odds(self, mention: Mention) -> float:
@@ -42,32 +42,35 @@ class MentionRater(dict[Cues, float]):
 class Raters:
     story: Linear
     mentions: Mapping[str, MentionRater]
-    contenders: Mapping[str, Linear]
+    candidates: Mapping[str, Linear]
     """Both are by role."""
 
     def rate(
-        self, discourse: Discourse, templates: Sequence[Template], contenders: Sequence[Contender]
+        self,
+        discourse: Discourse,
+        templates: Sequence[Template],
+        candidates: Sequence[RoleCandidate],
     ) -> None:
         discourse.ratings.rate_story(self.story.margin(story_features(discourse, templates)))
-        lineup = Lineup(templates, contenders)
-        discourse.ratings.rate_contenders(
+        pool = CandidatePool(templates, candidates)
+        discourse.ratings.rate_candidates(
             [
                 Rated(each, best, model.margin(features))
-                for role, model in self.contenders.items()
-                for each, best, features in lineup.described(discourse, role, self.mentions[role])
+                for role, model in self.candidates.items()
+                for each, best, features in pool.described(discourse, role, self.mentions[role])
             ]
         )
 
     def lines(self) -> Iterator[str]:
         for role, rater in self.mentions.items():
-            yield f"role rating: {role}, by {len(rater.model.weights):,} cues, such as"
+            yield f"role rating: {role}, by {len(rater.model.weights):,} features, such as"
             yield from (f"  {line}" for line in islice(rater.model.lines(), 1, 2 * MOST_REASONS))
 
     def to_data(self) -> dict[str, Any]:
         return {
             "story": self.story.to_data(),
             "mentions": {role: each.model.to_data() for role, each in self.mentions.items()},
-            "contenders": {role: each.to_data() for role, each in self.contenders.items()},
+            "contenders": {role: each.to_data() for role, each in self.candidates.items()},
         }
 
     @classmethod
@@ -88,12 +91,12 @@ def story_features(discourse: Discourse, templates: Sequence[Template]) -> Featu
     return found
 
 
-class Lineup:
-    """One story's contenders, and what the analyser's patterns made of them."""
+class CandidatePool:
+    """One story's candidates, and what the analyser's patterns made of them."""
 
-    def __init__(self, templates: Sequence[Template], contenders: Sequence[Contender]) -> None:
-        self.roles: dict[str, list[Contender]] = {}
-        for each in contenders:
+    def __init__(self, templates: Sequence[Template], candidates: Sequence[RoleCandidate]) -> None:
+        self.roles: dict[str, list[RoleCandidate]] = {}
+        for each in candidates:
             self.roles.setdefault(each.role, []).append(each)
         self._taken = sorted(
             {
@@ -109,14 +112,14 @@ class Lineup:
 
     def described(
         self, discourse: Discourse, role: str, rater: MentionRater
-    ) -> Iterator[tuple[Contender, Mention, Features]]:
-        """Each contender for a role, with its likeliest mention and the evidence of them all."""
-        contenders = self.roles.get(role, ())
-        rated = [list(map(rater.odds, each.mentions)) for each in contenders]
+    ) -> Iterator[tuple[RoleCandidate, Mention, Features]]:
+        """Each candidate for a role, with its likeliest mention and the evidence of them all."""
+        candidates = self.roles.get(role, ())
+        rated = [list(map(rater.odds, each.mentions)) for each in candidates]
         leader = max(map(max, rated), default=0.0)
-        for contender, odds in zip(contenders, rated, strict=True):
-            mentions, ranked = contender.mentions, sorted(odds, reverse=True)
-            taken = Counter([name for each in mentions for name in self._takings(each)])
+        for candidate, odds in zip(candidates, rated, strict=True):
+            mentions, ranked = candidate.mentions, sorted(odds, reverse=True)
+            taken = Counter([name for each in mentions for name in self._rule_features(each)])
             found = {*taken, *[f"twice-{name}" for name in taken if taken[name] > 1]}
             found.update(
                 discourse.ratings.relevance or (),
@@ -127,9 +130,9 @@ class Lineup:
                 *[grades("second", each) for each in ranked[1:2]],
                 *[each.own for each in mentions],
             )
-            yield contender, mentions[odds.index(ranked[0])], found
+            yield candidate, mentions[odds.index(ranked[0])], found
 
-    def _takings(self, mention: Mention) -> set[str]:
+    def _rule_features(self, mention: Mention) -> set[str]:
         taken = self._taken
         first = bisect_left(taken, (mention.start - LONGEST_FILL,))
         return {

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from attrs import field, frozen
 
-from merger.classifiers import Classifier, Features
+from merger.policies.classifiers import Classifier, Features
 from merger.schema import Schema
 from merger.template import Template
 from merger.unification import Clash

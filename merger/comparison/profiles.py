@@ -7,40 +7,13 @@ from collections.abc import Hashable, Mapping
 
 from attrs import frozen
 
+from merger.analysis import analysis_of
 from merger.schema import Schema
 from merger.template import Source, Template, Text
 
-CUES = frozenset(
-    [
-        "another",
-        "meanwhile",
-        "also",
-        "other",
-        "others",
-        "second",
-        "separate",
-        "elsewhere",
-        "addition",
-        "additionally",
-        "later",
-        "earlier",
-        "previously",
-        "same",
-        "similar",
-        "however",
-        "but",
-        "this",
-        "that",
-        "these",
-        "he",
-        "she",
-        "they",
-        "it",
-    ]
-)
 _WORD = re.compile(r"[^\W\d]+")
-_ARTICLES = {"the": "definite", "a": "indefinite", "an": "indefinite"}
 LEAD_IN = 120
+"""How many characters are searched for discourse cues, before a match and inside it."""
 
 
 @frozen
@@ -107,5 +80,8 @@ def _empty_slots(schema: Schema, template: Template, prefix: str) -> list[str]:
 def _cues(text: str, source: Source) -> frozenset[str]:
     lead_in = text[max(0, source.start - LEAD_IN) : source.start].rpartition(". ")[2]
     inside = words_of(text[source.start : min(source.end, source.start + LEAD_IN)])
-    article = [_ARTICLES[word] for word in inside[:1] if word in _ARTICLES]
-    return CUES.intersection([*words_of(lead_in), *inside]).union(article)
+    analysis = analysis_of(text)
+    found = set(filter(analysis.is_discourse_cue, {*words_of(lead_in), *inside}))
+    if inside and (definiteness := analysis.definiteness(inside[0])):
+        found.add(definiteness)
+    return frozenset(found)

@@ -7,16 +7,23 @@ from typing import Any
 
 from attrs import frozen
 
-from merger.contenders import Contender
-from merger.incremental import Baseline, Gated
-from merger.policy import Merged, Ruling
+from merger.analysis import analysis_of
+from merger.policies.incremental import Baseline, Gated
+from merger.policies.protocol import Merged, Ruling
+from merger.policies.wrapup.features import Discourse
+from merger.policies.wrapup.links import Links, LinksMerge, Orphans, level_of
+from merger.policies.wrapup.role_filling import RoleFilling
+from merger.policies.wrapup.roles import Raters
+from merger.policies.wrapup.stages import (
+    Deciders,
+    SlotDefaults,
+    SlotFilter,
+    Stage,
+    TemplateFilter,
+    weigh,
+)
 from merger.schema import Schema
 from merger.template import Template
-from merger.wrapup.casting import Casting
-from merger.wrapup.features import Discourse
-from merger.wrapup.links import Links, LinksMerge, Orphans, level_of
-from merger.wrapup.roles import Raters
-from merger.wrapup.stages import Deciders, SlotDefaults, SlotFilter, Stage, TemplateFilter, weigh
 
 ROLES = "role rating"
 RATING = "mention rating"
@@ -26,7 +33,7 @@ MENTIONS = TemplateFilter("mention filter", merged=False)
 
 def later_stages(schema: Schema) -> Iterator[Stage]:
     """Those after the merge. Fills are filtered then, when each has all its mentions."""
-    yield from (Casting(schema), SlotFilter(), TemplateFilter("template filter", merged=True))
+    yield from (RoleFilling(schema), SlotFilter(), TemplateFilter("template filter", merged=True))
     for level in range(1, 1 + max((level_of(schema, name) for name in schema.types), default=0)):
         yield from (Links(level), Orphans(level), Links(level, inferred=True), LinksMerge(level))
     yield SlotDefaults()
@@ -44,14 +51,15 @@ class WrapUp:
         schema: Schema,
         templates: Sequence[Template],
         text: str,
-        contenders: Sequence[Contender] = (),
     ) -> Merged:
+        analysis = analysis_of(text)
+        templates = analysis.add_candidates(templates)
         if not templates:
             return Merged(())
         discourse = Discourse(schema, text)
         rulings: list[Ruling] = []
         if self.raters:
-            self.raters.rate(discourse, templates, contenders)
+            self.raters.rate(discourse, templates, analysis.role_candidates(templates))
         if rater := self.stages.get(RATING, {}).get(RATING):
             mentions = (discourse.of_template(templates, at) for at in range(len(templates)))
             discourse.ratings.rate_mentions(

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from merger.sameness import entities_in
+from merger.equivalence import entities_in
 from merger.template import Template
 
 WINDOW = 16

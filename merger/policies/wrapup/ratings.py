@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from math import log
 
-from merger.contenders import Rated
+from merger.role_candidates import Rated
 from merger.template import Fill, Source, Template, Text
 
 
 class Ratings:
     def __init__(self) -> None:
         self.relevance: Sequence[str] | None = None
-        self.contenders: Sequence[Rated] = ()
+        self.candidates: Sequence[Rated] = ()
         self.of_story: set[str] = set()
         self._sources: dict[Source, float] = {}
         self._ends: list[int] = []
@@ -26,12 +26,12 @@ class Ratings:
         self.relevance = grades("relevance", odds)
         self.of_story.update(self.relevance)
 
-    def rate_contenders(self, contenders: Sequence[Rated]) -> None:
-        self.contenders = contenders
-        heads = [(m.end, each) for each in contenders for m in each.contender.mentions]
+    def rate_candidates(self, candidates: Sequence[Rated]) -> None:
+        self.candidates = candidates
+        heads = [(m.end, each) for each in candidates for m in each.candidate.mentions]
         heads.sort(key=lambda head: head[0])
         self._ends, self._owners = [end for end, _ in heads], [each for _, each in heads]
-        self.of_story.update(_best_by_role("story", contenders))
+        self.of_story.update(_best_by_role("story", candidates))
 
     def rate_mentions(self, mentions: Sequence[Template], probabilities: Sequence[float]) -> None:
         odds = [log((p + 0.01) / (1.01 - p)) for p in probabilities]
@@ -46,7 +46,7 @@ class Ratings:
         return _best_by_role(name, held) if held else iter(())
 
     def held_by(self, fills: Iterable[Fill]) -> list[Rated]:
-        """The contenders whose heads are in some fills."""
+        """The candidates whose heads are in some fills."""
         return [each for fill in fills for each in self._held_by(fill)] if self._ends else []
 
     def _held_by(self, fill: Fill) -> set[Rated]:
@@ -73,9 +73,9 @@ def _steps(name: str, reached: int, per_unit: int, highest: int) -> list[str]:
     return [f"{name}>={step / per_unit}" for step in range(-8, min(reached, highest) + 1)]
 
 
-def _best_by_role(name: str, contenders: Iterable[Rated]) -> Iterator[str]:
-    ranked = sorted(contenders, key=lambda each: each.odds)
-    for role, odds in {each.contender.role: each.odds for each in ranked}.items():
+def _best_by_role(name: str, candidates: Iterable[Rated]) -> Iterator[str]:
+    ranked = sorted(candidates, key=lambda each: each.odds)
+    for role, odds in {each.candidate.role: each.odds for each in ranked}.items():
         yield from grades(f"{name}-{role}", odds)
 
 

@@ -1,5 +1,5 @@
 """Wrap-Up (Soderland and Lehnert 1994): a discourse stage that is learned entirely from keys."""
 
-from merger.wrapup.policy import WrapUp
+from merger.policies.wrapup.policy import WrapUp
 
 __all__ = ["WrapUp"]

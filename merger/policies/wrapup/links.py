@@ -11,11 +11,8 @@ from itertools import combinations
 
 from attrs import evolve, frozen
 
-from merger.pairs import WINDOW
-from merger.provenance import all_sources
-from merger.schema import Schema
-from merger.template import Evidence, Fill, Template
-from merger.wrapup.features import (
+from merger.comparison.pairs import WINDOW
+from merger.policies.wrapup.features import (
     MOST_SIBLINGS,
     REMEMBERED,
     Discourse,
@@ -23,7 +20,10 @@ from merger.wrapup.features import (
     categories,
     contents,
 )
-from merger.wrapup.stages import Change, Wanted, by_template
+from merger.policies.wrapup.stages import Change, Wanted, by_template
+from merger.provenance import all_sources
+from merger.schema import Schema
+from merger.template import Evidence, Fill, Template
 
 NEIGHBOURS = 2 * WINDOW
 """How many templates on each side of one it may link to."""

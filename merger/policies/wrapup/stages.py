@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from attrs import evolve, frozen
 
-from merger.classifiers import Features
-from merger.incremental import Gated
+from merger.policies.classifiers import Features
+from merger.policies.incremental import Gated
+from merger.policies.wrapup.features import Discourse, contents
 from merger.provenance import all_sources
 from merger.template import Evidence, Fill, Template
-from merger.wrapup.features import Discourse, contents
 
 Wanted: TypeAlias = Callable[[str], bool]
 """Whether there is a classifier of that name. Features are worked out only if there is."""

@@ -9,11 +9,11 @@ from typing import Any
 
 from attrs import frozen
 
-from merger.classifiers import Features, Linear
-from merger.incremental import REFUSED, Attempts, decisions
-from merger.pairs import REACH, WINDOW
-from merger.policy import Merged
-from merger.questions import NEGATION, distance
+from merger.comparison.pairs import REACH, WINDOW
+from merger.comparison.questions import NEGATION, distance
+from merger.policies.classifiers import Features, Linear
+from merger.policies.incremental import REFUSED, Attempts, decisions
+from merger.policies.protocol import Merged
 from merger.schema import Schema
 from merger.template import Template
 from merger.unification import Clash
@@ -27,6 +27,7 @@ class Clustering:
     weights: Mapping[str, float]
     """By question. `not-` before a name gives the weight to the answer no."""
     threshold: float = PAPER_THRESHOLD
+    takes_candidates = False
 
     @cached_property
     def similarity(self) -> Linear:

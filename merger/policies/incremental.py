@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 from attrs import frozen
 
-from merger.classifiers import Classifier, Features, classifier_from
-from merger.policy import Decision, Merged
+from merger.policies.classifiers import Classifier, Features, classifier_from
+from merger.policies.protocol import Decision, Merged
 from merger.schema import Schema
 from merger.template import Template
 from merger.unification import Clash
@@ -58,6 +58,8 @@ def decisions(
 class Baseline:
     """Merges whatever unifies. It needs no training."""
 
+    takes_candidates = False
+
     def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
         workspace, attempts = Workspace(schema, templates, text), Attempts()
         return Merged(
@@ -71,6 +73,7 @@ class Gated:
 
     classifier: Classifier
     threshold: float = 0.5
+    takes_candidates = False
 
     def accepts(self, features: Features) -> bool:
         return self.classifier.probability(features) > self.threshold

@@ -1,0 +1,89 @@
+"""All that the cascade finds in one story, before any merging."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from cascade.extraction.actions.scope import Setting
+from cascade.extraction.discourse.document import Document
+from cascade.extraction.grammar import Grammar
+from cascade.extraction.roles import role_candidates
+from cascade.text.story import Story
+from merger import AnalysedText, Template
+from merger.role_candidates import RoleCandidate
+
+# These word classes are declared in grammars/english/discourse_cues.grammar.
+DISCOURSE_CUE = "discourse_cue"
+ARTICLES = {"definite_article": "definite", "indefinite_article": "indefinite"}
+
+
+class Analysis:
+    """One story's document, templates and role candidates. Each is made when first asked for.
+
+    Policies, training and explanation all read this value. A policy finds it with
+    `merger.analysis_of(text)`.
+    """
+
+    def __init__(self, grammar: Grammar, story: Story) -> None:
+        self.grammar = grammar
+        self.story = story
+        self.gave_candidates = False
+        """Whether anyone has asked for the templates of candidate rules."""
+        self.gave_roles = False
+        """Whether anyone has asked for the role candidates."""
+        self._templates: dict[bool, Sequence[Template]] = {}
+
+    @cached_property
+    def setting(self) -> Setting:
+        """The document, with what actions and views need in order to run on it."""
+        return self.grammar.read(self.story.text, self.story.date)
+
+    @property
+    def document(self) -> Document:
+        """The story's sentences and their phrases."""
+        return self.setting.document
+
+    @property
+    def text(self) -> AnalysedText:
+        """The text as the grammar read it, for a policy. It carries this analysis."""
+        # Keeping it would make a reference cycle, and so delay freeing the document.
+        return AnalysedText(self.document.as_read, self)
+
+    def may_have_templates(self, *, candidates: bool = False) -> bool:
+        """A quick test that parses nothing: whether the story has the words that a rule needs."""
+        return self.grammar.rules(candidates=candidates).triggers.possible(self.story.text)
+
+    def templates(self, *, candidates: bool = False) -> Sequence[Template]:
+        """The unmerged templates in text order, with or without the candidates."""
+        self.gave_candidates |= candidates
+        if candidates not in self._templates:
+            made = self.grammar.templates(self.setting, candidates=candidates)
+            self._templates[candidates] = tuple(made)
+        return self._templates[candidates]
+
+    def add_candidates(self, templates: Sequence[Template]) -> Sequence[Template]:
+        """Add the candidate templates, if these are all the story's other templates.
+
+        Templates that a policy has already selected or changed come back as they are.
+        """
+        is_untouched = tuple(templates) == self._templates.get(False)
+        return self.templates(candidates=True) if is_untouched else templates
+
+    def role_candidates(self, templates: Sequence[Template]) -> Sequence[RoleCandidate]:
+        """The phrases that could play a role, in the sentences of these templates."""
+        self.gave_roles = True
+        return role_candidates(self.grammar, self.setting, templates)
+
+    def is_discourse_cue(self, word: str) -> bool:
+        """Whether a word hints that an event is new, or that it is known."""
+        return self.grammar.lists_word(word, DISCOURSE_CUE)
+
+    def definiteness(self, word: str) -> str | None:
+        """For an article, `definite` or `indefinite`."""
+        kinds = (kind for tag, kind in ARTICLES.items() if self.grammar.lists_word(word, tag))
+        return next(kinds, None)
+
+    def events(self, merged: Sequence[Template]) -> tuple[Template, ...]:
+        """Merged templates in the shape of the domain's keys."""
+        return self.grammar.events(self.setting, merged)

@@ -1,0 +1,1 @@
+"""Which pairs of templates are compared, and the features of each pair."""

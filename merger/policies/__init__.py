@@ -1,0 +1,1 @@
+"""The merge policies: the baseline, the gated and clustering ones, and Wrap-Up."""
