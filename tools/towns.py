@@ -26,7 +26,7 @@ def main() -> None:
         if code in countries:
             rows.setdefault(fold(name), {})[countries[code]] = None
     lines = ("\t".join([name, *rows[name]]) + "\n" for name in sorted(rows))
-    with write_atomically("domains/terrorism/towns.tsv") as stream:
+    with write_atomically("domains/terrorism/words/towns.tsv") as stream:
         stream.writelines([HEADING, *lines])
 
 
