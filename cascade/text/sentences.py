@@ -48,7 +48,7 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
     last = _LAST_WORD.match(text, max(start, stop - 30), stop + 1)
     before = lexicon.cased[last[0] if last else "."].tags
     if tags.ABBREVIATION not in before:
-        return not (last and last[0].lower() == "no." and text[following].isdigit())
+        return not (tags.NUMBER_ABBREVIATION in before and text[following].isdigit())
     if tags.LEADING_ABBREVIATION in before:
         return False
     ahead = [w for w in TOKEN.findall(text[following : following + 80]) if w not in "\"'``"][:6]
@@ -56,9 +56,9 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
         return True
     following_tags = [lexicon.cased[word].tags for word in ahead]
     if tags.OPENER in following_tags[0] and not ahead[0].endswith("."):
-        # In capitals, "CORP. THE" may well go on; two spaces are the typist's own verdict.
+        # In capitals, "CORP. THE" may well go on; but a typist's two spaces end a sentence.
         return not text[max(start, stop - CONTEXT) : following + 20].isupper() or (
-            following - stop > 2 or ahead[0] in ("THE", "HE", "SHE", "IT")
+            following - stop > 2 or tags.CERTAIN_OPENER in following_tags[0]
         )
     if last and last[0].count(".") > 1 and last[0].isupper():
         return False  # "A.W. Clausen said" and "U.S. Steel said" look like new sentences.

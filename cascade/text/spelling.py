@@ -6,6 +6,7 @@ from typing import Literal
 
 import regex
 
+from cascade.files.locations import TITLE_CASE_WORDS
 from cascade.text.invisible import visible
 
 TOKEN = regex.compile(
@@ -28,10 +29,9 @@ _PLAIN = (
     | dict.fromkeys("\u00a0\u2007\u202f", " ")
 )
 _TYPOGRAPHIC = re.compile(f"[{''.join(_PLAIN)}]")
-# Headlines leave these few words in lower case; any other shows that capitals mean something.
-_CASED_WORD = regex.compile(
-    r"(?<![\w'.-])(?!(?:an?|the|of|as|to|in|and|for|at|on|by|with|from)\b)\p{Ll}"
-)
+# Title Case leaves a few words in lower case; any other shows that capitals mean something.
+_SMALL_WORDS = "|".join(TITLE_CASE_WORDS.read_text("utf-8").split())
+_CASED_WORD = regex.compile(rf"(?<![\w'.-])(?!(?:{_SMALL_WORDS})\b)\p{{Ll}}")
 _CLITICS = ("'d", "'m", "'re", "'ve", "'ll")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _MARKS = regex.compile(r"\p{Mn}+")
@@ -44,7 +44,7 @@ _BARE_ASCII = bytes(
 ).lower()
 
 
-def pieces(text: str) -> list[str]:
+def split_at_tokens(text: str) -> list[str]:
     """The space before the first token, that token, the space after it, and so on."""
     return _ASCII_TOKEN.split(text) if text.isascii() else TOKEN.split(text)
 
@@ -85,7 +85,7 @@ def phrase_key(phrase: str) -> str:
     # On its own, "'ll" would be split as if its apostrophe opened a quotation.
     if (phrase.isascii() and phrase.isalpha()) or phrase.lower() in _CLITICS:
         return phrase.lower()
-    return " ".join(map(token_key, pieces(plain(visible(phrase)))[1::2]))
+    return " ".join(map(token_key, split_at_tokens(plain(visible(phrase)))[1::2]))
 
 
 def blanked(text: str) -> str:

@@ -1,44 +1,84 @@
-"""The tags that the engine itself gives or reads. Grammars declare all others."""
+"""The tags that the engine itself gives or reads. Grammars declare all others.
+
+The engine knows no English words. Where it needs some, it reads one of these tags, and the files
+in `grammars/` say which words have it. Each tag here is either built in, by `FEATURES` or
+`PARENTS`, or is declared `open` by general English. So a domain's own names never rename one.
+"""
 
 POS = "pos"
-OPEN_CLASSES = ("noun", "verb", "adjective", "adverb")
+NOUN, VERB = "noun", "verb"
+OPEN_CLASSES = (NOUN, VERB, "adjective", "adverb")
 LOWERCASE, CAPITALISED, INITIAL, CASELESS = CASES = (
     "lowercase",
     "capitalised",
     "initial",
     "caseless",
 )
+BASE, PRESENT, PAST, PARTICIPLE, GERUND = "base", "present", "past", "participle", "gerund"
+FINITE = "finite"
+INFLECTIONS = frozenset(["singular", "plural", BASE, PRESENT, PAST, PARTICIPLE, GERUND])
 UNKNOWN = "unknown"
 ALIAS = "alias"
 ABBREVIATION = "Abbreviation"
 LEADING_ABBREVIATION = "LeadingAbbreviation"
 OPENER = "Opener"
-FINITE = "finite"
 NUMERIC = "numeric"
 """A word whose lemma is its value: "twelve" 12, "May" 5, "yesterday" -1."""
+NUMBER_JOINER = "number_joiner"
+"""A word that may stand inside a number, as in "two hundred and six"."""
 COMMON = "common"
 """A word so frequent that looking for it would rule out few sentences."""
 PREFIX = "Prefix"
 NAME = "Name"
 NAME_FILLER = "NameFiller"
 
+# `grammars/english/layout.grammar` explains these, and lists their words.
+LAYOUT = (
+    NARRATIVE_VERB := "narrative_verb",
+    HEARSAY_VERB := "hearsay_verb",
+    INFINITIVE_MARKER := "infinitive_marker",
+    CONTINUING_PRONOUN := "continuing_pronoun",
+    HEADLINE_PREPOSITION := "headline_preposition",
+    BYLINE_OPENER := "byline_opener",
+    BYLINE_JOINER := "byline_joiner",
+    TIMESTAMP_WORD := "timestamp_word",
+    TIMESTAMP_FIGURES := "timestamp_figures",
+    REMARK_LABEL := "remark_label",
+    CERTAIN_OPENER := "certain_opener",
+    NUMBER_ABBREVIATION := "number_abbreviation",
+)
+STORY_OPENING = "story_opening"
+"""A phrase that a rule sets aside, and at which a story begins: a dateline."""
+
 FEATURES = {POS: OPEN_CLASSES, "case": CASES, "plurality": ("singular", "plural")}
 PARENTS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("base", "participle", "gerund", FINITE, NUMERIC, COMMON, UNKNOWN, ALIAS), ()),
+    **dict.fromkeys((BASE, PARTICIPLE, GERUND, FINITE, NUMERIC, COMMON, UNKNOWN, ALIAS), ()),
     **dict.fromkeys((ABBREVIATION, OPENER, PREFIX, NAME, NAME_FILLER), ()),
-    "present": (FINITE,),
-    "past": (FINITE,),
+    **dict.fromkeys((*LAYOUT, STORY_OPENING, NUMBER_JOINER), ()),
+    PRESENT: (FINITE,),
+    PAST: (FINITE,),
     LEADING_ABBREVIATION: (ABBREVIATION,),
 }
-INFLECTIONS = frozenset(["singular", "plural", "base", "present", "past", "participle", "gerund"])
-DESCRIBING_PARTS = ("role", "description")
-MODIFIER = "modifier"
+
+# Open classes of general English.
+AUXILIARY, MODAL, HAVE = "auxiliary", "modal", "have"
+ORDINAL = "ordinal"
+GIVEN_NAME = "GivenName"
+NAME_DESCRIPTIONS = ("Person", "Organization", "Group", "Area")
+"""Nouns of these classes often stand before a name, as in "toolmaker Acme"."""
+DATE, TIME = "Date", "Time"
 PASSIVE = "passive"
 VERB_GROUP = "VG"
 FUTURE = "future_tense"
 BYGONE = ("past_tense", "bare")
-NOUN = "noun"
-NONFACTUAL = "nonfactual"
-"""A domain rule does not act on an anchor with this tag, unless it asks to."""
 ASKS_FOR_NONFACTUAL = frozenset(["negated", "possible", "conditional", "required"])
 """A rule whose anchor tests for one of these tags acts on an anchor that has it."""
+
+NONFACTUAL = "nonfactual"
+"""A domain rule does not act on an anchor with this tag, unless it asks to."""
+
+# The names of parts that general English's rules capture.
+DESCRIBING_PARTS = ("role", "description")
+MODIFIER = "modifier"
+ORIGIN = "origin"
+YEAR, DAY = "year", "day"

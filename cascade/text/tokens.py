@@ -11,7 +11,7 @@ from cascade.engine.memo import Memo
 from cascade.engine.symbols import Symbol
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
-from cascade.text.spelling import is_cased, pieces
+from cascade.text.spelling import is_cased, split_at_tokens
 
 
 class _Phrase(NamedTuple):
@@ -22,7 +22,7 @@ class _Phrase(NamedTuple):
 _Place: TypeAlias = tuple[int, int, str, _Phrase]
 """A range of tokens, and its key."""
 _UNFINISHED = _Phrase()
-LONGEST_DATELINE = 14
+_FURTHEST_OPENING_DASH = 14
 """In tokens."""
 
 
@@ -32,9 +32,13 @@ def literal_tags(key: str) -> tuple[str, str]:
 
 
 def _openings(words: list[str]) -> tuple[int, ...]:
-    """Which words may owe a capital to their place: the first, and the first after a dateline."""
+    """Which words may owe a capital to their place.
+
+    They are the first, and one after a dash that only capitalised words come before. This cannot
+    be left to the grammar's dateline rules, since those test the case that is decided here.
+    """
     first = 0 if words[0][0].isalnum() or len(words) == 1 else 1
-    for at, word in enumerate(words[: min(LONGEST_DATELINE, len(words) - 1)], 1):
+    for at, word in enumerate(words[: min(_FURTHEST_OPENING_DASH, len(words) - 1)], 1):
         if word[0].islower():
             break
         if word in ("-", "--", "\u2014"):
@@ -57,16 +61,17 @@ class Tokenizer:
         self._is_listed = Memo(self._listed)
         self._marked = Memo(self._mark)
 
-    def tokens(self, text: str, start: int, end: int) -> list[Item]:
+    def tokens(self, text: str, start: int, end: int, *, cased: bool = False) -> list[Item]:
+        """A sentence's tokens. With `cased`, capitals count even if every word has one."""
         sentence = text[start:end]
-        parts = pieces(sentence)
+        parts = split_at_tokens(sentence)
         offsets = list(accumulate(map(len, parts), initial=start))
         words, starts, ends = parts[1::2], offsets[1:-1:2], offsets[2::2]
         if not words:
             return []
         self._detach_full_stop(words, starts, ends)
         lexicon = self.lexicon
-        cased = is_cased(sentence)
+        cased = cased or is_cased(sentence)
         table = lexicon.cased if cased else lexicon.caseless
         symbols = list(map(table.__getitem__, words))
         openings = _openings(words) if cased else ()

@@ -20,7 +20,9 @@ WRAPPED = textwrap.fill(BODY, 60)
 @pytest.fixture(scope="module")
 def first_word(tmp_path_factory):
     rule = 'rule r "never" => T(v = match)'
-    grammar = f"import english/names\ntemplate T v: text\nphase domain\n{rule}"
+    grammar = (
+        f"import english/names\nimport english/story\ntemplate T v: text\nphase domain\n{rule}"
+    )
     extractor = d.load(tmp_path_factory.mktemp("words"), grammar)
     return lambda text: extractor.domain.grammar.read(text).document.sentences[0][0]
 
@@ -36,6 +38,9 @@ def first_word(tmp_path_factory):
         ("Ambit shuts plant\n", WRAPPED),
         ("Ambit closes plant in Oslo\n", textwrap.fill(f"Toolmaker {BODY}", 60)),
         ("Jobs go in Norway\n", textwrap.fill(f"OSLO: {BODY}", 60)),
+        ("Jobs go in Norway\n", f"OSLO (Newsline) - Norvale Holdings Corp and\n{WRAPPED}"),
+        ("Posted 3/5/2024\n", WRAPPED),
+        ("By Bo van Dijk\n", WRAPPED),
         ("Jobs under threat\n", WRAPPED),
         ("By Ann Q. Lee\n", WRAPPED),
         ("Ambit to shut\nBy Ann Lee, Business Reporter\nMay 3, 2024\n", WRAPPED),
@@ -57,6 +62,8 @@ def test_a_headline(first_word, above, body):
         f"A plant will close.\n\n{BODY}",
         f"Ann Lee was named president\n\n{BODY}",
         f"Ambit named Ann Lee president\n\nShe comes from Bolt. {BODY}",
+        f"OSLO (Newsline) - Norvale Holdings Corp.\n{WRAPPED}",
+        f"Ambit has named Ann Lee president\n\n{BODY}",
         f"The board met at\n\n{BODY}",
         f"Norvale Holdings Corp and\n{WRAPPED}",
         f"Swedish toolmaker\n{WRAPPED}",

@@ -10,7 +10,9 @@ from cascade.errors import Place
 from cascade.extraction.discourse.document import Document
 from cascade.text import tags
 
-_DULL = frozenset([*tags.CASES, tags.COMMON, tags.OPENER, tags.NAME_FILLER])
+_DULL = frozenset(
+    [*tags.CASES, tags.COMMON, tags.OPENER, tags.NAME_FILLER, *tags.LAYOUT, tags.NUMBER_JOINER]
+)
 _PROVENANCE = frozenset(["Designated", "Presumed", "Settled", "Unlisted"])
 """General English's notes on how it knew a name, which say nothing of what the name is."""
 

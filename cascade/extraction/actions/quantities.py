@@ -14,7 +14,7 @@ from cascade.extraction.discourse.document import Document
 from cascade.text import tags
 from merger import Period
 
-_FIGURE = regex.compile(r"(-?[0-9]{1,15}(?:\.[0-9]{1,9})?)(?:st|nd|rd|th|d)?")
+_FIGURE = regex.compile(r"(-?[0-9]{1,15}(?:\.[0-9]{1,9})?)(\p{L}*)")
 _ISO_DATE = regex.compile(r"([0-9]{4}) ([0-9]{2}) ([0-9]{2})")
 _REACH = 30
 _NUMERIC = frozenset([tags.NUMERIC])
@@ -26,8 +26,8 @@ def number(document: Document, item: Item) -> Decimal | None:
     for token in item.tokens()[:20]:
         lemma = document.lemma(token, _NUMERIC)
         figure = _FIGURE.fullmatch(lemma.replace(",", ""))
-        if figure is None:
-            if group is not None and lemma != "and":
+        if figure is None or (figure[2] and not _has_tag(document, figure[0], tags.ORDINAL)):
+            if group is not None and not _has_tag(document, lemma, tags.NUMBER_JOINER):
                 break
             continue
         value = Decimal(figure[1])
@@ -41,6 +41,10 @@ def number(document: Document, item: Item) -> Decimal | None:
         else:
             group = (group or 0) + value
     return None if group is None else (total + group).normalize()
+
+
+def _has_tag(document: Document, word: str, tag: str) -> bool:
+    return bool(word) and tag in document.lexicon.cased[word].tags
 
 
 def shifted(day: date, days: int) -> date | None:

@@ -15,6 +15,7 @@ from cascade.extraction.discourse.aliases import Aliases, link_names
 from cascade.extraction.discourse.annotation import Annotator
 from cascade.text import tags
 from cascade.text.case import CaseRestorer
+from cascade.text.front_matter import FrontMatter
 from cascade.text.headlines import below_headline
 from cascade.text.invisible import visible
 from cascade.text.sentences import sentences
@@ -53,7 +54,7 @@ class Document:
         self.original = text
         self.text = plain(text)
         self.date = date
-        body = below_headline(self.text, self.lexicon)
+        body = below_headline(self.text, FrontMatter(analyser.tokenizer, analyser.preprocess))
         self.unread = "" if with_headline else text[:body]
         """The headline, so that a story has the same facts with it and without."""
         above = sentences(self.text[:body], self.lexicon) if with_headline else ()

@@ -33,11 +33,14 @@ def tells_more(
         return True
     # A headline is in the present tense, so a line in the past or future is an ordinary sentence.
     readings = [whole.lexicon.cased[word].tags for word in TOKEN.findall(headline)]
-    if any("modal" in each or ("past" in each and "participle" not in each) for each in readings):
+    if any(
+        tags.MODAL in each or (tags.PAST in each and tags.PARTICIPLE not in each)
+        for each in readings
+    ):
         return True
     # "Named" may be either, as in "Lee named head of Acme", so the other fills decide.
     keys = _stems(text.key for text, _ in _text_fills(above))
-    return any("past" in each for each in readings) and not keys <= known
+    return any(tags.PAST in each for each in readings) and not keys <= known
 
 
 def _names(document: Document, templates: Sequence[Template]) -> Iterator[str]:
