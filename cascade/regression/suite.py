@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 from cascade.errors import InputError, Place, Problem
 from cascade.extraction.examples import check_example
 from cascade.extraction.extractor import Extractor
-from cascade.files.locations import BASELINE_FILE, EXAMPLES, is_installed
+from cascade.files.locations import BASELINE_FILE, EXAMPLES, GRAMMARS, is_installed
 from cascade.formats.escapes import inert
 from cascade.formats.readers.stories import Input
 from cascade.language.grammar_files import own_file
@@ -82,7 +82,10 @@ class Suite:
     ) -> None:
         """With no texts and keys, they are those of the domain's `examples` folder."""
         self.extractor = extractor
-        self.examples = extractor.domain.grammar.examples
+        # General English's examples are left out. A domain's own phrase rules may rightly take
+        # their words, and a new example in a later release must not fail anybody's tests.
+        examples = extractor.domain.grammar.examples
+        self.examples = [e for e in examples if not Path(e.place.file).is_relative_to(GRAMMARS)]
         folder = extractor.domain.folder / EXAMPLES
         if bool(texts) != bool(keys) or (texts and baseline is None):
             raise InputError("Stories of your own need all of --texts, --keys and --baseline.")

@@ -1,6 +1,7 @@
 """The benchmarks run, on corpora of a few made-up sentences. No time is checked."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -30,7 +31,9 @@ def test_the_comparisons_that_need_no_model(tmp_path):
     only = ["matcher", "rules", "sentence", "memory"]
     table = printed("benchmarks", tmp_path, "--only", *only, "--runs", 1, "--words", 2000)
     for work in ("500 token rules", "5,000 token rules", "One sentence", "Peak memory"):
-        assert work in table
+        row = next(line for line in table.splitlines() if work in line)
+        figures = re.findall(r"\d[\d,.]*", row.partition(work)[2])
+        assert any(figure.strip("0,.") for figure in figures), row
 
 
 @on_linux
@@ -63,6 +66,18 @@ def test_noun_groups(tmp_path):
     (tmp_path / "test.txt").write_text(CHUNKS)
     nouns, _, verbs, *_ = printed("benchmarks.noun_groups", tmp_path / "test.txt").splitlines()
     assert nouns.endswith("F 100.0%  of 1") and verbs.endswith("F 100.0%  of 1")
+
+
+def test_a_chunk_that_differs_from_the_key_lowers_the_score(tmp_path):
+    (tmp_path / "test.txt").write_text(CHUNKS + CHUNKS.replace("mill NN I-NP", "mill NN O"))
+    nouns, _, verbs, *_ = printed("benchmarks.noun_groups", tmp_path / "test.txt").splitlines()
+    assert nouns.split()[-4:] == ["F", "50.0%", "of", "2"] and verbs.endswith("F 100.0%  of 2")
+
+
+def test_a_name_of_the_wrong_kind_is_not_counted_right(tmp_path):
+    (tmp_path / "MADE_19980101").write_text(NAMES.replace("PERSON", "LOCATION"))
+    rows = printed("benchmarks.names", tmp_path).splitlines()[1:]
+    assert rows and "100.0" not in rows[0].split()[3:7]
 
 
 def test_names(tmp_path):
