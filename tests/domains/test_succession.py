@@ -318,6 +318,11 @@ def test_he_is_not_a_woman(extractor):
     assert ("Tom Ruiz", "IN", "chairman", "Acme Corp.") in moves(extractor.extract(text))
 
 
+def test_a_mention_of_analysts_casts_no_doubt(extractor):
+    text = "Acme Corp., pleasing analysts, said Ann Lee will become president."
+    assert moves(extractor.extract(text)) == {("Ann Lee", "IN", "president", "Acme Corp.")}
+
+
 def test_a_denial_of_something_else_hides_no_change(extractor):
     text = "Acme Corp. CEO Tom Ruiz denied wrongdoing but resigned on Monday."
     assert moves(extractor.extract(text)) == {("Tom Ruiz", "OUT", "CEO", "Acme Corp.")}
