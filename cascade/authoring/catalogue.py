@@ -25,3 +25,13 @@ def outline(domain: Domain) -> Iterator[str]:
             first, *rest = wrap(members or held, max(WIDTH - len(label), 30))
             yield label + first
             yield from (" " * len(label) + line for line in rest)
+
+
+def guard_outline(domain: Domain) -> Iterator[str]:
+    """The guards that its rules have, each with its reason: what it deliberately leaves out."""
+    rules = domain.grammar.all_rules.phase.rules
+    reasons = {guard.name: guard.reason for rule in rules for guard in rule.guards}
+    if reasons:
+        yield "  Guards"
+        width = max(map(len, reasons))
+        yield from (f"    {name:{width}}  {reasons[name]}" for name in sorted(reasons))

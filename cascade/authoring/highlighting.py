@@ -6,13 +6,13 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation
 STATEMENTS = (
     *("import", "phase", "class", "feature", "set", "words", "lexicon", "table", "shape", "guess"),
     *("let", "define", "supporting", "candidate", "rule", "role", "alias", "refer", "template"),
-    *("entity", "view", "restore", "read"),
+    *("entity", "view", "restore", "read", "guard", "guards", "open"),
 )
 """Keywords only at the start of a line. Elsewhere they are ordinary names."""
 KEYWORDS = (
     *("priority", "example", "counterexample", "dated", "gives", "of", "by", "to", "first"),
     *("with", "same", "head", "within", "key", "many", "differ", "agree", "overlap", "share"),
-    *("merge", "choice"),
+    *("merge", "choice", "unless"),
     *("for", "in", "if", "else", "or", "and", "not", "case", "headlines"),
 )
 CONSTANTS = ("any", "empty", "never", "nothing", "sentence_start", "sentence_end", "match", "it")
@@ -28,7 +28,7 @@ class CascadeLexer(RegexLexer):  # type: ignore[misc]
         "root": [
             (r"^(import)([ \t]+)([\w./-]+)", bygroups(Keyword, Whitespace, Name.Namespace)),
             (
-                rf"^((?:supporting +)?(?:candidate +)?rule|role|let|define)( +)({_NAME})",
+                rf"^((?:supporting +)?(?:candidate +)?rule|role|let|define|guards?)( +)({_NAME})",
                 bygroups(Keyword, Whitespace, Name.Function),
             ),
             (r"^(words|table)\b", Keyword, "word_list"),
@@ -39,6 +39,7 @@ class CascadeLexer(RegexLexer):  # type: ignore[misc]
             (r"/(?:[^/\\\n]|\\.)+/", String.Regex),
             (rf"@{_NAME}", Name.Decorator),
             (r"(if|else|or|and|not|in)\b", Keyword),
+            (r"(even|only)(?=\s+if\b)", Keyword),
             (r"file(?=\()", Keyword),
             (rf"{_NAME}(?=\()", Name.Function),
             (rf"{_NAME}(?=:)", Name.Variable),

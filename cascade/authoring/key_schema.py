@@ -25,7 +25,9 @@ _NAME = re.compile(r"[^\W\d]\w*")
 _NUMBERED_SLOT = re.compile(r"(?m)^0\.\s+\S")
 _DAY = r"\d{4}-\d\d-\d\d"
 _DATE = re.compile(rf"{_DAY}|(?:{_DAY}|\.\.)/(?:{_DAY}|\.\.)")
-_KEYWORDS = frozenset(["key", "many", "differ", "agree", "overlap", "share", "within"])
+_KEYWORDS = frozenset(
+    ["key", "many", "differ", "agree", "overlap", "share", "within", "merge", "choice"]
+)
 _ENGLISH_TAGS = frozenset(["NG", "VG"])
 
 

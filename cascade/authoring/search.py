@@ -14,6 +14,7 @@ from cascade.engine.items import Item
 from cascade.engine.pattern import MARK
 from cascade.engine.phrases import PhrasePhase, PhraseRule, apply_all
 from cascade.errors import GrammarError, InputError, Place, suggestion
+from cascade.extraction.discourse.annotation import Annotator
 from cascade.extraction.discourse.document import Document
 from cascade.extraction.triggers import Triggers
 from cascade.language.building import build_analyser, requirements_of
@@ -37,6 +38,8 @@ CONTEXT = 30
 
 @frozen
 class Hit:
+    """One match. Its offsets are into the story's own text."""
+
     story: Story
     start: int
     end: int
@@ -64,6 +67,8 @@ class _Anchored:
 
 
 class Search:
+    """A compiled pattern, which can be looked for in any number of stories."""
+
     def __init__(
         self, pattern: str, domain: str | os.PathLike[str] | None = None, phase: str = DOMAIN
     ) -> None:
@@ -85,6 +90,11 @@ class Search:
             raise GrammarError(problems) from None
         self._phase = phase
         self._analyser = analyser = build_analyser(rules)
+        self._annotator = analyser.annotator
+        if phase == ANNOTATE:
+            # A rule of the first pass sees the tags of general English's pass 0, and no others.
+            earlier = [its for number, its in rules.annotation.items() if number < 1]
+            self._annotator = Annotator(earlier, analyser.tokenizer.lexicon.alphabet)
         self._triggers = Triggers([requirements_of(rules).of(resolved)])
         self._earlier = [p for p in analyser.later if PHASES.index(p.name) < PHASES.index(phase)]
         rule = PhraseRule(PATTERN, resolved, frozenset())
@@ -117,7 +127,7 @@ class Search:
 
     def _matches(self, items: list[Item]) -> Iterable[Item]:
         if self._phase in (ANNOTATE, DOMAIN):
-            self._analyser.annotator.annotate(items)
+            self._annotator.annotate(items)
             return [match.phrase for match in self._clauses.matches(items)]
         return [item for item in self._phrases.apply(items) if item.rule == PATTERN]
 

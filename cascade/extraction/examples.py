@@ -28,7 +28,8 @@ def check_example_in(grammar: Grammar, setting: Setting, example: Example) -> Pr
     """The same, where `setting` is the example's text as the grammar has read it."""
     check = {"rule": _check_rule, "guard": _check_guard, "definition": _check_definition}
     fault = check[example.kind](grammar, setting, example)
-    return Problem(f"'{example.rule}' {fault}", example.place) if fault else None
+    kind = "" if example.kind == "rule" else f"The {example.kind} "
+    return Problem(f"{kind}'{example.rule}' {fault}", example.place) if fault else None
 
 
 def _bracketed(document: Document) -> str:

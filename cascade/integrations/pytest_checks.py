@@ -31,7 +31,9 @@ class DomainChecks(pytest.Collector):
 
         for example in suite.examples:
             check = partial(check_example, suite.extractor.domain.grammar, example)
-            yield Check.from_parent(self, name=f"{example.rule}:{example.place.line}", check=check)
+            kind = "" if example.kind == "rule" else f"{example.kind}:"
+            name = f"{kind}{example.rule}:{example.place.line}"
+            yield Check.from_parent(self, name=name, check=check)
         for story in stories:
             yield Check.from_parent(self, name=f"story:{story}", check=partial(worse, story))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from enum import Enum
 
 from attrs import frozen
@@ -9,6 +10,7 @@ from attrs import frozen
 from cascade.extraction.actions.probes import Observer, Probe
 from cascade.extraction.actions.program import Expression
 from cascade.extraction.actions.scope import TRUE
+from cascade.language.conversions import Typed
 from cascade.language.nodes import Node
 
 
@@ -46,9 +48,21 @@ class Branches:
         """Counts a branch even if nothing calls it."""
         self.found[branch] = None
 
-    def probed(self, branch: Branch, body: Expression, *, must_hold: bool = False) -> Expression:
-        """Switched off, a branch gives nothing, except that one which must hold is true."""
+    def probed(
+        self,
+        local: Mapping[str, Typed],
+        branch: Branch,
+        body: Expression,
+        *,
+        must_hold: bool = False,
+    ) -> Expression:
+        """Switched off, a branch gives nothing, except that one which must hold is true.
+
+        `local` is the variables that are in scope there.
+        """
         if self.observer is None:
             return body
         self.add(branch)
-        return Probe(self.observer, branch, body, TRUE if must_hold else ())
+        mentioned = {node.text for node in (branch.condition or branch.node).walk()}
+        variables = {name: each.expression for name, each in local.items() if name in mentioned}
+        return Probe(self.observer, branch, body, TRUE if must_hold else (), variables)

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from cascade.engine import pattern as p
 from cascade.engine.anchors import Anchor
-from cascade.engine.symbols import Verdicts
+from cascade.engine.symbols import Hierarchy, Verdicts
 from cascade.extraction.actions.guards import Guard
 from cascade.extraction.actions.program import Program
 from cascade.extraction.actions.scope import GuardPattern
@@ -45,6 +45,7 @@ class Guards:
             Guard(
                 guard.parts[0].text,
                 guard.parts[-3].text,
+                guard.parts[0].place,
                 self._program.action(self._expressions.condition(call, names)),
             )
             for uses in lists
@@ -131,6 +132,12 @@ def _opened(looks: list[p.Pattern], *, behind: bool) -> list[p.Pattern]:
         if isinstance(look, p.Look) and look.behind == behind and not look.negated:
             return [*(other for other in looks if other is not look), look.body]
     return looks
+
+
+def factualities(hierarchy: Hierarchy) -> frozenset[str]:
+    """Every value of general English's feature `factuality`, with any that a domain adds."""
+    nonfactual = {tag for tag, above in hierarchy.ancestors.items() if tags.NONFACTUAL in above}
+    return hierarchy.rivals.get(tags.NONFACTUAL, frozenset()) | nonfactual
 
 
 def factuality_test(

@@ -50,6 +50,8 @@ class Definitions:
         self.numbers = count()
         """For variables."""
         self.captures_read = 0
+        self.callers_captures: dict[str, set[str]] = {}
+        """For each definition or guard, the captures that it reads without their being passed."""
         self._resolve = resolve
         self._branches = branches
         self._used: set[str] = set()
@@ -60,6 +62,11 @@ class Definitions:
 
     def start_action(self) -> None:
         self._size = self._reused = 0
+
+    def note_capture(self, capture: str, names: Names) -> None:
+        self.captures_read += 1
+        if names.defining:
+            self.callers_captures.setdefault(names.defining[-1], set()).add(capture)
 
     def grow(self, node: Node, terms: int) -> None:
         self._size += terms
@@ -150,7 +157,7 @@ class Definitions:
     def _resolve_body(self, statement: Node, names: Names, wanted: str | None) -> Typed:
         body = self._resolve(body_of(statement), names, wanted)
         branch = Branch(Kind.DEFINITION if statement.kind == "define" else Kind.GUARD, statement)
-        return Typed(self._branches.probed(branch, body.expression), body.type)
+        return Typed(self._branches.probed(names.local, branch, body.expression), body.type)
 
     def _mentions(self, definition: str) -> frozenset[str]:
         """The names in a definition and in those that it uses: all the captures it could read."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Set
+from functools import partial
 from typing import NamedTuple
 
 from attrs import evolve
@@ -156,10 +157,11 @@ class Expressions:
     def _disjunction(self, operands: tuple[Node, ...], names: Names, wanted: str | None) -> Typed:
         values, common = self._alike(operands, names, wanted)
         branches = (Branch(Kind.OR, operand) for operand in operands)
-        return Typed(x.FirstFilled(tuple(map(self._branches.probed, branches, values))), common)
+        probed = partial(self._branches.probed, names.local)
+        return Typed(x.FirstFilled(tuple(map(probed, branches, values))), common)
 
     def _conjunction(self, operands: tuple[Node, ...], names: Names, wanted: str | None) -> Typed:
-        probed = self._branches.probed
+        probed = partial(self._branches.probed, names.local)
         result, type_name = self._resolve(operands[-1], names, wanted)
         # The last operand is the value of the whole, unless only its truth is asked for.
         is_test = TRUTH in (wanted, type_name)
@@ -171,7 +173,7 @@ class Expressions:
         return Typed(result, type_name)
 
     def _conditional(self, node: Node, names: Names, wanted: str | None) -> Typed:
-        probed = self._branches.probed
+        probed = partial(self._branches.probed, names.local)
         then, condition, otherwise = node.parts
         arms, common = self._alike(filter(None, (then, otherwise)), names, wanted)
         test = self._as(condition, names, TRUTH)
@@ -184,7 +186,7 @@ class Expressions:
         return Typed(x.Conditional(test, arms[0], fallback), common)
 
     def _pattern_guard(self, guard: Node, phrases: Expression) -> Expression:
-        name, probed = guard.parts[0].text, self._branches.probed
+        name, probed = guard.parts[0].text, partial(self._branches.probed, {})
         if self._branches.observer is None:
             return x.Call(guarded_words, (phrases, x.Constant([name])))
         # Each alternative is asked about by itself, so that it can have a probe.
@@ -201,10 +203,10 @@ class Expressions:
         if name.text in names.local:
             return names.local[name.text]
         if name.text in (names.captures or ()):
-            self.definitions.captures_read += 1
+            self.definitions.note_capture(name.text, names)
             return Typed(x.Captured(name.text), PHRASE)
         if name.text == "match" and names.captures is not None:
-            self.definitions.captures_read += 1
+            self.definitions.note_capture(name.text, names)
             return Typed(x.Matched(), PHRASE)
         if name.text == NOTHING:
             return Typed(EMPTY, NOTHING)

@@ -6,6 +6,7 @@ from cascade.language.namespaces import PREFIX
 from cascade.language.nodes import Node
 from cascade.language.parser import quoted
 
+LONGEST_EXCERPT = 100
 _JOINTS = {
     "disjunction": " or ",
     "conjunction": " and ",
@@ -31,6 +32,12 @@ _LOOSEST_FIRST = [
 ]
 _TIGHTNESS = {kind: rank for rank, kinds in enumerate(_LOOSEST_FIRST) for kind in kinds}
 _SUFFIXES = ("attribute", "filter", "narrowed", "repeat", "mark")
+
+
+def excerpt(node: Node) -> str:
+    """As `unparsed`, but cut short if it is long."""
+    text = unparsed(node)
+    return text if len(text) <= LONGEST_EXCERPT else text[: LONGEST_EXCERPT - 3] + "..."
 
 
 def unparsed(node: Node) -> str:

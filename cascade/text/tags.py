@@ -81,4 +81,6 @@ NONFACTUAL = "nonfactual"
 DESCRIBING_PARTS = ("role", "description")
 MODIFIER = "modifier"
 ORIGIN = "origin"
+CUE = "cue"
+"""The words that decided a factuality, which `explain` shows."""
 YEAR, DAY = "year", "day"

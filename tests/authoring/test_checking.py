@@ -55,6 +55,27 @@ def test_each_error_is_reported_once(tmp_path, text):
         (f"let ^a = Wind\nrule a Wind {MAKES}", "No rule uses the macro"),
         ("define ^f(t) = t.name or name", "No rule uses the definition"),
         ("table ^t = a = b", "No rule uses the table"),
+        (
+            f'guard ^g "r" followed_by("x")\nrule a Wind unless g {MAKES}',
+            "guard 'g' has no example",
+        ),
+        (
+            'define ^f = Storm(name = who or head)\nrule a Wind who:any => f example "x"',
+            "reads 'head', 'who' from the rule",
+        ),
+        (
+            f'guard ^g "r" if who and head example "x"\nrule a Wind who:any unless g {MAKES}',
+            "reads 'who' from the rule",
+        ),
+        (
+            'class Wet\nphase annotate\nrule ^a -> Wet { head:Wind by:any } example "x" gives Wet',
+            "Nothing reads what 'a' gives: 'Wet', 'by'",
+        ),
+        (
+            f"class Wet, Cold\nrule r Wind[Wet, Cold] {MAKES}\nphase annotate\n"
+            'rule a -> Wet { Wind } example "x"\nrule ^b -> Cold { Wet } example "x"',
+            "nothing before it gives 'Wet'",
+        ),
         ("words ^Rain = drizzle", "No rule tests"),
         ("template Gust < Storm ^speed: text", "Nothing fills"),
         ('rule ^a Wind => Storm(name = match) counterexample "x"', "no example"),
@@ -89,6 +110,12 @@ def test_a_lint(tmp_path, text, said):
         f'words Wind = "Sea Air"\nrule a "sea" "air" | "sea air" "now" {MAKES}',
         f'rule a "sea" "air" | "sea air" {MAKES}',
         "words Abbreviation = approx",
+        'define f(p = nothing) = Storm(name = p)\nrule a Wind who:any => f(who) example "x"',
+        f'guard g "r" followed_by("x") example "x"\nrule a priority 1 Wind unless g {MAKES}',
+        'rule r Wind => Storm(name = head.by) example "x"\n'
+        'phase annotate\nrule a { head:Wind by:any } example "x"',
+        'feature force = weak | strong\nrule r Wind => Storm(name = head.force) example "x"\n'
+        'phase annotate\nrule a -> weak { head:Wind } example "x"',
         f"supporting rule a capitalised {MAKES}",
         f"rule a priority -1 Wind {MAKES}",
         f"candidate rule a priority 1 Wind {MAKES}",

@@ -22,7 +22,7 @@ phase domain
 rule recall
     clause(subject = firm:Organization, verb = verb(recall), object = what:Product)
     => Recall(firm = firm, product = what)
-rule denial priority 2 head:VG[verb(recall), negated] => nothing
+rule denial priority 2 "sadly" gap(3) head:VG[verb(recall)] => nothing
 rule ban VG[verb(ban)] what:NG => Recall(product = what) if what[Product]
 supporting rule fault what:Product VG[verb(fail)] => Recall(product = what)
 candidate rule scrap VG[verb(scrap)] what:Product => Recall(product = what)
@@ -54,8 +54,8 @@ def why(extractor, rule, text):
     return "\n".join(RuleExplainer(extractor, rule).explain(text))
 
 
-def test_the_account_runs_from_phrases_to_events(extractor):
-    account = "\n".join(explain(extractor, TWO))
+def test_the_explanation_runs_from_phrases_to_events(extractor):
+    explanation = "\n".join(explain(extractor, TWO))
     expected = [
         "[Acme Corp.]Organization-NG [recalled]VG [toasters]NG",
         "[Acme Corp. recalled toasters]recall",
@@ -64,7 +64,7 @@ def test_the_account_runs_from_phrases_to_events(extractor):
         "Recall, from T2",
         'product = "kettles"  <- recall',
     ]
-    places = [account.index(each) for each in expected]
+    places = [explanation.index(each) for each in expected]
     assert places == sorted(places)
 
 
@@ -90,10 +90,10 @@ def test_an_empty_story(extractor):
         ("recall", "It rained. Acme Corp. recalled cars.", ["Nearest miss, in sentence 2"]),
         ("recall", "Acme Corp. recalled.", ["`object = what:Product`", "finds nothing"]),
         ("recall", "It rained all day.", ["nothing comes near"]),
-        ("recall", "Acme Corp. did not recall toasters.", ["Outranked", "denial", ":16"]),
+        ("recall", "Sadly, Acme Corp. recalled toasters.", ["Outranked", "denial", ":16"]),
         ("recall", TWO, ["made T1", "made T2"]),
         ("recall", "Acme Corp. recalled a toaster tray.", ['"toaster" is inside "a toaster tray"']),
-        ("denial", "They did not recall it.", ["only blocks"]),
+        ("denial", "Sadly, they recalled it.", ["only blocks"]),
         ("ban", "They banned cars.", ["action made nothing", 'what = "cars"']),
         ("fault", "The toasters failed.", ["supporting rule"]),
         (
@@ -112,13 +112,13 @@ def test_an_empty_story(extractor):
     ],
 )
 def test_what_became_of_a_rule(extractor, rule, text, said):
-    account = why(extractor, rule, text)
-    assert [each for each in said if each not in account] == [], account
+    explanation = why(extractor, rule, text)
+    assert [each for each in said if each not in explanation] == [], explanation
 
 
 def test_a_model_that_refuses(folder):
-    account = explain(cascade.load(folder, certain(-9)), "Acme Corp. recalled toasters. " * 2)
-    assert "  T1 with T2: refused, the model refused it (p = 0.00)" in account
+    explanation = explain(cascade.load(folder, certain(-9)), "Acme Corp. recalled toasters. " * 2)
+    assert "  T1 with T2: refused, the model refused it (p = 0.00)" in explanation
 
 
 def test_a_tree_gives_its_whole_path_and_weights_only_the_largest(folder):
@@ -128,13 +128,13 @@ def test_a_tree_gives_its_whole_path_and_weights_only_the_largest(folder):
         root = TreeNode(0.5, question, root, TreeNode(0.1))
     linear = Linear(0, {question: 4 - n for n, question in enumerate(questions)})
 
-    def account(classifier, **options):
+    def explanation(classifier, **options):
         extractor = cascade.load(folder, Gated(classifier))
         return "".join(explain(extractor, "Acme Corp. recalled toasters. " * 2, **options))
 
-    assert "; ".join(questions) in account(Tree(root))
-    assert "same-trigger +2.00)" in account(linear)
-    assert "same-paragraph +1.00)" in account(linear, everything=True)
+    assert "; ".join(questions) in explanation(Tree(root))
+    assert "same-trigger +2.00)" in explanation(linear)
+    assert "same-paragraph +1.00)" in explanation(linear, everything=True)
 
 
 def test_a_template_that_the_policy_discards(folder):
@@ -148,7 +148,7 @@ def test_an_unknown_rule(extractor):
         RuleExplainer(extractor, "recal")
 
 
-def test_the_account_says_when_a_match_is_too_late(extractor):
-    account = explain(extractor, "Acme Corp. sold toasters. Bolt Inc. sold kettles.")
-    first, second = (line for line in account if "]lead" in line)
+def test_the_explanation_says_when_a_match_is_too_late(extractor):
+    explanation = explain(extractor, "Acme Corp. sold toasters. Bolt Inc. sold kettles.")
+    first, second = (line for line in explanation if "]lead" in line)
     assert first.endswith("]lead") and second.endswith("(not used: past the rule's `within 1`)")

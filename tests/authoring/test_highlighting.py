@@ -68,8 +68,11 @@ def test_both_read_every_shipped_grammar_alike(file):
 def test_the_keywords_are_those_of_the_syntax(read):
     syntax = (ROOT / "cascade" / "language" / "syntax.lark").read_text()
     keywords = set(re.findall(r'"([a-z]+)"', syntax))
-    assert keywords == {*STATEMENTS, *KEYWORDS}
-    assert all(read(word) == [(Keyword, word)] for word in keywords)
+    # Some are regular expressions, since they are keywords only before what they need.
+    keywords |= set(re.findall(r"(?m)^_[A-Z_]+\.2: /([a-z]+)", syntax))
+    assert keywords == {*STATEMENTS, *KEYWORDS, "even", "only"}
+    assert all(read(f"{word} if")[0] == (Keyword, word) for word in keywords)
+    assert read("even only") == []
 
 
 @pytest.mark.parametrize("read", [by_pygments, by_textmate])

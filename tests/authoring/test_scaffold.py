@@ -3,6 +3,7 @@ import pytest
 import cascade
 from cascade.authoring.checking.check import check
 from cascade.authoring.scaffold import new_domain
+from cascade.files.locations import DOMAINS
 from cascade.regression import Suite
 
 KEY = """
@@ -29,13 +30,18 @@ def test_the_sample_is_clean_and_passes(tmp_path):
     assert list(check(folder).lines()) == ["0 errors, 0 warnings."]
     report = Suite(cascade.load(folder)).run()
     assert report.passed
+    assert cascade.coverage(cascade.load(folder)).unneeded == []
     assert report.stories == {"heaters": []}
+
+
+def names_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
 
 
 def test_a_copy_has_its_own_name(tmp_path):
     folder = new_domain(tmp_path / "chips", "microelectronics").folder
     assert cascade.load(folder, "baseline").domain.name == "chips"
-    assert (folder / "models/wrapup.json").is_file()
+    assert names_in(folder) == names_in(DOMAINS / "microelectronics")
 
 
 def test_a_schema_from_keys(tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from cascade.authoring.search import Search
 from cascade.errors import CascadeError
+from tests import small_domain
 
 STORIES = ["It rained. Ann Lee has resigned as treasurer.", "Nobody left.", "The clerks resign."]
 
@@ -17,6 +18,17 @@ def test_captures_and_skipping():
 def test_an_early_phase_sees_words():
     hits = Search('"has" next:any', phase="parse").hits(STORIES)
     assert [hit.captures for hit in hits] == [{"next": ["resigned"]}]
+
+
+def test_the_annotate_phase_sees_factuality_but_not_the_tags_of_its_own_pass(tmp_path):
+    grammar = "import english\nclass Marked\nphase annotate\nrule mark -> Marked { head:VG }"
+    folder = small_domain.write(tmp_path, grammar)
+
+    def found(pattern, phase):
+        return [hit.text for hit in Search(pattern, folder, phase).hits(["It did not rain."])]
+
+    assert found("VG[denied]", "annotate") == found("Marked", "domain") == ["did not rain"]
+    assert found("Marked", "annotate") == []
 
 
 def test_a_domain_lends_its_words():

@@ -1,1 +1,1 @@
-"""Finding the mistakes and the dead weight in a domain."""
+"""Finds a domain's errors, and the parts of it that do nothing or that nothing tests."""

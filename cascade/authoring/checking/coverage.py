@@ -7,7 +7,7 @@ run again until one comes out differently. A text is parsed only once, since no 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 
 from attrs import evolve, frozen
@@ -30,14 +30,13 @@ from cascade.language.compiler import resolve
 from cascade.language.domain import Domain, grammar_files
 from cascade.language.grammar_files import own_file
 from cascade.language.nodes import Node, in_file_order
-from cascade.language.unparser import unparsed
+from cascade.language.unparser import excerpt
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
 from cascade.text.invisible import visible
 from cascade.text.plurals import counted
 from cascade.text.story import Story
 
-LONGEST_QUOTATION = 100
 _Case = Callable[[], object]
 """Runs an example, or one stage of a story, and gives an outcome that can be compared."""
 
@@ -69,7 +68,7 @@ class _Switchboard(Observer):
         self.effective: set[Hashable] = set()
         """The branches whose values were not what switching them off would give."""
 
-    def enter(self, branch: Hashable) -> bool:
+    def enter(self, branch: Hashable, variables: Mapping[str, Values]) -> bool:
         return self.off is None or branch != self.off
 
     def leave(self, branch: Hashable, values: Values, fallback: Values) -> None:
@@ -176,8 +175,6 @@ def _story_cases(grammar: Grammar, extractor: Extractor, story: Story) -> Iterat
 def _problem(branch: Branch) -> Problem:
     is_named = branch.kind in (Kind.GUARD, Kind.DEFINITION)
     node = branch.node.parts[0] if is_named else branch.node
-    text = unparsed(node) + (f" if {unparsed(branch.condition)}" if branch.condition else "")
-    if len(text) > LONGEST_QUOTATION:
-        text = text[: LONGEST_QUOTATION - 3] + "..."
+    text = excerpt(node) + (f" if {excerpt(branch.condition)}" if branch.condition else "")
     what = f"the {branch.kind.value} '{text}'." if is_named else f"this {branch.kind.value}: {text}"
     return Problem(f"Nothing needs {what}", node.place)

@@ -1,4 +1,7 @@
-"""Proofs that one pattern matches wherever another does. `False` means only "not proved"."""
+"""Tests whether one pattern matches wherever another does.
+
+The tests are sound but not complete: `True` is certain, and `False` means only "not proved".
+"""
 
 from __future__ import annotations
 

@@ -2,40 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 
 from cascade.authoring.checking.inclusion import Inclusion
 from cascade.engine import pattern as p
+from cascade.engine.clauses import AnchoredRule
 from cascade.engine.memo import Memo
 from cascade.errors import Problem
 from cascade.extraction.grammar import DomainRule
 from cascade.extraction.triggers import Needs
+from cascade.language.conditions import GUARDS
 from cascade.language.domain_rules import Resolved
 from cascade.text import tags
 
 
 def rule_lints(resolved: Resolved, needs: Mapping[DomainRule, Needs]) -> Iterator[Problem]:
-    exemplified = {example.rule for example in resolved.examples if example.matches}
-    bare = [
-        (name, "has no example.")
-        for name in resolved.declarations.places
-        if name not in exemplified
-    ]
+    exemplified = {(each.kind, each.rule) for each in resolved.examples if each.matches}
+    places = resolved.declarations.places
+    bare = [(name, "has no example.") for name in places if ("rule", name) not in exemplified]
+    for guard in resolved.declarations.sources.nodes(*GUARDS):
+        if ("guard", (guard_name := guard.parts[0]).text) not in exemplified:
+            yield Problem(f"The guard '{guard_name.text}' has no example.", guard_name.place)
     inclusion = Inclusion(resolved.declarations.classes.hierarchy)
     dead = dict(_unreachable(resolved, inclusion))
     dead = dict(_shadowed(resolved, inclusion)) | dead
     slow = [(name, why) for name, why in _slow(needs) if name not in dead]
     for name, what in (*dead.items(), *slow, *bare):
-        yield Problem(f"'{name}' {what}", resolved.declarations.places[name])
+        yield Problem(f"'{name}' {what}", places[name])
 
 
-class _Obstacles:
+class _Impossibilities:
     """Why a pattern cannot match items that have only the `given` tags."""
 
     def __init__(self, given: Set[str], declared: Set[str], inclusion: Inclusion) -> None:
         self._absent = declared - given
         self._inclusion = inclusion
         self.of = Memo(self._find)
+
+    def never_matching(self, rules: Iterable[AnchoredRule]) -> Iterator[tuple[str, str]]:
+        """The name of each rule that can match through none of its anchors, and the reason."""
+        for rule in rules:
+            reasons = [self.of[a.test] or self.of[a.left] or self.of[a.right] for a in rule.anchors]
+            if all(reasons):
+                yield rule.name, f"can never match: {reasons[0]}."
 
     def _find(self, node: p.Pattern | p.Test) -> str | None:
         match node:
@@ -74,27 +83,28 @@ def _unreachable(resolved: Resolved, inclusion: Inclusion) -> Iterator[tuple[str
         tag for alias in resolved.phrase_rules.aliases for tag in alias.gives
     )
     for rules in resolved.phrase_rules.passes.values():
-        obstacles = _Obstacles(given, declared, inclusion)
+        impossible = _Impossibilities(given, declared, inclusion)
         for rule in rules:
-            if why := obstacles.of[rule.pattern]:
+            if why := impossible.of[rule.pattern]:
                 yield rule.name, f"can never match: {why}."
             marks = (mark.name[1:] for mark in p.marked(rule.pattern))
             given |= hierarchy.implied([*(() if rule.drops else rule.tags), *marks])
-    for annotating in resolved.phrase_rules.annotation.values():
+    annotation = resolved.phrase_rules.annotation.values()
+    for annotating in annotation:
+        impossible = _Impossibilities(given, declared, inclusion)
+        yield from impossible.never_matching(each for each in annotating if each.tags)
         given |= hierarchy.implied(tag for each in annotating for tag in each.tags)
-    obstacles = _Obstacles(given, declared, inclusion)
+    impossible = _Impossibilities(given, declared, inclusion)
+    # A rule that gives only parts runs when they are read, which is after every pass.
+    yield from impossible.never_matching(r for each in annotation for r in each if not r.tags)
     for role in resolved.roles:
-        if why := obstacles.of[role.test]:
+        if why := impossible.of[role.test]:
             yield role.rule.name, f"can never match: {why}."
     has_main = any(not rule.supporting for rule in resolved.productive)
     lowest = min((rule.priority for rule in resolved.productive), default=None)
     for each in resolved.domain_rules:
-        whys = [
-            obstacles.of[a.test] or obstacles.of[a.left] or obstacles.of[a.right]
-            for a in each.anchors
-        ]
-        if all(whys):
-            yield each.name, f"can never match: {whys[0]}."
+        if never := list(impossible.never_matching([each])):
+            yield from never
         elif each.supporting and not has_main:
             yield each.name, "can never act: it is supporting, and no other kind makes a template."
         elif each.blocks and lowest is not None and each.priority <= lowest:
@@ -115,11 +125,18 @@ def _shadowed(resolved: Resolved, inclusion: Inclusion) -> Iterator[tuple[str, s
             ):
                 yield rule.name, hidden_by(winner.name)
 
+    def acts_on_as_much(high: DomainRule, low: DomainRule) -> bool:
+        if high.factuality is None or low.factuality is None:
+            return high.factuality is None
+        return inclusion.implies(low.factuality.test, high.factuality.test)
+
     def outranks(high: DomainRule, low: DomainRule) -> bool:
-        # Most policies run without the candidate rules.
+        # A rule that is stopped outranks no other, and most policies run without the candidates.
         return (
             high.priority > low.priority
             and high.candidate <= low.candidate
+            and not high.guards
+            and acts_on_as_much(high, low)
             and all(any(inclusion.covers_anchor(h, a) for h in high.anchors) for a in low.anchors)
         )
 

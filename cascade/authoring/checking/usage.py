@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
 
+from cascade.engine.pattern import HEAD
 from cascade.errors import Problem
 from cascade.extraction.domain import Domain
+from cascade.language.conditions import factualities
 from cascade.language.domain_rules import Resolved
 from cascade.language.models import model_path
 from cascade.language.nodes import Node
@@ -31,8 +33,11 @@ def usage_lints(resolved: Resolved, domain: Domain) -> Iterator[Problem]:
     for node in resolved.declarations.sources.nodes(*_NAMED):
         if (name := node.parts[0]).text not in used:
             yield Problem(f"No rule uses the {_NAMED[node.kind]} '{name.text}'.", name.place)
+        else:
+            yield from _callers_captures(resolved, node)
     yield from _unused_words(resolved, used)
-    # Before the first rule, it is no news that the slots are empty.
+    yield from _unread_annotations(resolved, live)
+    # A domain with no rules gets one warning for that, and not one for every slot.
     if resolved.domain_rules:
         yield from _unfilled(resolved, domain, live)
 
@@ -59,6 +64,40 @@ def _reached(resolved: Resolved) -> tuple[list[Node], set[str]]:
         else:
             pending += filter(None, node.parts)
     return live, used
+
+
+def _callers_captures(resolved: Resolved, statement: Node) -> Iterator[Problem]:
+    name = statement.parts[0]
+    captures = resolved.expressions.definitions.callers_captures.get(name.text, set())
+    if statement.kind != "define":
+        # A guard is about the match that it stops, whichever rule that is.
+        captures = captures - {HEAD, "match"}
+    if captures:
+        listed = ", ".join(map(repr, sorted(captures)))
+        message = f"'{name.text}' reads {listed} from the rule that uses it. Pass"
+        how = "them as arguments" if len(captures) > 1 else "it as an argument"
+        yield Problem(f"{message} {how}.", name.place)
+
+
+def _unread_annotations(resolved: Resolved, live: Sequence[Node]) -> Iterator[Problem]:
+    classes, sources = resolved.declarations.classes, resolved.declarations.sources
+    # To give a tag, or to expect it in an example, is not to read it.
+    giving = [rule.parts[2] for rule in sources.nodes("phrase_rule") if rule.parts[2]]
+    giving += [node for node in live if node.kind in ("examples", "definition_examples")]
+    given = {each for node in giving for each in node.walk()}
+    read = {node.text for node in live if node.kind == "NAME" and node not in given}
+    read.update(*[values for feature, values in classes.features.items() if feature in read])
+    read.update(tags.PARENTS, factualities(classes.hierarchy))
+    parts = {node.parts[1].text for node in live if node.kind == "attribute"}
+    for rules in resolved.phrase_rules.annotation.values():
+        for rule in rules:
+            implied = classes.hierarchy.implied(rule.tags)
+            changed = implied | classes.hierarchy.displaced(implied)
+            # A role's model has every tag of a phrase among its features.
+            if not (changed & read or rule.parts & parts or (resolved.roles and rule.tags)):
+                what = ", ".join(map(repr, sorted(rule.tags | rule.parts))) or "no tag or part"
+                message = f"Nothing reads what '{rule.name}' gives: {what}."
+                yield Problem(message, resolved.declarations.places[rule.name])
 
 
 def _unused_words(resolved: Resolved, used: Set[str]) -> Iterator[Problem]:

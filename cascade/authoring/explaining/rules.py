@@ -1,19 +1,24 @@
-"""What became of one rule in a story, and why."""
+"""Explains why one rule, role or guard did or did not act in a story."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from cascade.authoring.explaining.account import ruling_line
-from cascade.authoring.explaining.misses import WRONG_SORT, Aligner, Attempt, Fault
+from cascade.authoring.explaining.alignment import Aligner
+from cascade.authoring.explaining.annotations import Annotations
+from cascade.authoring.explaining.conditions import Conditions, listed_values
+from cascade.authoring.explaining.explanation import ruling_line
+from cascade.authoring.explaining.near_misses import NearMisses
+from cascade.authoring.explaining.obstacles import all_matches, obstacle_lines
 from cascade.authoring.explaining.trace import Trace, summary
-from cascade.authoring.explaining.wording import located
+from cascade.authoring.explaining.wording import anchor_of, located
 from cascade.authoring.explaining.written import WrittenRule
 from cascade.engine.clauses import ClausePhase, Match
 from cascade.engine.items import Item, joined
 from cascade.engine.phrases import PhraseRule
 from cascade.errors import InputError, suggestion
+from cascade.extraction.discourse.annotation import AnnotationRule
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import DomainRule, Role
 from cascade.extraction.passes import passes
@@ -21,18 +26,26 @@ from cascade.extraction.roles import role_matches
 from cascade.text.story import Story
 from merger import Fill, Template
 
-BUDGETS = (26, 48)
-"""A small budget is searched much faster, and is usually enough."""
-MOST_MISSES = 2
-
 
 class RuleExplainer:
+    """Explains one rule of any phase, one role or one guard, in any number of stories.
+
+    `rule` is its name. If the domain has nothing of that name, an `InputError` is raised.
+    """
+
     def __init__(self, extractor: Extractor, rule: str) -> None:
         self._extractor = extractor
         self._name = rule
         self._grammar = grammar = extractor.domain.grammar
-        if rule not in grammar.places:
-            raise InputError(f"There is no rule '{rule}'.{suggestion(rule, grammar.places)}")
+        guards = {g.name: g for each in grammar.all_rules.phase.rules for g in each.guards}
+        self._guard = guards.get(rule)
+        if rule not in grammar.places and self._guard is None:
+            hint = suggestion(rule, [*grammar.places, *guards])
+            raise InputError(f"There is no rule '{rule}', and no rule has such a guard.{hint}")
+
+    @cached_property
+    def _conditions(self) -> Conditions:
+        return Conditions(self._extractor.domain)
 
     @cached_property
     def _written(self) -> WrittenRule:
@@ -40,14 +53,45 @@ class RuleExplainer:
 
     def explain(self, story: str | Story) -> Iterator[str]:
         """The lines that say where the rule fired, or else what stopped it."""
-        trace, grammar, name = Trace(self._extractor, story), self._grammar, self._name
+        trace = Trace(self._extractor, story)
+        if self._name in self._grammar.places:
+            yield from self._rule(trace)
+        if guard := self._guard:
+            yield f"Guard {guard.name} ({located(guard.place)}): {guard.reason}"
+            yield from list(self._guard_uses(trace)) or ["No rule that has it matches."]
+
+    def _rule(self, trace: Trace) -> Iterator[str]:
+        grammar, name = self._grammar, self._name
         yield f"Rule {self._cited(name)}"
         if rules := [rule for rule in grammar.all_rules.phase.rules if rule.name == name]:
             yield from self._domain_rule(trace, rules[0])
         elif roles := [role for role in grammar.roles if role.rule.name == name]:
             yield from self._role(trace, roles[0])
+        elif marking := [rule for rule in grammar.analyser.annotator.rules if rule.name == name]:
+            yield from self._annotation_rule(trace, marking[0])
         else:
             yield from self._phrase_rule(trace)
+
+    def _guard_uses(self, trace: Trace) -> Iterator[str]:
+        for sentence in trace.sentences:
+            for match in all_matches(trace, sentence):
+                obstacles = list(self._grammar.obstacles(trace.setting, match))
+                words = trace.document.spelling(match.phrase)
+                for number, guard in enumerate(match.rule.guards):
+                    if guard.name != self._name:
+                        continue
+                    found = [each.found for each in obstacles if each.guard is guard]
+                    verb = "stops" if found else "does not stop"
+                    cited = self._cited(match.rule.name)
+                    yield f'Sentence {sentence + 1}: it {verb} {cited} at "{words}".'
+                    yield from (f"  Set off by {listed_values(trace, each)}." for each in found)
+                    yield from (f"  {t}" for t in self._conditions.of_guard(trace, match, number))
+
+    def _annotation_rule(self, trace: Trace, rule: AnnotationRule) -> Iterator[str]:
+        annotations = Annotations(trace)
+        sentences = annotations.seen_by(rule, self._conditions.resolved.phrase_rules.annotation)
+        lines = list(annotations.outcomes(rule, sentences))
+        yield from lines or NearMisses(self._written, trace).nearest(sentences)
 
     def _cited(self, rule: str) -> str:
         return f"{rule} ({located(self._grammar.places[rule])})"
@@ -58,34 +102,45 @@ class RuleExplainer:
         found = [(n, match) for n, items in sentences.items() for match in alone.matches(items)]
         for number, match in found:
             yield f'Sentence {number + 1}: it matches "{trace.document.spelling(match.phrase)}".'
-            yield from (f"  {line}" for line in self._fate(trace, match, trace.matches[number]))
-            yield from (f"  {line}" for line in self._absent(trace, match, sentences[number]))
+            yield from (f"  {line}" for line in self._outcome(trace, match, trace.matches[number]))
+            missing = NearMisses(self._written, trace).missing_captures(match, sentences[number])
+            yield from (f"  {line}" for line in missing)
         if not found:
-            yield from self._nearest(trace, sentences)
+            yield from NearMisses(self._written, trace).nearest(sentences)
 
-    def _fate(
+    def _outcome(
         self, trace: Trace, match: Match[DomainRule], winners: Sequence[Match[DomainRule]]
     ) -> Iterator[str]:
-        rule, anchor = match.rule, _anchor(match)
+        rule, anchor = match.rule, anchor_of(match)
         if rule.candidate and not trace.candidates:
             yield "Not used: it is a candidate rule, and this policy takes no candidates."
             return
+        if obstacles := list(self._grammar.obstacles(trace.setting, match)):
+            annotations = Annotations(trace)
+            for obstacle in obstacles:
+                yield from obstacle_lines(trace, annotations, match, obstacle)
+                if obstacle.guard:
+                    number = rule.guards.index(obstacle.guard)
+                    yield from (f"  {t}" for t in self._conditions.of_guard(trace, match, number))
+            return
         for other in winners:
-            if other.rule.priority > rule.priority and _anchor(other) is anchor:
+            if other.rule.priority > rule.priority and anchor_of(other) is anchor:
                 yield (
                     f'Outranked at "{trace.document.spelling(anchor)}" by '
                     f"{self._cited(other.rule.name)}, whose priority is {other.rule.priority} "
                     f"to this rule's {rule.priority}."
                 )
                 return
-        if trace.document.sentence_of(match.phrase) >= rule.reach:
+        if trace.document.sentence_of(match.phrase) - trace.document.lead >= rule.reach:
             yield f"Not used: it acts only within {rule.reach} of the story's first sentences."
             return
         made = self._grammar.act(trace.setting, match)
         if rule.blocks:
             yield "It fired. Its action is `nothing`, so it only blocks rules of lower priority."
         elif not made:
-            yield "Its action made nothing: a condition was false, or every slot was empty."
+            causes = list(self._conditions.of_action(trace, match))
+            yield "Its action made nothing" + (":" if causes else ", since every slot was empty.")
+            yield from (f"  {line}" for line in causes)
             for name in match.phrase.division.captures:
                 for item in match.phrase.captured(name):
                     spelt = trace.document.spelling(item)
@@ -109,22 +164,6 @@ class RuleExplainer:
                     what = "a fill" if fills else "it"
                     yield f"The policy discarded {what}. {ruling_line(trace, ruling)}"
 
-    def _absent(self, trace: Trace, match: Match[DomainRule], items: list[Item]) -> Iterator[str]:
-        """A clause matches without a subject that fails its test, which is easily overlooked."""
-        for name in self._written.captures:
-            if match.phrase.captured(name):
-                continue
-            at = items.index(_anchor(match))
-            for attempt, end in Aligner(self._written, items, WRONG_SORT - 1, name).attempts():
-                faults = attempt.faults
-                if attempt.start <= at < end and faults and self._is_test_of(name, faults[0]):
-                    yield f"It captured no `{name}`:"
-                    yield from (f"  {line}" for line in self._fault(trace, faults[0], items))
-                    break
-
-    def _is_test_of(self, capture: str, fault: Fault) -> bool:
-        return fault.kind == "wrong" and self._written.is_within(fault.element, capture)
-
     def _phrase_rule(self, trace: Trace) -> Iterator[str]:
         sentences: dict[int, list[Item]] = {}
         lines: list[str] = []
@@ -134,11 +173,11 @@ class RuleExplainer:
                 if self._name in rules:
                     sentences[number] = step.before
                     made = [i for i in (*step.after, *step.dropped) if i.rule in rules]
-                    told = self._contests(trace, step.before, made, rules)
+                    told = self._competing_matches(trace, step.before, made, rules)
                     lines += (f"Sentence {number + 1}: {line}" for line in told)
-        yield from lines or self._nearest(trace, sentences)
+        yield from lines or NearMisses(self._written, trace).nearest(sentences)
 
-    def _contests(
+    def _competing_matches(
         self, trace: Trace, items: list[Item], made: list[Item], rules: Mapping[str, PhraseRule]
     ) -> Iterator[str]:
         spelling, rule = trace.document.spelling, rules[self._name]
@@ -181,56 +220,3 @@ class RuleExplainer:
                 yield ruling_line(trace, ruling)
         if not phrases:
             yield "No phrase both passes its test and gives its action something to make."
-
-    def _nearest(self, trace: Trace, sentences: Mapping[int, list[Item]]) -> Iterator[str]:
-        found: list[tuple[Attempt, int]] = []
-        for budget in BUDGETS:
-            for number, items in sentences.items():
-                attempts = Aligner(self._written, items, budget).attempts()
-                # Several faults with nothing right are no near miss.
-                near = [each for each, _ in attempts if each.merit or len(each.faults) <= 1]
-                found += [(attempt, number) for attempt in near[:1]]
-            if found:
-                break
-        found.sort(key=lambda each: (each[0].distance, each[0].merit))
-        yield "It does not match" + ("." if found else ", and nothing comes near.")
-        for attempt, number in found[:MOST_MISSES]:
-            if attempt.distance == found[0][0].distance:
-                yield f"Nearest miss, in sentence {number + 1}:"
-                yield f"  {trace.wording.bracketed(sentences[number])}"
-                for fault in attempt.faults:
-                    yield from (f"  {t}" for t in self._fault(trace, fault, sentences[number]))
-                    yield from self._buried(trace, fault, sentences[number])
-                if not attempt.faults:
-                    yield "  The match would reach too far from its anchor."
-
-    def _buried(self, trace: Trace, fault: Fault, items: list[Item]) -> Iterator[str]:
-        """Words that the failed test would accept, were they the heads of their phrases."""
-        if fault.element is None or (test := self._written.words_in(fault.element)) is None:
-            return
-        spelling = trace.document.spelling
-        for item in items:
-            words = [word for word in item.tokens() if test.tags & word.symbol.tags]
-            if words and not test.tags & item.symbol.tags:
-                yield (
-                    f'  "{spelling(words[0])}" is inside "{spelling(item)}", '
-                    "and a test sees only a phrase's head."
-                )
-
-    def _fault(self, trace: Trace, fault: Fault, items: list[Item]) -> Iterator[str]:
-        node = fault.element
-        element = f"{self._written.quoted(node)} ({located(node.place)})" if node else "An element"
-        item = joined(items[fault.at : fault.at + fault.length]) if fault.at < len(items) else None
-        spelt = f'"{trace.document.spelling(item)}"' if item else "the end of the sentence"
-        yield {
-            "wrong": f"{element} fails on {spelt},",
-            "extra": f"{element} would match, but the rule does not allow {spelt} before it.",
-            "missing": f"{element} finds nothing to match before {spelt}.",
-            "context": f"{element} does not hold before {spelt}.",
-        }[fault.kind]
-        if item and fault.kind == "wrong":
-            yield f"  which is {trace.wording.described(item)}."
-
-
-def _anchor(match: Match[DomainRule]) -> Item:
-    return match.phrase.children[match.phrase.division.head]

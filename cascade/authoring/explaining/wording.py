@@ -1,16 +1,18 @@
-"""Phrases and places as an author reads them."""
+"""How explanations show phrases, their tags, and places in grammar files."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+from cascade.engine.clauses import Match
 from cascade.engine.items import Item
 from cascade.errors import Place
 from cascade.extraction.discourse.document import Document
 from cascade.text import tags
 
-_DULL = frozenset(
+_UNINFORMATIVE = frozenset(
     [*tags.CASES, tags.COMMON, tags.OPENER, tags.NAME_FILLER, *tags.LAYOUT, tags.NUMBER_JOINER]
 )
 _PROVENANCE = frozenset(["Designated", "Presumed", "Settled", "Unlisted"])
@@ -38,15 +40,19 @@ class Wording:
         given = [tag for layer in layers for tag in sorted(self._given.get(layer.rule, ()))]
         if tags.ALIAS in item.symbol.tags:
             given = [*sorted(layers[0].symbol.tags), *given]
-        shown = item.symbol.tags - _PROVENANCE - _DULL
+        shown = item.symbol.tags - _PROVENANCE - _UNINFORMATIVE
         kept = list(dict.fromkeys(tag for tag in given if tag[0].isupper() and tag in shown))
         return "-".join([tag for tag in kept if tag != "Name"] or kept) or item.rule
 
     def described(self, item: Item) -> str:
         """What a rule can see of an item."""
-        named = sorted(tag for tag in item.symbol.tags - _DULL if tag.isidentifier())
+        named = sorted(tag for tag in item.symbol.tags - _UNINFORMATIVE if tag.isidentifier())
         head = self._document.lemma(item)
         return f'{", ".join(named) or "no tags"}; its head is "{head}"'
+
+
+def anchor_of(match: Match[Any]) -> Item:
+    return match.phrase.children[match.phrase.division.head]
 
 
 def located(place: Place) -> str:

@@ -1,4 +1,4 @@
-"""Patterns whose tests remember how their author wrote them."""
+"""A rule's pattern with each test linked to its source, so that a failed test can be quoted."""
 
 from __future__ import annotations
 
@@ -15,19 +15,18 @@ from cascade.language.namespaces import separate_names
 from cascade.language.nodes import Node, Problems, name_and_pattern
 from cascade.language.patterns import Arguments, Patterns
 from cascade.language.sources import Sources, read_sources
+from cascade.language.unparser import excerpt
 from cascade.language.vocabulary import Vocabulary
-
-_JOINTS = {"sequence": " ", "choice": " | ", "fallback": " or "}
 
 
 @frozen(eq=False)
 class Written(p.Or):
-    """A single test with its source. As a union, it is not flattened by an intersection."""
+    """A test with its source. It is an `Or` of one, so that `both` does not dissolve it."""
 
     node: Node
 
 
-class _Remembering(Patterns):
+class _SourceKeepingPatterns(Patterns):
     def __init__(self, sources: Sources, problems: Problems) -> None:
         self.looks: dict[p.Look, Node] = {}
         self.tests: dict[Node, p.Test] = {}
@@ -53,10 +52,12 @@ class _Remembering(Patterns):
 
 
 class WrittenRule:
+    """One rule, resolved again from the domain's files so that its tests keep their source."""
+
     def __init__(self, folder: Path, name: str) -> None:
         sources = separate_names(read_sources(grammar_files(folder)))
         problems = sources.problems
-        patterns = _Remembering(sources, problems)
+        patterns = _SourceKeepingPatterns(sources, problems)
         problems.stop_if_any()
         rules = map(name_and_pattern, sources.nodes("phrase_rule", "domain_rule"))
         body = next(pattern for its_name, pattern in rules if its_name.text == name)
@@ -68,7 +69,7 @@ class WrittenRule:
         self.captures = list(
             dict.fromkeys(node.parts[0].text for node in self._nodes if node.kind == "capture")
         )
-        """Those that the rule itself spells out."""
+        """The captures that are written in the rule itself, and not in a macro that it uses."""
         self.arguments = [
             test for node, test in patterns.tests.items() if self._argument(node) is not None
         ]
@@ -101,8 +102,7 @@ class WrittenRule:
 
     def quoted(self, node: Node) -> str:
         """An element, with the name of the argument that it is."""
-        text = source(self._argument(node) or node)
-        return f"`{text if len(text) <= 100 else text[:97] + '...'}`"
+        return f"`{excerpt(self._argument(node) or node)}`"
 
     def _argument(self, node: Node) -> Node | None:
         if (argument := self._nodes.get(node)) is None:
@@ -116,32 +116,3 @@ def _with_arguments(node: Node, argument: Node | None) -> Iterator[tuple[Node, N
     yield node, argument
     for part in filter(None, node.parts):
         yield from _with_arguments(part, node if node.kind == "pattern_argument" else argument)
-
-
-def source(node: Node) -> str:
-    """A pattern's syntax tree as text."""
-
-    def tight(part: Node) -> str:
-        return f"({source(part)})" if part.kind in _JOINTS else source(part)
-
-    parts = node.parts
-    match node.kind:
-        case "STRING":
-            return f'"{node.text}"'
-        case "REGEX":
-            return f"/{node.text}/"
-        case "sequence" | "choice" | "fallback":
-            return _JOINTS[node.kind].join(map(tight if node.kind == "sequence" else source, parts))
-        case "capture":
-            return f"{parts[0].text}:{tight(parts[1])}"
-        case "repeat" | "mark":
-            return tight(parts[0]) + str(parts[1].text)
-        case "negation":
-            return f"!{tight(parts[0])}"
-        case "narrowed":
-            return f"{tight(parts[0])}[{', '.join(map(source, parts[1:]))}]"
-        case "expansion":
-            return f"{parts[0].text}({', '.join(map(source, parts[1:]))})"
-        case "pattern_argument":
-            return (f"{parts[0].text} = " if parts[0] else "") + source(parts[1])
-    return node.text

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from cascade.authoring.catalogue import outline
+from cascade.authoring.catalogue import guard_outline, outline
 from cascade.cli.output import print_lines
 from cascade.language.domain import built_in_domains, load_domain
 
@@ -14,10 +14,16 @@ def domains(
         str | None,
         Option("--domain", "-d", metavar="DOMAIN", help="Only this built-in name, or folder."),
     ] = None,
+    guards: Annotated[
+        bool, Option("--guards", help="Also each guard, with its reason for stopping a rule.")
+    ] = False,
 ) -> None:
     """List the built-in domains, with the slots of their events.
 
     Example: cascade domains -d succession
     """
     for number, name in enumerate(built_in_domains() if domain is None else [domain]):
-        print_lines([*([""] if number else []), *outline(load_domain(name))])
+        loaded = load_domain(name)
+        print_lines([*([""] if number else []), *outline(loaded)])
+        if guards:
+            print_lines(guard_outline(loaded))

@@ -28,7 +28,7 @@ def explain(
     ],
     domain: DomainOption,
     rule: Annotated[
-        str | None, Option(metavar="NAME", help="Say why this rule did or did not fire.")
+        str | None, Option(metavar="NAME", help="Say why this rule or guard did or did not act.")
     ] = None,
     story: Annotated[str | None, Option(metavar="ID", help="Only the story with this id.")] = None,
     policy: PolicyOption = None,
@@ -42,7 +42,7 @@ def explain(
     Example: cascade explain -d succession "Ann Lee was named president of Acme Corp."
     """
     extractor = cascade.load(domain, policy=policy, model=model)
-    account = (
+    explanation = (
         partial(explaining.explain, extractor, everything=everything)
         if rule is None
         else explaining.RuleExplainer(extractor, rule).explain
@@ -50,7 +50,7 @@ def explain(
     stories = _stories(inputs, reading)
     for number, each in enumerate(stories if story is None else _chosen(stories, story)):
         print_lines([""] * bool(number) + [f"Story {each.id}"] * bool(each.id))
-        print_lines(account(each))
+        print_lines(explanation(each))
 
 
 def _stories(inputs: list[str], reading: Reading) -> Iterator[Story]:
@@ -62,7 +62,7 @@ def _stories(inputs: list[str], reading: Reading) -> Iterator[Story]:
 
 
 def _is_path(given: str) -> bool:
-    """A mistyped one too. A single word is more likely that than a story."""
+    """Whether an input names a file. A single word is likelier a mistyped path than a story."""
     return (
         len(given.split()) < 2
         or os.path.exists(given)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import frozen
 
+from cascade.errors import Place
 from cascade.extraction.actions.program import Action
 from cascade.extraction.actions.scope import Scope, Values
 
@@ -14,6 +15,8 @@ class Guard:
 
     name: str
     reason: str
+    place: Place
+    """Where the guard is declared."""
     action: Action
     """Gives what sets the guard off in a match, or nothing."""
 

@@ -6,7 +6,7 @@ slower for them.
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 from attrs import frozen
 
@@ -17,7 +17,7 @@ from cascade.extraction.actions.scope import Values
 class Observer:
     """What the probes of one grammar report to. This one lets everything run, and keeps nothing."""
 
-    def enter(self, branch: Hashable) -> bool:
+    def enter(self, branch: Hashable, variables: Mapping[str, Values]) -> bool:
         """Called before a branch runs. If the answer is false, the branch is switched off."""
         return True
 
@@ -32,11 +32,15 @@ class Probe:
     body: Expression
     fallback: Values
     """What it gives when switched off: nothing, or truth for a condition that must hold."""
+    variables: Mapping[str, Expression]
+    """The parameters and loop variables that it reads, by name."""
 
     def write(self, code: Code, first: bool) -> str:
         branch, fallback = code.constant(self.branch), code.constant(self.fallback)
         result = code.let(fallback)
-        with code.block(f"if {code.call(self.observer.enter, branch)}"):
+        pairs = [f"{code.constant(name)}: {code.values(v)}" for name, v in self.variables.items()]
+        variables = "{" + ", ".join(pairs) + "}"
+        with code.block(f"if {code.call(self.observer.enter, branch, variables)}"):
             code.line(f"{result} = {code.values(self.body, first)}")
             code.line(code.call(self.observer.leave, branch, result, fallback))
         return result

@@ -1,10 +1,12 @@
-"""From a story's words to its events, step by step."""
+"""Explains how a story's words became its events, step by step."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from cascade.authoring.explaining.annotations import Annotations
+from cascade.authoring.explaining.obstacles import all_matches, obstacle_lines
 from cascade.authoring.explaining.trace import Trace, brief, summary
 from cascade.authoring.explaining.wording import located
 from cascade.extraction.extractor import Extractor
@@ -20,7 +22,7 @@ FEW_REASONS = 3
 
 
 def explain(extractor: Extractor, story: str | Story, *, everything: bool = False) -> Iterator[str]:
-    """The lines of the account.
+    """The lines that explain how a story became its events, from its phrases onward.
 
     `everything` adds the sentences in which no rule matched, and the changes that were declined.
     """
@@ -43,8 +45,10 @@ def _phases(trace: Trace, everything: bool) -> Iterator[str]:
     document, hidden = trace.document, 0
     if document.unread:
         yield f"Headline, which is not read: {single_spaced(document.unread)}"
+    annotations = Annotations(trace)
     for number, matches in enumerate(trace.matches):
-        if not (matches or everything or len(trace.sentences) <= SHORT_STORY):
+        stopped = list(_stopped(trace, annotations, number))
+        if not (matches or stopped or everything or len(trace.sentences) <= SHORT_STORY):
             hidden += 1
             continue
         yield f"Sentence {number + 1}"
@@ -55,14 +59,28 @@ def _phases(trace: Trace, everything: bool) -> Iterator[str]:
             shown = trace.wording.bracketed(items)
             yield f"  {name:<11}{'(no change)' if shown == previous else shown}"
             previous = shown
+        for item in document.set_aside(range(number, number + 1)):
+            yield f"  {'set aside':<11}[{document.spelling(item)}]{item.rule}"
+        yield from (f"  {'annotate':<11}{line}" for line in annotations.summaries(number))
         for match in matches:
             rule = match.rule
-            late = f" (not used: past the rule's `within {rule.reach}`)" * (number >= rule.reach)
+            is_late = number - document.lead >= rule.reach
+            late = f" (not used: past the rule's `within {rule.reach}`)" if is_late else ""
             yield f"  {'domain':<11}[{document.spelling(match.phrase)}]{rule.name}{late}"
-        if not matches:
+        yield from (f"  {line}" for line in stopped)
+        if not matches and not stopped:
             yield f"  {'domain':<11}(no match)"
     if hidden:
         yield f"No rule matched in {hidden} of the {len(trace.sentences)} sentences (see --all)."
+
+
+def _stopped(trace: Trace, annotations: Annotations, sentence: int) -> Iterator[str]:
+    for match in all_matches(trace, sentence):
+        if obstacles := list(trace.grammar.obstacles(trace.setting, match)):
+            yield f"{'stopped':<11}[{trace.document.spelling(match.phrase)}]{match.rule.name}"
+            for obstacle in obstacles:
+                lines = obstacle_lines(trace, annotations, match, obstacle)
+                yield from (f"{'':<13}{line}" for line in lines)
 
 
 def _templates(trace: Trace) -> Iterator[str]:
@@ -79,10 +97,10 @@ def _events(trace: Trace) -> Iterator[str]:
     acting = {template.sources[0].rule for template in trace.templates}
     for event in trace.result.events:
         yield f"{event.type}, from {trace.name(event)}" if event.sources else event.type
-        yield from _slots(trace, event, "  ", partial(_behind, event, acting))
+        yield from _slots(trace, event, "  ", partial(_rules_of_fill, event, acting))
 
 
-def _behind(event: Template, acting: set[str], fill: Fill) -> list[str]:
+def _rules_of_fill(event: Template, acting: set[str], fill: Fill) -> list[str]:
     """A fill's rules. One that only made the phrase comes with the match that held it."""
     rules: dict[str, None] = {}
     for each in fill.evidence:
@@ -110,7 +128,7 @@ def _slots(
                 yield f"{indent}{slot} = {summary(fill)}{behind}"
 
 
-def _grounds(step: Decision | Ruling, everything: bool) -> str:
+def _reasons(step: Decision | Ruling, everything: bool) -> str:
     if step.probability is None:
         return ""
     # A tree's reasons are a path, of which no part can be left out; weights come largest first.
@@ -121,7 +139,7 @@ def _grounds(step: Decision | Ruling, everything: bool) -> str:
 
 def _decision(trace: Trace, decision: Decision, everything: bool) -> str:
     verdict = "merged" if decision.merged else f"refused, {decision.outcome}"
-    grounds = _grounds(decision, everything)
+    grounds = _reasons(decision, everything)
     return f"{trace.name(decision.earlier)} with {trace.name(decision.later)}: {verdict}{grounds}"
 
 
@@ -129,7 +147,7 @@ def ruling_line(trace: Trace, ruling: Ruling, everything: bool = False) -> str:
     # A set's value or a type is in the question already.
     about = "".join(f" {brief(each)}" for each in ruling.about if not isinstance(each, str))
     verdict = "" if ruling.accepted else "declined to "
-    grounds = _grounds(ruling, everything)
+    grounds = _reasons(ruling, everything)
     change = f"{verdict}{ruling.question}{about}"
     return f"{trace.name(ruling.template)}, {ruling.stage}: {change}{grounds}"
 

@@ -1,4 +1,4 @@
-"""The nearest miss: the cheapest set of faults that would have to be forgiven for a match.
+"""Aligns a pattern with a sentence that it does not match, with the fewest and mildest faults.
 
 It is an edit distance between a pattern and a sentence. The costs make a phrase of the right sort
 but the wrong class a nearer miss than a phrase of another sort, or one that is absent.
@@ -22,7 +22,7 @@ AT_THE_HEAD = 3
 CREDIT, MOST_CREDITS = 6, 3
 """A miss that accounts for more of the rule is nearer, even if it costs a little more."""
 MOST_IN_THE_WAY = 4
-MISCAST = 8
+WRONG_ARGUMENT = 8
 """Added for a phrase that suits another argument, as when a subject is tried as the object."""
 
 
@@ -37,7 +37,7 @@ class Fault(NamedTuple):
 class Attempt(NamedTuple):
     cost: int
     merit: int
-    """Less than zero: one for each of the author's tests that passed."""
+    """Minus the number of the author's own tests that passed, so that lower is better."""
     start: int
     faults: tuple[Fault, ...] = ()
 
@@ -51,7 +51,7 @@ class Attempt(NamedTuple):
 
 
 _Frontier: TypeAlias = dict[tuple[int, bool], Attempt]
-"""The best attempt by where it has got to, and whether it has made the wanted capture."""
+"""The best attempt for each position reached, with and without the wanted capture."""
 
 
 class _Verdict(NamedTuple):
@@ -167,12 +167,12 @@ class Aligner:
         test, at = key
         tags, conjuncts = self._items[at].symbol.tags, self._conjuncts[test]
         failed = [node for part, node in conjuncts if not part.passes(tags)]
-        own = {node for part, node in conjuncts if self._closeness(node) and _is_telling(part)}
+        own = {node for part, node in conjuncts if self._closeness(node) and _is_positive(part)}
         blamed = tuple(dict.fromkeys(failed))
-        partly = any(_is_telling(part) and part.passes(tags) for part, _ in conjuncts)
+        partly = any(_is_positive(part) and part.passes(tags) for part, _ in conjuncts)
         cost = sum(WRONG_CLASS if partly and self._closeness(n) else WRONG_SORT for n in blamed)
         if cost == WRONG_CLASS and any(each.passes(tags) for each in self._rule.arguments):
-            cost += MISCAST
+            cost += WRONG_ARGUMENT
         return _Verdict(cost + len(failed) - len(blamed), -len(own - set(blamed)), blamed)
 
     def _look(self, key: tuple[p.Look, int]) -> Attempt | None:
@@ -185,12 +185,12 @@ class Aligner:
             return Attempt(0, 0, at)
         if best and not look.negated:
             return _add(best, 1, 0)
-        # A look with no source is the inside of a literal of several tokens.
+        # A literal of several tokens is compiled with looks that the author never wrote.
         node = self._rule.looks.get(look)
         return Attempt(CONTEXT, 0, at, (Fault("context", at, node),)) if node else None
 
 
-def _is_telling(test: p.Test) -> bool:
+def _is_positive(test: p.Test) -> bool:
     return test is not p.ANYTHING and not isinstance(test, p.Not)
 
 
