@@ -5,6 +5,7 @@ import pytest
 import cascade
 from cascade.authoring.catalogue import guard_outline
 from cascade.authoring.explaining import RuleExplainer
+from cascade.formats.writers.html import rule_sources
 from tests import small_domain
 
 GRAMMAR = """\
@@ -114,6 +115,11 @@ def test_a_story_shows_what_was_set_aside_marked_and_stopped(extractor):
             "No rule matched in 3 of the 4",
         ],
     )
+
+
+def test_a_report_gives_the_reasons_of_a_rules_guards(extractor):
+    source = rule_sources(extractor.domain, ["recall"])["recall"]["source"]
+    assert source.endswith("# guard people: people are not products")
 
 
 def test_a_domain_lists_its_guards(extractor):

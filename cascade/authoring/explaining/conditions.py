@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 
 from attrs import define, evolve, field
 
@@ -20,6 +21,7 @@ from cascade.extraction.actions.program import Action
 from cascade.extraction.actions.scope import NOTHING, TRUE, Scope, Values
 from cascade.extraction.domain import Domain
 from cascade.extraction.grammar import DomainRule
+from cascade.files.locations import GRAMMARS
 from cascade.language.branches import Branch, Branches, Kind
 from cascade.language.cache import uncollected
 from cascade.language.compiler import resolve
@@ -99,7 +101,13 @@ def _deciding(steps: Sequence[_Step], holds: bool) -> Iterator[_Step]:
         elif kind is Kind.THEN and not holds:
             yield from (s for s in run if not s.values or s.branch.node.text == NOTHING)
         else:
-            yield from run
+            yield from (step for step in run if not _is_library_call(step))
+
+
+def _is_library_call(step: _Step) -> bool:
+    """A definition of general English that gave values is left out, like a built-in function."""
+    is_general = Path(step.branch.node.place.file).is_relative_to(GRAMMARS)
+    return is_general and step.branch.kind is Kind.DEFINITION and bool(step.values)
 
 
 def _lines(trace: Trace, steps: Sequence[_Step], *, holds: bool) -> Iterator[str]:

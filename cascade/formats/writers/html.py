@@ -28,6 +28,7 @@ def rule_sources(domain: Domain, names: Iterable[str]) -> dict[str, dict[str, st
     def read(file: str) -> tuple[str, list[str]]:
         return _short(Path(file), domain), read_text(file).split("\n")
 
+    guards = {rule.name: rule.guards for rule in domain.grammar.all_rules.phase.rules}
     found = {}
     for name in names:
         if place := domain.grammar.places.get(name):
@@ -36,6 +37,7 @@ def rule_sources(domain: Domain, names: Iterable[str]) -> dict[str, dict[str, st
             body = list(takewhile(lambda line: line.startswith((" ", "\t", "}")), rest))
             if len(body) > MOST_LINES:
                 body[MOST_LINES:] = ["    …"]
+            body += (f"# guard {guard.name}: {guard.reason}" for guard in guards.get(name, ()))
             found[name] = {"place": f"{file}:{place.line}", "source": "\n".join([first, *body])}
     return found
 
