@@ -16,6 +16,7 @@ from cascade.errors import InputError, Problem
 from cascade.extraction.actions.probes import Observer
 from cascade.extraction.actions.scope import Setting, Values
 from cascade.extraction.discourse.anaphora import Anaphora
+from cascade.extraction.domain import Domain
 from cascade.extraction.examples import check_example_in
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import Example, Grammar
@@ -27,7 +28,7 @@ from cascade.language.branches import Branch, Branches, Kind
 from cascade.language.building import build
 from cascade.language.cache import uncollected
 from cascade.language.compiler import resolve
-from cascade.language.domain import Domain, grammar_files
+from cascade.language.domain import grammar_files
 from cascade.language.grammar_files import own_file
 from cascade.language.nodes import Node, in_file_order
 from cascade.language.unparser import excerpt
