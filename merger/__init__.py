@@ -6,7 +6,7 @@ from merger.constraints import MAX_SIZE, combine
 from merger.equivalence import Equivalence, entities_in
 from merger.policies.clustering import Clustering
 from merger.policies.incremental import Baseline, Gated
-from merger.policies.protocol import Decision, Merged, Policy, Ruling
+from merger.policies.protocol import Action, Decision, Merged, Policy, Ruling
 from merger.policies.wrapup import WrapUp
 from merger.provenance import MAX_RECORDS, all_sources
 from merger.schema import (
@@ -33,6 +33,7 @@ __all__ = [
     "TEXT",
     "YES",
     "YES_OR_NO",
+    "Action",
     "AnalysedText",
     "Baseline",
     "Clash",

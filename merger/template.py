@@ -38,6 +38,8 @@ class Source:
     """The lemma of the word that the rule was anchored on."""
     candidate: bool = False
     """It is there for recall, and only a policy that can discard templates is given it."""
+    inferred: bool = field(default=False, eq=False, repr=False)
+    """A policy inferred the template from another one. Results do not store this."""
 
 
 @record

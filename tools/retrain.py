@@ -1,11 +1,14 @@
 """Rebuild the shipped models, and print the manual's table of policies.
 
 CORPORA is a folder with muc4/{dev,tst1,tst2}, succession/ and microelectronics/.
+With --quick, the same models are trained side by side on all cores, and nothing is scored.
 """
 
 import argparse
 import gc
+import sys
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,12 +18,13 @@ from cascade.extraction.domain import Domain
 from cascade.files.writing import write_atomically
 from cascade.formats import WRITERS
 from cascade.language.domain import load_domain
-from cascade.language.models import BASELINE, model_path, write_model
+from cascade.language.models import BASELINE, LEARNED, model_path, write_model
 from cascade.learning.policies.cases import cases_of
 from cascade.learning.policies.train import train_on
 from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.statistics import interval
 from merger import Baseline, Policy, Tally, Template, tallied
+from merger.policies.protocol import LearnedPolicy
 from merger.training.cases import Settings
 
 
@@ -63,7 +67,11 @@ def main() -> None:
     parser.add_argument("--domains", nargs="+", default=list(CORPORA), choices=CORPORA)
     parser.add_argument("--policies", nargs="+", help="only these")
     parser.add_argument("--responses", type=Path, help="a folder for wrapup's out-of-fold output")
+    parser.add_argument("--quick", action="store_true", help="only train and write the models")
     options = parser.parse_args()
+    if options.quick:
+        retrain_quickly(options.domains, options.corpora, options.policies)
+        return
     if options.responses:
         options.responses.mkdir(parents=True, exist_ok=True)
     gc.disable()
@@ -73,11 +81,47 @@ def main() -> None:
         retrain(name, options.corpora, options.policies, options.responses)
 
 
+def retrain_quickly(names: Sequence[str], folder: Path, only: Sequence[str] | None) -> None:
+    """Each job extracts once: Wrap-Up with the candidates, and the other policies without."""
+    with ProcessPoolExecutor() as pool:
+        jobs = {}
+        for name in names:
+            chosen = [each for each in CORPORA[name].policies if not only or each in only]
+            for candidates in (True, False):
+                if policies := [each for each in chosen if (each == "wrapup") == candidates]:
+                    jobs[pool.submit(train_only, name, folder, policies, candidates)] = name
+        for job in as_completed(jobs):
+            for policy, model in job.result().items():
+                save(load_domain(jobs[job]), policy, LEARNED[policy](model))
+
+
+def train_only(
+    name: str, folder: Path, policies: Sequence[str], candidates: bool
+) -> dict[str, dict[str, Any]]:
+    """The data of each policy's model."""
+    gc.disable()
+    domain, corpus = load_domain(name), CORPORA[name]
+    cases = cases_of(domain, training_set(domain, corpus, folder), candidates=candidates)
+    models = {}
+    for policy in policies:
+        settings = Settings(**corpus.policies[policy], cross_validate=False)
+        models[policy] = train_on(policy, cases, settings).policy.to_data()
+    return models
+
+
+def training_set(domain: Domain, corpus: Corpus, folder: Path) -> Keyed:
+    return read_keyed(domain, [folder / t for t in corpus.texts], [folder / k for k in corpus.keys])
+
+
+def save(domain: Domain, name: str, policy: LearnedPolicy) -> None:
+    write_model(model_path(domain, name), domain, name, policy)
+    outcome = "nothing to learn, so it runs as the baseline" if policy.is_empty else "model written"
+    print(f"{domain.name}, {name}: {outcome}", file=sys.stderr, flush=True)
+
+
 def retrain(name: str, folder: Path, only: Sequence[str] | None, responses: Path | None) -> None:
     domain, corpus = load_domain(name), CORPORA[name]
-    keyed = read_keyed(
-        domain, [folder / t for t in corpus.texts], [folder / k for k in corpus.keys]
-    )
+    keyed = training_set(domain, corpus, folder)
     test = corpus.test and read_keyed(domain, [folder / corpus.test[0]], [folder / corpus.test[1]])
     cases_for = cache(lambda candidates: cases_of(domain, keyed, candidates=candidates))
 
@@ -95,7 +139,7 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None, responses: Path
             continue
         cases = cases_for(policy == "wrapup")
         trained = train_on(policy, cases, Settings(**settings))
-        write_model(model_path(domain, policy), domain, policy, trained.policy)
+        save(domain, policy, trained.policy)
         errors = [
             "" if trained.merge_errors is None else f"{count:,} of {trained.merges:,}"
             for count in (trained.baseline_errors, trained.merge_errors or 0)
@@ -103,6 +147,11 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None, responses: Path
         if not shown:
             row(f"`{BASELINE}`", Baseline(), errors[0], [case.baseline for case in cases])
             shown = True
+        if trained.policy.is_empty:
+            print(
+                f"| `{name}` | `{policy}` | Nothing to learn: it runs as the baseline | | | | | |"
+            )
+            continue
         row(f"`{policy}`", trained.policy, errors[1], trained.held_out)
         for stage, tallies in trained.stages:
             row(f"up to {stage}", None, "", tallies)

@@ -6,7 +6,7 @@ from datetime import date
 from operator import index
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict, filters, frozen
 
 from cascade.text.story import Story
 from merger import Decision, Evidence, Fill, Period, Ruling, Source, Template, Text, Value
@@ -54,7 +54,9 @@ def _template_data(template: Template) -> dict[str, Any]:
     if template.identity:
         data["identity"] = sorted(template.identity)
     if template.sources:
-        data["sources"] = [asdict(source) for source in template.sources]
+        data["sources"] = [
+            asdict(source, filter=filters.exclude("inferred")) for source in template.sources
+        ]
     return data
 
 

@@ -16,9 +16,11 @@ from cascade.files.locations import MANIFEST, MODELS, is_installed
 from cascade.files.reading import read_text
 from cascade.files.writing import check_output, write_output
 from cascade.language.grammar_files import own_file
+from cascade.language.unlearned import record_learning, unlearned_policies
 from merger import Baseline, Clustering, Gated, Policy, WrapUp
 from merger.comparison.questions import CUE, GENERAL, NEGATION
 from merger.policies.protocol import LearnedPolicy
+from merger.policies.wrapup.migration import from_format_1
 
 BASELINE = "baseline"
 LEARNED: Mapping[str, Callable[[Mapping[str, Any]], LearnedPolicy]] = {
@@ -27,7 +29,8 @@ LEARNED: Mapping[str, Callable[[Mapping[str, Any]], LearnedPolicy]] = {
     "cluster": Clustering.from_data,
     "wrapup": WrapUp.from_data,
 }
-FORMAT = 1
+FORMAT = 2
+"""Format 1 differs only in the data of `wrapup`, which is converted as it is read."""
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
@@ -50,7 +53,8 @@ def model_path(domain: Domain, name: str) -> Path:
 def lacks_model(domain: Domain, name: str) -> bool:
     """Whether a policy needs a model's file, and the domain has none."""
     is_written = name == BASELINE or (name == "cluster" and bool(domain.cluster))
-    return not is_written and not model_path(domain, name).is_file()
+    has_model = is_written or model_path(domain, name).is_file()
+    return not has_model and name not in unlearned_policies(domain)
 
 
 def load_policy(domain: Domain, name: str | None, model: str | os.PathLike[str] | None) -> Policy:
@@ -69,7 +73,8 @@ def load_policy(domain: Domain, name: str | None, model: str | os.PathLike[str] 
         return Baseline()
     if name == "cluster" and domain.cluster:
         return _written_weights(domain)
-    return _read_model(model_path(domain, name), domain, name)
+    path = model_path(domain, name)
+    return _read_model(path, domain, name) if path.is_file() else Baseline()
 
 
 def _written_weights(domain: Domain) -> Clustering:
@@ -91,12 +96,14 @@ def _read_model(path: Path, domain: Domain, name: str | None) -> Policy:
     place = Place(str(path))
     try:
         data = json.loads(read_text(path))
-        if data["format"] != FORMAT:
-            message = f"This model has format {data['format']}, and this release reads {FORMAT}."
+        if data["format"] not in range(1, FORMAT + 1):
+            message = (
+                f"This model has format {data['format']}, and this release reads 1 and {FORMAT}."
+            )
             raise InputError(message, place)
         if name not in (None, data["policy"]):
             raise InputError(f"This model is for '{data['policy']}', not '{name}'.", place)
-        policy = LEARNED[data["policy"]](data["model"])
+        policy = _policy_from(data)
         stale = data["grammar"] != domain.grammar.digest
     except _DAMAGE:
         raise InputError("This is not a model that 'cascade train' wrote.", place) from None
@@ -106,6 +113,13 @@ def _read_model(path: Path, domain: Domain, name: str | None) -> Policy:
     return policy
 
 
+def _policy_from(data: Mapping[str, Any]) -> Policy:
+    read, model = LEARNED[data["policy"]], data["model"]
+    if data["format"] == 1:
+        return read(from_format_1(model) if data["policy"] == "wrapup" else model)
+    return Baseline() if model == BASELINE else read(model)
+
+
 def check_writable(path: Path) -> None:
     if is_installed(path):
         raise InputError("A model is never written into the installed package. Give -o FILE.")
@@ -113,10 +127,19 @@ def check_writable(path: Path) -> None:
 
 
 def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy) -> None:
+    """Store a model. A domain keeps no empty one, but notes that the policy runs as the baseline.
+
+    A file elsewhere is written even so, for `--model` to name, and stands for the baseline.
+    """
     check_writable(path)
     if path == model_path(domain, name):
         path.parent.mkdir(exist_ok=True)
+        record_learning(domain, name, learned=not policy.is_empty)
+        if policy.is_empty:
+            path.unlink(missing_ok=True)
+            return
+    model = BASELINE if policy.is_empty else policy.to_data()
     data = {"format": FORMAT, "policy": name, "domain": domain.name}
-    data |= {"grammar": domain.grammar.digest, "model": policy.to_data()}
+    data |= {"grammar": domain.grammar.digest, "model": model}
     with write_output(path, "model") as stream:
         stream.write(json.dumps(data, separators=(",", ":")) + "\n")

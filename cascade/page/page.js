@@ -270,7 +270,7 @@ function drawStep(story, step) {
   return make("div", "step",
     pill(verdict[+step.made], step.made ? GREEN : AMBER), " ",
     step.question ?? step.clash,
-    step.about && !step.question.endsWith(`=${step.about}`) && `: ${step.about}`, " ",
+    step.about && !step.fills_slot && `: ${step.about}`, " ",
     quiet([step.stage, step.p != null && `p = ${step.p.toFixed(2)}`].filter(Boolean).join(", ")),
     ...step.sides.slice(step.question ? 1 : 0).map(side),
     step.reasons.length && make("p", "quiet", step.reasons.join(" · ")));

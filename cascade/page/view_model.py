@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from cascade.text.story import Story
-from merger import Decision, Evidence, Fill, Ruling, Source, Template, all_sources
+from merger import Action, Decision, Evidence, Fill, Ruling, Source, Template, all_sources
 
 Data: TypeAlias = dict[str, Any]
 
@@ -116,6 +116,7 @@ class ViewModel:
             "made": ruling.accepted,
             "stage": ruling.stage,
             "question": ruling.question,
+            "fills_slot": ruling.asked.action is Action.FILL,
             "about": ", ".join(_brief(each) for each in ruling.about),
             "sides": [self._sources(each) for each in (ruling.template, *others)],
             "spans": self._numbers(e for fill in fills for e in _all_evidence(fill)),

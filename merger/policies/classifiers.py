@@ -13,6 +13,10 @@ MOST_REASONS = 6
 
 
 class Classifier(Protocol):
+    @property
+    def is_constant(self) -> bool:
+        """Whether no feature changes its answer."""
+
     def probability(self, features: Features) -> float: ...
 
     def reasons(self, features: Features) -> tuple[str, ...]:
@@ -42,6 +46,10 @@ class Linear:
 
     bias: float
     weights: Mapping[str, float]
+
+    @property
+    def is_constant(self) -> bool:
+        return not any(self.weights.values())
 
     def margin(self, features: Features) -> float:
         # An exact sum does not depend on the order of a set, which differs from run to run.
@@ -107,6 +115,10 @@ class Tree:
 
     root: TreeNode
 
+    @property
+    def is_constant(self) -> bool:
+        return not self.root.feature
+
     def probability(self, features: Features) -> float:
         return self.root.leaf(features)
 
@@ -132,6 +144,10 @@ class Boosted:
 
     linear: Linear
     trees: Sequence[TreeNode]
+
+    @property
+    def is_constant(self) -> bool:
+        return self.linear.is_constant and not any(tree.feature for tree in self.trees)
 
     def probability(self, features: Features) -> float:
         margin = self.linear.margin(features)

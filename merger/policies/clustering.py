@@ -24,6 +24,8 @@ PAPER_THRESHOLD = 0.49
 
 @frozen(slots=False)
 class Clustering:
+    """Merges the most similar pair in the story, again and again, down to a threshold."""
+
     weights: Mapping[str, float]
     """By question. `not-` before a name gives the weight to the answer no."""
     threshold: float = PAPER_THRESHOLD
@@ -41,6 +43,11 @@ class Clustering:
 
     def accepts(self, features: Features) -> bool:
         return self.similarity.probability(features) > self.threshold
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it accepts every merge without looking at any feature."""
+        return self.similarity.is_constant and self.accepts(frozenset())
 
     def partition(self, workspace: Workspace, attempts: Attempts | None = None) -> Partition:
         neighbours: dict[Group, set[Group]] = {group: set() for group in range(workspace.size)}

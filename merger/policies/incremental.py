@@ -78,6 +78,11 @@ class Gated:
     def accepts(self, features: Features) -> bool:
         return self.classifier.probability(features) > self.threshold
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it accepts every merge without looking at any feature."""
+        return self.classifier.is_constant and self.accepts(frozenset())
+
     def gate(self, workspace: Workspace) -> Gate:
         return lambda earlier, later: self.accepts(workspace.questions(earlier, later))
 

@@ -28,7 +28,7 @@ class TrainingError(Exception):
 
 @define(slots=False, eq=False)
 class Case:
-    """One keyed story."""
+    """One keyed story: its unmerged templates, and a way to score any merging of them."""
 
     id: str
     workspace: Workspace
@@ -42,15 +42,18 @@ class Case:
     _tallies: dict[Partition, Tally] = field(factory=dict, init=False)
 
     def label(self, candidate: RoleCandidate) -> int:
+        """1 if the key has a role candidate in that role, and otherwise -1."""
         return 1 if (candidate.role, candidate.name) in self.keyed_candidates else -1
 
     def tally(self, partition: Partition) -> Tally:
+        """The score of one way of merging the story. It is worked out once."""
         if (found := self._tallies.get(partition)) is None:
             found = self._tallies[partition] = self.score(self.workspace.of(partition))
         return found
 
     @cached_property
     def baseline(self) -> Tally:
+        """The story's score under the baseline, which is given no candidate templates."""
         workspace = self.workspace
         sure = [
             each for each in workspace.own if not any(source.candidate for source in each.sources)
@@ -62,6 +65,8 @@ class Case:
 
 @frozen
 class Settings:
+    """The options of training. The manual's page on training describes those of the command."""
+
     seed: int = 0
     folds: int = 5
     smallest_node: int = 100
@@ -73,6 +78,12 @@ class Settings:
     search: str = "cma"
     learner: str = "boosted"
     trials: int | None = None
+    label_by: str = "auto"
+    """Where Wrap-Up's labels come from: the `score`, the keys' `objects`, or `auto`."""
+    fewest_links: int = 5
+    """With `auto`, keys that have this many links between templates are labelled by objects."""
+    cross_validate: bool = True
+    """Whether to report held-out scores. The model is the same either way."""
     progress: Progress = lambda message: None
 
     def fold_of(self, cases: Sequence[Case]) -> list[int]:
@@ -89,6 +100,8 @@ class Settings:
 
 @frozen
 class Trained:
+    """A trained policy, and how well it did on stories that it was not trained on."""
+
     policy: LearnedPolicy
     """Trained on all the stories."""
     held_out: Sequence[Tally] = ()
@@ -104,5 +117,5 @@ class Trained:
 
 
 def worth(tally: Tally, f: float) -> float:
-    """What a story adds to a corpus whose F is `f` percent: F rises just when this does."""
+    """A story's share in a corpus whose F is `f` percent. The corpus's F rises if this does."""
     return tally.found + tally.right - f / 100 * (tally.possible + tally.actual)

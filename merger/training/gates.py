@@ -88,6 +88,8 @@ def cross_validated(
     folds: Sequence[int],
     settings: Settings,
 ) -> Trained:
+    if not settings.cross_validate:
+        return Trained(fit(list(labels)))
     models = []
     for fold in range(settings.folds):
         settings.progress(f"Fold {fold + 1} of {settings.folds}")

@@ -5,6 +5,8 @@ from cascade.authoring.explaining import RuleExplainer, explain
 from cascade.errors import InputError
 from merger import Gated, WrapUp
 from merger.policies.classifiers import Linear, Tree, TreeNode
+from merger.policies.protocol import Action, Question
+from merger.policies.wrapup.stage import StageId, StageKind
 
 GRAMMAR = """\
 import english
@@ -138,7 +140,12 @@ def test_a_tree_gives_its_whole_path_and_weights_only_the_largest(folder):
 
 
 def test_a_template_that_the_policy_discards(folder):
-    extractor = cascade.load(folder, WrapUp({"template filter": {"discard Recall": certain(9)}}))
+    extractor = cascade.load(
+        folder,
+        WrapUp(
+            {StageId(StageKind.TEMPLATE_FILTER): {Question(Action.DISCARD, "Recall"): certain(9)}}
+        ),
+    )
     assert "  T1, template filter: discard Recall (p = 1.00)" in explain(extractor, TWO)
     assert "The policy discarded it" in why(extractor, "recall", TWO)
 

@@ -3,6 +3,8 @@
 The classifiers here are written out, so each test shows what its stage does with an answer.
 """
 
+import json
+
 import pytest
 
 from merger import (
@@ -19,6 +21,7 @@ from merger import (
     WrapUp,
 )
 from merger.policies.classifiers import Linear
+from merger.policies.wrapup.migration import from_format_1
 
 
 def kind(name, *slots):
@@ -63,7 +66,13 @@ def when(*features):
 
 
 def run(stages, *mentions):
-    return WrapUp(stages).merge(SCHEMA, mentions, " " * 600)
+    """The stages are named as in a model of format 1, so every test also covers its migration."""
+    data = {
+        stage: {q: gated.to_data() for q, gated in its.items()} for stage, its in stages.items()
+    }
+    policy = WrapUp.from_data(from_format_1(data))
+    assert WrapUp.from_data(json.loads(json.dumps(policy.to_data()))) == policy
+    return policy.merge(SCHEMA, mentions, " " * 600)
 
 
 def values(merged, type_name, path):

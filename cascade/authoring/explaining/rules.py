@@ -24,7 +24,7 @@ from cascade.extraction.grammar import DomainRule, Role
 from cascade.extraction.passes import passes
 from cascade.extraction.roles import role_matches
 from cascade.text.story import Story
-from merger import Fill, Template
+from merger import Action, Fill, Template
 
 
 class RuleExplainer:
@@ -157,7 +157,7 @@ class RuleExplainer:
     def _discards(self, trace: Trace, template: Template) -> Iterator[str]:
         source = template.sources[0]
         for ruling in trace.result.rulings:
-            is_discard = ruling.accepted and ruling.question.startswith("discard")
+            is_discard = ruling.accepted and ruling.asked.action is Action.DISCARD
             if is_discard and source in ruling.template.sources:
                 fills = [each for each in ruling.about if isinstance(each, Fill)]
                 if not fills or any(source.rule in fill.rules for fill in fills):

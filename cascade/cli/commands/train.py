@@ -43,6 +43,9 @@ def train(
         str, Option(metavar="boosted|id3", help="wrapup: its classifiers.")
     ] = "boosted",
     trials: Annotated[int | None, Option(min=1, help="cluster: how long to search.")] = None,
+    label_by: Annotated[
+        str, Option(metavar="auto|score|objects", help="wrapup: where its labels come from.")
+    ] = "auto",
     show_model: Annotated[
         bool, Option("--show-model", help="Also print the trees or the weights.")
     ] = False,
@@ -78,8 +81,10 @@ def train(
         search=search,
         learner=learner,
         trials=trials,
+        label_by=label_by,
         progress=lambda step: warn([f"{step}..."]),
     )
     warn(training.warnings)
     training.save(path)
-    print_lines([*training.lines(model=show_model), f"Saved the model to {path}."])
+    saved = [f"Saved the model to {path}."] if path.is_file() else []
+    print_lines([*training.lines(model=show_model), *saved])

@@ -19,12 +19,14 @@ from cascade.learning.policies.label_files import read_labels
 from cascade.scoring import statistics
 from cascade.scoring.keyed import read_keyed
 from cascade.scoring.metrics import PathLike
-from merger import Tally, tallied
+from merger import Baseline, Tally, tallied
 from merger.training.cases import Case, Settings, Trained, TrainingError
 
 
 @frozen
 class Training:
+    """What `train` gives: the trained policy, and its scores beside the baseline's."""
+
     domain: Domain
     name: str
     trained: Trained
@@ -33,9 +35,16 @@ class Training:
 
     @property
     def extractor(self) -> Extractor:
-        return Extractor(self.domain, self.trained.policy)
+        """One that uses the trained policy, or the baseline if there was nothing to learn."""
+        return Extractor(self.domain, self.trained.policy if self.has_learned else Baseline())
+
+    @property
+    def has_learned(self) -> bool:
+        """Whether the model holds anything."""
+        return not self.trained.policy.is_empty
 
     def save(self, path: PathLike) -> None:
+        """Write the model, for `load(domain, model=path)` or `--model` to read."""
         write_model(Path(path), self.domain, self.name, self.trained.policy)
 
     def lines(self, *, model: bool = False) -> Iterator[str]:
@@ -53,6 +62,8 @@ class Training:
         if trained.held_out:
             yield f"End to end, cross-validated: {summary(trained.held_out)}"
             yield f"The baseline:                {summary(self.baseline)}"
+        if not self.has_learned:
+            yield f"Training found nothing to learn, so '{self.name}' runs as the baseline."
 
 
 def summary(tallies: Sequence[Tally]) -> str:

@@ -7,20 +7,25 @@ already complete. A template that is linked to stays in the story's list, and ge
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from merger.comparison.pairs import WINDOW
+from merger.policies.protocol import Action, Question
 from merger.policies.wrapup.features import (
     MOST_SIBLINGS,
     REMEMBERED,
     Discourse,
     at_least,
-    categories,
-    contents,
 )
-from merger.policies.wrapup.stages import Change, Wanted, by_template
+from merger.policies.wrapup.key_objects import RECALL_WEIGHT, KeyObjects
+from merger.policies.wrapup.stage import (
+    ChangeStage,
+    Proposal,
+    StageKind,
+    Wanted,
+)
 from merger.provenance import all_sources
 from merger.schema import Schema
 from merger.template import Evidence, Fill, Template
@@ -37,16 +42,18 @@ def level_of(schema: Schema, name: str, above: tuple[str, ...] = ()) -> int:
 
 
 def identified(template: Template, at: int) -> Template:
+    """The template with an identity, which the links to it share."""
     starts = ",".join(str(source.start) for source in template.sources[:1])
     identity = template.identity or frozenset([f"{template.type}@{starts}#{at}"])
     return evolve(template, identity=identity)
 
 
-def _link(child: Template, rule: str) -> Fill:
+def link_to(child: Template, rule: str) -> Fill:
     return Fill(child, tuple(Evidence(s.start, s.end, rule) for s in child.sources[:1]))
 
 
-def _linked(templates: Sequence[Template]) -> set[frozenset[str]]:
+def linked_identities(templates: Sequence[Template]) -> set[frozenset[str]]:
+    """Those of the templates that something links to."""
     return {
         fill.value.identity
         for template in templates
@@ -56,22 +63,34 @@ def _linked(templates: Sequence[Template]) -> set[frozenset[str]]:
     }
 
 
-@frozen
-class Links:
-    level: int
-    inferred: bool = False
-    """It links the parents that the orphans stage has just made."""
+class Link(NamedTuple):
+    at: int
+    slot: str
+    child_at: int
+    child: Template
+    is_exclusive: bool
+    """The slot takes one fill, so the likeliest link shuts out the others."""
 
     @property
-    def name(self) -> str:
-        return f"links{' of inferred parents' * self.inferred}, level {self.level}"
+    def about(self) -> tuple[object, ...]:
+        return (self.child,)
 
-    def changes(
+
+class Links(ChangeStage[Link]):
+    """Points a slot of a template that a rule made at a nearby template of a lower level."""
+
+    kind = StageKind.LINKS
+    learns_from_score = False
+    shares_examples = True
+    inferred = False
+    """Whether it links the parents that the orphans stage made, in place of the others."""
+
+    def propose(
         self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
-    ) -> Iterator[Change]:
-        schema = discourse.schema
+    ) -> Iterator[Proposal[Link]]:
+        schema = self.schema
         levels = {name: level_of(schema, name) for name in schema.types}
-        linked, spacing = _linked(templates), _Spacing(templates)
+        linked, spacing = linked_identities(templates), _Spacing(templates)
         for at, parent in enumerate(templates):
             if levels[parent.type] != self.level or _is_inferred(parent) != self.inferred:
                 continue
@@ -79,9 +98,9 @@ class Links:
             rivals = [n for n in near if levels[templates[n].type] == self.level]
             features: dict[int, set[str]] = {}
             for slot in schema.types[parent.type].slots.values():
-                name = f"link {slot.name}"
+                question = Question(Action.LINK, slot=slot.name)
                 is_full = slot.name in parent.slots and (self.inferred or not slot.many)
-                if is_full or not wanted(name):
+                if is_full or not wanted(question):
                     continue
                 children = [
                     n
@@ -100,34 +119,41 @@ class Links:
                             *at_least("nearer-parents", spacing.nearer(other, rivals, at), (1, 2)),
                             *(["to-is-linked"] if child.identity in linked else []),
                         }
-                    yield Change(
-                        name,
+                    yield (
+                        question,
                         features[other],
-                        at,
-                        slot.name,
-                        others=(other,),
-                        about=(child,),
-                        is_sole=not slot.many,
+                        Link(at, slot.name, other, child, not slot.many),
                     )
 
-    def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
+    def apply(self, templates: Sequence[Template], changes: Sequence[Link]) -> list[Template]:
         result = list(templates)
         for change in changes:
-            parent, other = result[change.at], change.others[0]
+            parent, other = result[change.at], change.child_at
             fills = parent.slots.get(change.slot, ())
-            if not (fills and change.is_sole):
+            if not (fills and change.is_exclusive):
                 child = result[other] = identified(result[other], other)
-                slots = {**parent.slots, change.slot: (*fills, _link(child, "links"))}
+                slots = {**parent.slots, change.slot: (*fills, link_to(child, "links"))}
                 result[change.at] = evolve(parent, slots=slots)
         return result
 
+    def gain_by_key(self, key: KeyObjects, templates: Sequence[Template], change: Link) -> float:
+        parents = key.matching(templates[change.at])
+        return RECALL_WEIGHT if key.holds(parents, change.slot, Fill(change.child)) else -1
+
+
+class LinksOfInferredParents(Links):
+    """The same, for the parents that the orphans stage has just made."""
+
+    kind = StageKind.LINKS_OF_INFERRED_PARENTS
+    inferred = True
+
 
 def _is_inferred(template: Template) -> bool:
-    return bool(template.sources) and template.sources[0].rule == Orphans.RULE
+    return bool(template.sources) and template.sources[0].inferred
 
 
 class _Spacing:
-    """How far apart templates are, by number. Each pair is asked about for all its neighbours."""
+    """The distances between templates, by position. They are remembered, since each recurs."""
 
     def __init__(self, templates: Sequence[Template]) -> None:
         self._own = [each.sources[:MOST_SIBLINGS] for each in templates]
@@ -149,113 +175,3 @@ class _Spacing:
             )
             gap = self._gaps[one, other] = min(gaps, default=0)
         return gap
-
-
-@frozen
-class LinksMerge:
-    """Splits a template into copies where two of its links in one slot cannot stand together."""
-
-    level: int
-
-    @property
-    def name(self) -> str:
-        return f"links merge, level {self.level}"
-
-    def changes(
-        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
-    ) -> Iterator[Change]:
-        for at, parent in enumerate(templates):
-            if level_of(discourse.schema, parent.type) == self.level:
-                for slot, fills in parent.slots.items():
-                    children = [f.value for f in fills if isinstance(f.value, Template)]
-                    if len(children) > 1 and wanted(name := f"split {slot}"):
-                        for pair in combinations(range(len(children))[:MOST_SIBLINGS], 2):
-                            one, other = (children[number] for number in pair)
-                            features = discourse.of_link(one, other)
-                            features.update(contents(parent, "above.", words=True))
-                            about = tuple(fills[number] for number in pair)
-                            yield Change(name, features, at, slot, others=pair, about=about)
-
-    def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
-        grouped = by_template(changes)
-        return [
-            copy
-            for at, template in enumerate(templates)
-            for copy in (_split(template, grouped[at]) if at in grouped else [template])
-        ]
-
-
-def _split(template: Template, changes: Sequence[Change]) -> list[Template]:
-    """Along the slot of the likeliest change. Each link joins the first copy that can take it."""
-    slot = changes[0].slot
-    apart = {change.others for change in changes if change.slot == slot}
-    fills = template.slots[slot]
-    groups: list[list[int]] = []
-    for number in range(len(fills)):
-        home = next((g for g in groups if all((other, number) not in apart for other in g)), None)
-        if home is None:
-            groups.append([number])
-        else:
-            home.append(number)
-    return [
-        evolve(template, slots={**template.slots, slot: tuple(fills[n] for n in group)})
-        for group in groups
-    ]
-
-
-@frozen
-class Orphans:
-    """Infers a parent of this level for a template of the level below that nothing links to."""
-
-    level: int
-    RULE = "orphans"
-
-    @property
-    def name(self) -> str:
-        return f"orphans, level {self.level}"
-
-    def changes(
-        self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
-    ) -> Iterator[Change]:
-        schema = discourse.schema
-        parents = [
-            each for each in schema.types.values() if level_of(schema, each.name) == self.level
-        ]
-        linked = _linked(templates)
-        for at, orphan in enumerate(templates):
-            if level_of(schema, orphan.type) == self.level - 1 and orphan.identity not in linked:
-                for parent in parents:
-                    for slot in parent.slots.values():
-                        name = f"infer {parent.name}.{slot.name}"
-                        if slot.type in schema.lineage(orphan.type) and wanted(name):
-                            features = _orphan_features(templates, at, parent.name, linked)
-                            yield Change(
-                                name, features, at, slot.name, parent.name, about=(parent.name,)
-                            )
-
-    def apply(self, templates: Sequence[Template], changes: Sequence[Change]) -> list[Template]:
-        grouped = by_template(changes)
-        result = []
-        for at, template in enumerate(templates):
-            result.append(identified(template, at) if at in grouped else template)
-            for change in grouped.get(at, ())[:1]:
-                sources = tuple(evolve(source, rule=self.RULE) for source in template.sources)
-                slots = {change.slot: (_link(result[-1], self.RULE),)}
-                result.append(Template(change.value, slots, sources))
-        return result
-
-
-def _orphan_features(
-    templates: Sequence[Template], at: int, parent: str, linked: set[frozenset[str]]
-) -> set[str]:
-    """What the orphan is, and whether the parent or a twin of the orphan is there already."""
-    orphan = templates[at]
-    near = templates[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
-    has_parent = any(other.type == parent for other in near)
-    found = {f"{each}&parent-exists={has_parent}" for each in categories(orphan)}
-    found.update(contents(orphan, words=True))
-    found.update(at_least("trigger-count", len(orphan.sources)))
-    found.update(f"rule:{source.rule}" for source in orphan.sources)
-    if any(other.identity in linked and categories(other) == categories(orphan) for other in near):
-        found.add("twin-is-linked")
-    return found

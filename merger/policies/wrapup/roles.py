@@ -70,12 +70,12 @@ class Raters:
         return {
             "story": self.story.to_data(),
             "mentions": {role: each.model.to_data() for role, each in self.mentions.items()},
-            "contenders": {role: each.to_data() for role, each in self.candidates.items()},
+            "candidates": {role: each.to_data() for role, each in self.candidates.items()},
         }
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Raters:
-        roles = data["contenders"]
+        roles = data["candidates"]
         return cls(
             linear_from(data["story"]),
             {role: MentionRater(linear_from(data["mentions"][role])) for role in roles},
