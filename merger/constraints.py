@@ -31,9 +31,9 @@ def combine(schema: Schema, a: Template, b: Template) -> Template | Clash:
 
 
 def split_oversized(template: Template) -> list[Template]:
-    """Copies that share out the fills of any slot with over `MAX_SIZE`, or else the template alone.
+    """Split a template into copies, so that no slot has over `MAX_SIZE` fills.
 
-    Those who read a template may compare each of its fills with all the others.
+    This bounds the work of later steps, which may compare each fill with all the others.
     """
     longest = max(map(len, template.slots.values()), default=0)
     if longest <= MAX_SIZE:

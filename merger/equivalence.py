@@ -25,7 +25,10 @@ def entities_in(fills: Iterable[Fill]) -> list[Template]:
 
 
 class Equivalence:
-    """Gives equal signatures to the same things. The given entities link their identities."""
+    """Gives equal signatures to fills that are the same thing.
+
+    Two entities are the same if a chain of the given `entities` joins their identities.
+    """
 
     def __init__(self, schema: Schema, entities: Iterable[Template] = ()) -> None:
         self._types = schema.types

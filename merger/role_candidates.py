@@ -13,16 +13,18 @@ FeatureSet: TypeAlias = frozenset[str]
 
 
 class Mention(NamedTuple):
+    """One phrase that could play a role."""
+
     start: int
     end: int
     """The offsets of its head."""
     sentence: int
     own: FeatureSet
-    """What it is."""
+    """The features of the phrase itself."""
     context: Sequence[FeatureSet]
-    """Where it stands. No feature is in two of these, or in `own` too."""
+    """The features of its surroundings. No feature is in two of these, or also in `own`."""
     make: Callable[[], Sequence[Template]]
-    """Templates that hold it in its role. Most mentions are never asked."""
+    """Makes templates that hold it in its role. It is a function, since few mentions need it."""
 
 
 class RoleCandidate(NamedTuple):
@@ -35,6 +37,8 @@ class RoleCandidate(NamedTuple):
 
 @frozen(eq=False)
 class Rated:
+    """A role candidate, with its likeliest mention and its rating."""
+
     candidate: RoleCandidate
     best: Mention
     odds: float

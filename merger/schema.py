@@ -28,6 +28,8 @@ class SlotKind(Enum):
 
 @frozen
 class Slot:
+    """One member of a template type: its name, what it holds, and whether it holds many."""
+
     name: str
     type: str
     """`TEXT`, `DATE`, or the name of a closed set or of a template type."""
@@ -56,13 +58,15 @@ class Constraint:
 
 @frozen
 class TemplateType:
+    """A kind of template, with its slots and the constraints on merging it."""
+
     name: str
     slots: Mapping[str, Slot]
     """In declared order, inherited slots included."""
     parent: str | None = None
     entity: bool = False
     constraints: tuple[Constraint, ...] = ()
-    """Its own. Those of its ancestors hold too."""
+    """Those that this type declares. Those of its ancestors hold too."""
 
     @cached_property
     def public_slots(self) -> Mapping[str, Slot]:
@@ -72,11 +76,14 @@ class TemplateType:
 
 @frozen
 class ClosedSet:
+    """A fixed list of values that a slot can take, some of them narrower than others."""
+
     name: str
     parents: Mapping[str, str | None]
     """Each member, with the broader member that subsumes it."""
 
     def subsumes(self, broad: str, narrow: str) -> bool:
+        """Whether `narrow` is `broad`, or a kind of it."""
         member: str | None = narrow
         while member is not None and member != broad:
             member = self.parents.get(member)
@@ -89,6 +96,8 @@ class ClosedSet:
 
 @frozen
 class Schema:
+    """All of a domain's template types and closed sets, by name."""
+
     types: Mapping[str, TemplateType] = field(factory=dict)
     sets: Mapping[str, ClosedSet] = field(factory=dict)
 

@@ -37,7 +37,7 @@ class Source:
     trigger: str = ""
     """The lemma of the word that the rule was anchored on."""
     candidate: bool = False
-    """It is there for recall, and only a policy that can discard templates is given it."""
+    """A candidate rule made it. Only a policy that can discard templates is given such a one."""
     inferred: bool = field(default=False, eq=False, repr=False)
     """A policy inferred the template from another one. Results do not store this."""
 
@@ -65,6 +65,7 @@ class Period:
     last: datetime.date | None
 
     def intersection(self, other: Period) -> Period | None:
+        """The days that are in both periods, or `None` if there are none."""
         first = max(filter(None, (self.first, other.first)), default=None)
         last = min(filter(None, (self.last, other.last)), default=None)
         return None if first and last and first > last else Period(first, last)
@@ -87,6 +88,7 @@ class Fill:
 
     @property
     def rules(self) -> list[str]:
+        """The names of the rules behind this fill, sorted."""
         return sorted({each.rule for each in self.evidence})
 
 
@@ -122,7 +124,7 @@ class Template:
                     yield from fill.value.walk(f"{prefix}{slot}.")
 
     def leaves(self) -> Iterator[tuple[str, Fill]]:
-        """As `walk`, less the fills that hold templates."""
+        """As `walk`, but without the fills that hold templates."""
         return (each for each in self.walk() if not isinstance(each[1].value, Template))
 
 

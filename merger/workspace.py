@@ -21,11 +21,16 @@ Group: TypeAlias = int
 """A template: one of the story's own, numbered in text order, or one that merging made."""
 Partition: TypeAlias = tuple[Group, ...]
 MAX_MERGEABLE = 5 * MAX_SIZE
-"""A template that is made larger than this stays as it is: every later one might be tried on it."""
+"""A template that a rule made larger than this is never merged, since each try would be slow."""
 _TOO_LARGE = Clash("", f"one of them has over {MAX_MERGEABLE} fills and identities")
 
 
 class Workspace:
+    """A story's templates in text order, with its schema and text, ready to be merged.
+
+    A policy that was given `text` should pass it on as it is, since it carries the analysis.
+    """
+
     def __init__(self, schema: Schema, templates: Sequence[Template], text: str) -> None:
         self.schema = schema
         self.text = text
@@ -49,9 +54,11 @@ class Workspace:
         return found
 
     def first(self, group: Group) -> int:
+        """The number of the earliest of the story's templates in a group."""
         return self._ends[group][0]
 
     def join(self, earlier: Group, later: Group) -> Group | Clash:
+        """The group that merging two others makes, or the reason why they cannot merge."""
         if (outcome := self._outcomes.get((earlier, later))) is None:
             pair = self.templates[earlier], self.templates[later]
             huge = earlier in self._huge or later in self._huge
@@ -78,9 +85,11 @@ class Workspace:
         return found
 
     def profile(self, group: Group) -> Profile:
+        """What the questions need to know of a group."""
         if group not in self._profiles:
             self._profiles[group] = profile(self.schema, self.templates[group], self.text)
         return self._profiles[group]
 
     def of(self, groups: Iterable[Group]) -> tuple[Template, ...]:
+        """The template of each group."""
         return tuple(self.templates[group] for group in groups)

@@ -62,7 +62,7 @@ def _act(grammar: Grammar, setting: Setting, role: Role, phrase: Item) -> list[T
 def _inside(
     item: Item, parent: Item | None = None, link: str = ""
 ) -> Iterator[tuple[Item, Item | None, str]]:
-    """A phrase and those in it, each with the one that holds it, and by which rule and side."""
+    """A phrase and those inside it, each with its parent and the rule and side that join them."""
     if item.children:
         yield item, parent, link
         layer = item
@@ -86,7 +86,7 @@ class _Sentence:
     def features(
         self, at: int, phrase: Item, parent: Item | None, link: str
     ) -> tuple[FeatureSet, list[FeatureSet]]:
-        """What a phrase is, and what is round it."""
+        """The features of a phrase itself, and those of its surroundings."""
         words = phrase.tokens()[:MOST_WORDS]
         own = _tags(phrase.symbol).union(
             [f"head:{self._lemma(phrase).lower()}"], *[_classes("has", w.symbol) for w in words]

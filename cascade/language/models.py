@@ -83,12 +83,11 @@ def _written_weights(domain: Domain) -> Clustering:
         policy = Clustering.from_data(domain.cluster)
     except _DAMAGE:
         raise InputError("[cluster] needs a table of numbers, 'weights'.", place) from None
+    cues = domain.grammar.analyser.tokenizer.lexicon.words_with(DISCOURSE_CUE)
+    known = [*GENERAL, *(CUE + word for word in cues)]
     for name in policy.weights:
-        question = name.removeprefix(NEGATION)
-        word = question.removeprefix(CUE)
-        is_cue = word != question and domain.grammar.lists_word(word, DISCOURSE_CUE)
-        if ":" not in name and question not in GENERAL and not is_cue:
-            raise InputError(f"Unknown question '{name}'.{suggestion(question, GENERAL)}", place)
+        if ":" not in name and (question := name.removeprefix(NEGATION)) not in known:
+            raise InputError(f"Unknown question '{name}'.{suggestion(question, known)}", place)
     return policy
 
 

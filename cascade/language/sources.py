@@ -27,6 +27,8 @@ DEEPEST_IMPORT = 50
 DRAFT = "<draft>"
 UNSURE = ("", 0)
 """The phase after a faulty `phase` statement."""
+DISCOURSE_CUES = GRAMMARS / "english" / "discourse_cues.grammar"
+"""The merge policies need these words, whatever a domain imports."""
 _NAMING = ("let", "define", "table", "words", "shape", "template", "entity", "guard", "guards")
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
 
@@ -75,7 +77,7 @@ def read_sources(files: GrammarFiles) -> Sources:
     paths = list(files.paths)
     if not files.ordered_by_name:
         paths.sort(key=reader.rank)
-    for path in paths:
+    for path in [*paths, DISCOURSE_CUES]:
         with problems.noted():
             reader.load(path)
     if files.draft:

@@ -60,6 +60,11 @@ class Lexicon:
                 )
         return [entry for entry in found or () if capitals or not entry[0].is_name]
 
+    def words_with(self, tag: str) -> list[str]:
+        """The listed words that have a tag. This reads the whole lexicon."""
+        listed = self._entries.items()
+        return [word for word, entries in listed if any(tag in sense.tags for sense, _ in entries)]
+
     def classify(self, word: str, case: str) -> Symbol:
         """The symbol of a word. `case` is what a capital means where the word stands."""
         if case == tags.CASELESS:

@@ -22,7 +22,10 @@ REFUSED = Clash("", "the model refused it")
 def merge_in_order(
     workspace: Workspace, gate: Gate | None, attempts: Attempts | None = None
 ) -> Partition:
-    """`gate` is asked about each merge that would unify. A group is as near as its latest part."""
+    """Merge each template into the nearest earlier group that unifies with it, if `gate` agrees.
+
+    The distance to a group is that to its latest template. Each try is added to `attempts`.
+    """
     standing = list(range(workspace.size))
     homes = standing.copy()
     for later, partners in enumerate(workspace.partners):

@@ -47,7 +47,7 @@ def train_roles(
     rated: list[list[Rated]] = [[] for _ in cases]
     of_mentions, of_candidates = {}, {}
     for role in dict.fromkeys(role for pool in pools for role in pool.roles):
-        # Some mentions of a winner say nothing of its role, so each counts for less.
+        # Not every mention of a thing shows its role, so with many mentions each counts for less.
         mentions = [
             [
                 Instance(

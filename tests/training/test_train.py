@@ -12,6 +12,7 @@ import cascade
 from cascade.files.locations import DOMAINS
 from cascade.language.domain import built_in_domains, load_domain
 from cascade.language.models import LEARNED, StaleModelWarning
+from merger import Baseline
 from tests import small_domain
 
 GRAMMAR = """
@@ -148,3 +149,48 @@ def test_the_model_is_shown_only_on_request(storms):
     scores, everything = list(training.lines()), list(training.lines(model=True))
     assert scores[0].startswith("Cross-validated")
     assert everything == [*training.trained.policy.lines(), "", *scores]
+
+
+@pytest.mark.parametrize("policy", LEARNED)
+def test_a_policy_with_nothing_to_learn_runs_as_the_baseline(storms, tmp_path, policy):
+    """In these stories every merge is right, and so the baseline is perfect."""
+    stories = (storms / "data/news.jsonl").read_text().splitlines()[::2]
+    keys = [
+        "<TEMPLATE" + each for each in (storms / "data/news.key").read_text().split("<TEMPLATE")
+    ]
+    files = {"data/news.jsonl": "\n".join(stories), "data/news.key": "".join(keys[1::2])}
+    folder = small_domain.write(tmp_path, GRAMMAR, files)
+    with pytest.raises(cascade.InputError, match="has no model"):
+        cascade.load(folder, policy)
+    model = folder / f"models/{policy}.json"
+    trained(storms, policy).save(tmp_path / "learned")
+    model.parent.mkdir()
+    model.write_bytes((tmp_path / "learned").read_bytes())
+
+    training = trained(folder, policy)
+    training.save(model)
+    assert "nothing to learn" in list(training.lines())[-1]
+    assert not model.exists()
+    assert cascade.load(folder, policy).policy == Baseline()
+    training.save(tmp_path / "elsewhere")
+    assert cascade.load(folder, model=tmp_path / "elsewhere").policy == Baseline()
+
+    cascade.train(folder, policy, [storms / "data"], [storms / "data"], **QUICK).save(model)
+    assert list(model.parent.iterdir()) == [model]
+
+
+@pytest.mark.parametrize("policy", LEARNED)
+def test_the_model_is_the_same_without_cross_validation(storms, policy):
+    quick = trained(storms, policy, cross_validate=False).trained
+    assert not quick.held_out
+    assert quick.policy == trained(storms, policy).trained.policy
+
+
+@pytest.mark.parametrize(
+    ("options", "source"),
+    [({}, "score"), ({"label_by": "objects"}, "objects"), ({"fewest_links": 0}, "objects")],
+)
+def test_wrapup_says_where_its_labels_come_from(storms, options, source):
+    said = []
+    trained(storms, "wrapup", progress=said.append, **options)
+    assert [line.split()[-1] for line in said if line.startswith("Labelling by")] == [source]

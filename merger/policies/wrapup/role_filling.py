@@ -72,6 +72,7 @@ class RoleFilling(ChangeStage[AddRole]):
                 for (sentences, characters), at in sorted(hosts)[:1]:
                     host = templates[at]
                     found = discourse.outline(templates, at)
+                    # Stored models know this feature by this name.
                     found.update(grades("contender", rated.odds), rated.best.own, categories(host))
                     found.update(at_least("sentences-apart", sentences, (1, 2, 4)))
                     found.update(at_least("characters-apart", characters, (30, 80, 160)))

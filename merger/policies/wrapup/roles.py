@@ -19,7 +19,7 @@ from merger.template import Template, Text
 LONGEST_FILL = 200
 """In characters."""
 MOST_REMEMBERED = 20_000
-"""Bundles, of which those for a whole sentence take kilobytes each."""
+"""How many sets of features a rater remembers. That of a whole sentence takes kilobytes."""
 
 
 class MentionRater(dict[FeatureSet, float]):
