@@ -90,3 +90,36 @@ def test_deliberate_harm_is_reported_whatever_else_the_story_tells(text, slot, e
 def test_ordinary_wordings(case, text, slot, expected):
     [event] = fills(case(f"Bogota, 4 Aug 89 -- {text}"))
     assert event[slot] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rebels did not burn a bus.",
+        "If rebels burn a bus, the talks will end.",
+        "The rebels denied burning a bus.",
+        "The general urged rebels to burn a bus.",
+    ],
+)
+def test_what_did_not_happen_is_not_reported(text):
+    assert fills(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "slot", "expected"),
+    [
+        ("Rebels tried to kill the mayor.", "inc_stage", ["ATTEMPTED"]),
+        ("Rebels threatened to kill the mayor.", "inc_stage", ["THREATENED"]),
+        ("Rebels burned a bus, sources said.", "inc_stage", ["ACCOMPLISHED"]),
+        ("The FARC is active here. A bomb damaged a bank.", "perp_org_id", ["FARC"]),
+        (
+            "Rebels killed two nuns. They are Ana Ruiz and Eva Paz.",
+            "hum_tgt_name",
+            ["ANA RUIZ", "EVA PAZ"],
+        ),
+        ("Rebels killed two people. Two farmers were killed.", "hum_tgt_desc", ["FARMERS"]),
+    ],
+)
+def test_attempts_threats_and_what_other_sentences_add(text, slot, expected):
+    [event] = fills(f"Bogota, 4 Aug 89 -- {text}")
+    assert event[slot] == expected
