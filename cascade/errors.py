@@ -8,7 +8,16 @@ from attrs import frozen
 
 
 class CascadeError(Exception):
-    """The root of all our errors. Its text is fit to show to a user."""
+    """The root of all our errors. Its text is fit to show to a user.
+
+    Example:
+        >>> import cascade
+        >>> try:
+        ...     cascade.load("succession", policy="wrap")
+        ... except cascade.CascadeError as error:
+        ...     print(error)
+        Unknown policy 'wrap'. Did you mean 'wrapup'?
+    """
 
 
 @frozen
@@ -45,7 +54,15 @@ class Problem:
 
 
 class GrammarError(CascadeError):
-    """Everything found wrong with a domain's files."""
+    """Everything found wrong with a domain's files.
+
+    Attributes:
+        problems: The mistakes, each with a `message` and a `place`.
+
+    Example:
+        >>> print(GrammarError([Problem("Unknown class 'Frim'.", Place("rules.grammar", 3))]))
+        rules.grammar:3: Unknown class 'Frim'.
+    """
 
     def __init__(self, problems: Sequence[Problem]) -> None:
         self.problems = tuple(problems)
@@ -56,7 +73,16 @@ class GrammarError(CascadeError):
 
 
 class InputError(CascadeError):
-    """A file or an argument that cannot be used."""
+    """A file or an argument that cannot be used.
+
+    Attributes:
+        message: What is wrong.
+        place: The file and line, if they are known.
+
+    Example:
+        >>> print(InputError("Not JSON.", Place("news.jsonl", 2)))
+        news.jsonl:2: Not JSON.
+    """
 
     def __init__(self, message: str, place: Place | None = None, about: str = "") -> None:
         """`about` is the name at fault, for a file whose reader keeps no positions."""
@@ -70,7 +96,16 @@ class InputError(CascadeError):
 
 
 class StoryError(InputError):
-    """One story could not be extracted from. Other stories are not affected."""
+    """One story could not be extracted from. Other stories are not affected.
+
+    Attributes:
+        id: The story's id.
+        reason: Why it failed.
+
+    Example:
+        >>> print(StoryError("7", "It is too long."))
+        Story '7' failed: It is too long.
+    """
 
     def __init__(self, id: str, reason: str) -> None:
         super().__init__(f"Story '{id}' failed: {reason}" if id else f"A story failed: {reason}")

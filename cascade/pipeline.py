@@ -63,10 +63,32 @@ def extract_files(
     on_failure: OnFailure | None = None,
     watch: Callable[[Iterator[Any]], Iterable[Any]] = iter,
 ) -> int:
-    """Write the results of the files' stories, with the same bytes for any number of workers.
+    """Extract from files and write the results, with the same bytes for any number of workers.
 
-    Failures are as in `Extractor.extract_all`. `watch` passes on an item for each story written.
-    Returns the number written, and raises `InputError` if the files hold no story.
+    Args:
+        extractor: What `cascade.load` gave.
+        files: What `cascade.formats.input_files` gave.
+        stream: Where to write.
+        format: A name in `cascade.formats.WRITERS`.
+        workers: The number of processes.
+        on_failure: Takes the error of each story that fails. Without it, the error is raised.
+        watch: Wraps an iterator that has an item for each story written, as a progress bar does.
+
+    Returns:
+        The number of stories written.
+
+    Raises:
+        InputError: The files hold no story.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("news.txt").write_text("Ann Lee was named president of Acme Corp.")
+        >>> import io
+        >>> from cascade.formats import input_files
+        >>> import cascade
+        >>> extractor = cascade.load("succession")
+        >>> extract_files(extractor, input_files("news.txt"), io.StringIO())
+        1
     """
     render, join, *_ = format_for(format, extractor.domain)
     written = 0

@@ -46,7 +46,27 @@ def extract_on_cluster(
     encoding: str | None = None,
     columns: Columns | None = None,
 ) -> Summary:
-    """Fill `folder` with a part for each shard. `watch` passes on an item for each part written."""
+    """Extract on a Dask cluster, and fill a folder with one part for each shard of the input.
+
+    Args:
+        extractor: What `cascade.load` gave.
+        inputs: Files and folders that every worker can read.
+        folder: Where the parts go. A second run does only those that are missing.
+        scheduler: The address of the cluster's scheduler.
+        format: The output format.
+        input_format: As `format` in `read_stories`.
+        shard_size: About how many bytes of input go into one part.
+        watch: Wraps an iterator that has an item for each part written, as a progress bar does.
+        encoding: As in `read_stories`.
+        columns: As in `read_stories`.
+
+    Returns:
+        A summary of the run.
+
+    Example:
+        With a `distributed.Client` called `client`:
+        `extract_on_cluster(extractor, ["news"], "out", client.scheduler.address)`
+    """
     output = Folder(Path(folder).resolve())
     files = input_files(*inputs, format=input_format, encoding=encoding, columns=columns)
     shards = cut(files, shard_size)

@@ -1,9 +1,12 @@
-"""A lazily built DFA over kinds of symbol.
+"""A lazily built DFA over classes of symbols.
 
 Reading an item costs one dictionary look-up, whatever the number of rules. A state is an ordered
 tuple of NFA threads, and a step remembers which thread each one came from, so the captures of a
 match are read back from its steps with no search. A step that depends on look-ahead or
 look-behind reads at most `REACH` more items, at two look-ups for each.
+
+States and steps are made when a text first needs them, so a large grammar starts quickly, and pays
+instead with a slower first few sentences. `docs/engine.md` follows one sentence through it.
 """
 
 from __future__ import annotations
@@ -12,7 +15,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from typing import TypeAlias, cast
 
-from cascade.engine.circuit import END, Circuit, Kind
+from cascade.engine.circuit import END, Circuit, SymbolClass
 from cascade.engine.pattern import Look, One, Pattern
 from cascade.engine.steps import DEAD, REACH, Step, forking
 from cascade.engine.threads import Looks, Move, Thread, Threads
@@ -20,12 +23,14 @@ from cascade.engine.threads import Looks, Move, Thread, Threads
 MOST_ENTRIES = 400_000
 
 Member: TypeAlias = tuple[Hashable, Thread, bool]
-"""What has matched when nothing is left, what is left, and whether a gap took the last item."""
+"""A thread in a state: its owner (a rule or look), the thread, and whether it is in a gap."""
 Edge: TypeAlias = tuple[int, Member, Move]
 """A member's place in its state, the member, and one of its moves."""
 
 
-class State(dict[Kind, Step]):
+class State(dict[SymbolClass, Step]):
+    """A DFA state. As a dictionary it is its own transition table, which fills itself on a miss."""
+
     __slots__ = ("_automaton", "_members", "_steps", "tests")
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
@@ -40,12 +45,12 @@ class State(dict[Kind, Step]):
                 automaton.threads.explore(thread)
             self.tests |= thread.tests
 
-    def __missing__(self, kind: Kind) -> Step:
-        step = self.step(kind.passed & self.tests)
+    def __missing__(self, symbol_class: SymbolClass) -> Step:
+        step = self.step(symbol_class.passed & self.tests)
         while (fork := step.fork) is not None and fork.offset == 0:
-            step = fork[fork.state[kind]]
+            step = fork[fork.state[symbol_class]]
         self._automaton.entries += 1
-        self[kind] = step
+        self[symbol_class] = step
         return step
 
     def step(self, passed: int) -> Step:
@@ -83,11 +88,13 @@ class Automaton:
         return state
 
     def step_or_fork(self, edges: list[Edge]) -> Step:
+        """The step along some edges, or a fork if look-around must first choose among them."""
         if looks := [look for _, _, move in edges for look in move[2]]:
             return _Decision(self, edges, dict.fromkeys(looks)).first()
         return self.step(edges)
 
     def step(self, edges: list[Edge]) -> Step:
+        """The step along some edges, which are in order of preference."""
         if not edges:
             return DEAD
         accepts: dict[Hashable, int] = {}
@@ -105,7 +112,7 @@ class Automaton:
         return Step(self.state(tuple(taken)), accepts or DEAD.accepts, threads, parents)
 
     def context(self, looks: list[Look]) -> State:
-        """The state that matches all these looks at once. They face one way."""
+        """The state that matches these looks at once. All look ahead, or all look behind."""
         if looks[0].behind != self.threads.backward:
             self._opposite = self._opposite or Automaton(
                 self.threads.circuit, backward=looks[0].behind
@@ -115,7 +122,7 @@ class Automaton:
 
 
 class _Decision:
-    """The forks that find which looks hold at a boundary: first those ahead, then those behind."""
+    """Builds the forks that test look-around between two items: first ahead, then behind."""
 
     def __init__(self, automaton: Automaton, edges: list[Edge], looks: Iterable[Look]) -> None:
         self._automaton = automaton
@@ -136,7 +143,7 @@ class _Decision:
         return self._read(side, self._automaton.context(self._sides[side]), 0, found)
 
     def _read(self, side: int, state: State, distance: int, found: Looks) -> Step:
-        # The boundary is on the near side of the item that is being read.
+        # Looks start from the boundary between the item being read and the one read before it.
         offset = self._automaton.threads.backward + (~distance if side else distance)
         choose = partial(_once_decided, partial(self._go_on, side, distance + 1, found), offset)
         # A state that takes no item does the same whatever comes next.
@@ -159,7 +166,11 @@ class _Decision:
 
 
 def _once_decided(then: Callable[[Step], Step], offset: int, step: Step) -> Step:
-    """`then` of the step that is taken at an offset. A look inside a look may yet have to say."""
+    """Apply `then` to a step that is taken at `offset`, once it is known which step that is.
+
+    If one look-around contains another, the step is itself a fork. The result is then a fork too,
+    which reads the inner look's items before it applies `then`.
+    """
     fork = step.fork
     if fork is None:
         return then(step)

@@ -21,16 +21,19 @@ END = 1
 
 
 @define(eq=False, weakref_slot=False)
-class Kind:
-    """The symbols that pass the same tests of a phase, and so look alike to its automata."""
+class SymbolClass:
+    """An equivalence class of symbols. They pass the same tests, so share their transitions."""
 
     passed: int
+    """One bit for each test that they pass."""
     start: Any = None
     """How the phase starts to match at such an item, if it can."""
 
 
 @define
 class _Level:
+    """Masks for all the `And` and `Or` tests at one height of nesting."""
+
     operands: int = 0
     flipped: int = 0
     ones: int = 0
@@ -49,13 +52,13 @@ class Circuit:
             self._flipped |= self.bits[test] * flipped
         self._results = sum(self.bits.values())
 
-    def kinds(self, start: Callable[[Kind], object]) -> Mapping[Symbol, Kind]:
-        """A table that gives each symbol its kind."""
+    def classes(self, start: Callable[[SymbolClass], object]) -> Mapping[Symbol, SymbolClass]:
+        """A table that gives each symbol its class."""
 
-        def new(passed: int) -> Kind:
-            kind = Kind(passed)
-            kind.start = start(kind)
-            return kind
+        def new(passed: int) -> SymbolClass:
+            symbol_class = SymbolClass(passed)
+            symbol_class.start = start(symbol_class)
+            return symbol_class
 
         by_tests = Memo(new)
         return Memo(lambda symbol: by_tests[self._passed(symbol)])
@@ -72,7 +75,7 @@ class Circuit:
         return (bits ^ self._flipped) & self._results | END
 
     def _lay_out(self, test: p.Test) -> tuple[int, bool, int]:
-        """The test's bit, whether that bit says the opposite, and the test's height."""
+        """Give a test its bits. Returns its own bit, whether that is inverted, and its height."""
         if isinstance(test, p.Not):
             bit, flipped, height = self._lay_out(test.test)
             return bit, not flipped, height
@@ -84,7 +87,7 @@ class Circuit:
             for tag in test.tags:
                 self._by_tag[tag] = self._by_tag.get(tag, 0) | bit
             return bit, False, 0
-        # All pass if none fails.
+        # An `And` is computed as the negation of an `Or` of its negated operands.
         is_and = isinstance(test, p.And)
         height = max((height for _, _, height in operands), default=0)
         if height == len(self._levels):

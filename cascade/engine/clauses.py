@@ -1,6 +1,6 @@
 """Anchored rules: each rule's longest match through each item that its anchor accepts.
 
-Domain rules, annotation rules and the patterns of guards are all matched this way.
+Domain rules, annotation rules and the patterns of guards are all matched this branch.
 
 Matches may overlap. The automaton reads outward from the anchor, at most `REACH` items each way,
 so the time is linear in the sentence, and a state holds only the rules for that one word.
@@ -15,7 +15,7 @@ from attrs import define, frozen
 
 from cascade.engine.anchors import Anchor
 from cascade.engine.automaton import MOST_ENTRIES, Automaton, Member, State
-from cascade.engine.circuit import Circuit, Kind
+from cascade.engine.circuit import Circuit, SymbolClass
 from cascade.engine.items import Division, Item
 from cascade.engine.memo import Memo
 from cascade.engine.pattern import One
@@ -43,8 +43,8 @@ class Match(Generic[R]):
     """The matched items, headed by the anchor."""
 
 
-class _Way(NamedTuple):
-    """An anchor by its number. Its sides go by their first threads, which many anchors share."""
+class _Branch(NamedTuple):
+    """An anchor's number, and the first thread of each side. Many anchors share a thread."""
 
     number: int
     left: Thread
@@ -53,16 +53,16 @@ class _Way(NamedTuple):
 
 @frozen(eq=False)
 class _Start:
-    """Some ways, and the state that reads one side of them all."""
+    """Some branches, and the state that starts to match one side of all of them at once."""
 
-    ways: list[_Way]
+    branches: list[_Branch]
     state: State
 
 
-_Extent: TypeAlias = tuple[Anchor, _Way, int, int]
+_Extent: TypeAlias = tuple[Anchor, _Branch, int, int]
 """How a rule matches, and how many items it takes before its anchor and after it."""
-_IN_SIGHT = 2 * REACH + 1
-"""How far from its anchor a rule can see: a whole side, and then a whole look."""
+_FURTHEST_READ = 2 * REACH + 1
+"""How far from its anchor a rule can read: the longest side, and then the longest look."""
 
 
 @define(eq=False, weakref_slot=False)
@@ -85,10 +85,10 @@ class Site(Generic[R]):
         return self._extents.keys()
 
     def match(self, rule: R) -> Match[R]:
-        anchor, way, back, forth = self._extents[rule]
-        taken = [thread.captures for thread in reversed(path(self._left[: back + 1], way.left))]
+        anchor, branch, back, forth = self._extents[rule]
+        taken = [thread.captures for thread in reversed(path(self._left[: back + 1], branch.left))]
         taken.append(anchor.captures)
-        taken += [thread.captures for thread in path(self._right[: forth + 1], way.right)]
+        taken += [thread.captures for thread in path(self._right[: forth + 1], branch.right)]
         children = self._items[self._at - back : self._at + forth + 1]
         division = Division(rule.name, back, spans(taken))
         phrase = Item(self.anchor.symbol, children[0].start, children[-1].end, children, division)
@@ -114,28 +114,32 @@ class ClausePhase(Generic[R]):
     def _reset(self) -> None:
         self._leftward = Automaton(self._circuit, backward=True)
         self._rightward = Automaton(self._circuit)
-        self._kinds = self._circuit.kinds(lambda kind: self._starts[kind.passed & self._tests])
-        self._ways = Memo(self._way)
+        self._classes = self._circuit.classes(
+            lambda symbol_class: self._starts[symbol_class.passed & self._tests]
+        )
+        self._branches = Memo(self._branch)
         self._starts = Memo(self._start)
         self._left_starts = Memo(self._left_start)
 
-    def _way(self, number: int) -> _Way:
+    def _branch(self, number: int) -> _Branch:
         _, anchor = self._anchors[number]
         left = self._leftward.threads.entry(anchor.left)
-        return _Way(number, left, self._rightward.threads.entry(anchor.right))
+        return _Branch(number, left, self._rightward.threads.entry(anchor.right))
 
     def _start(self, passed: int) -> _Start | None:
         if not passed:
             return None
         numbers = sorted(n for bit, each in self._by_test.items() if bit & passed for n in each)
-        ways = [self._ways[number] for number in numbers]
-        return _Start(ways, self._rightward.state(_members(way.right for way in ways)))
+        branches = [self._branches[number] for number in numbers]
+        return _Start(
+            branches, self._rightward.state(_members(branch.right for branch in branches))
+        )
 
     def _left_start(self, matched: tuple[_Start, frozenset[Hashable]]) -> _Start:
-        """Only the ways whose right side has matched are read leftward."""
+        """Only the branches whose right side has matched are read leftward."""
         start, rights = matched
-        ways = [way for way in start.ways if way.right in rights]
-        return _Start(ways, self._leftward.state(_members(way.left for way in ways)))
+        branches = [branch for branch in start.branches if branch.right in rights]
+        return _Start(branches, self._leftward.state(_members(branch.left for branch in branches)))
 
     def matches(self, items: Sequence[Item]) -> Iterator[Match[R]]:
         """At each anchor, the matches of the rules that have the highest priority there."""
@@ -145,49 +149,52 @@ class ClausePhase(Generic[R]):
 
     def sites(self, items: Sequence[Item]) -> Iterator[Site[R]]:
         """Each item of a sentence at which some rule matches."""
-        kinds = self._kinds_of(items)
-        for at, kind in enumerate(kinds):
-            if kind.start is None or (step := kind.start.state[kinds[at + 1]]) is DEAD:
+        classes = self._classes_of(items)
+        for at, symbol_class in enumerate(classes):
+            if (
+                symbol_class.start is None
+                or (step := symbol_class.start.state[classes[at + 1]]) is DEAD
+            ):
                 continue
             # Most runs fail at their first or second item.
-            if step.state is not None and not step.accepts and step.state[kinds[at + 2]] is DEAD:
+            if step.state is not None and not step.accepts and step.state[classes[at + 2]] is DEAD:
                 continue
-            if site := self._site(items, kinds, at):
+            if site := self._site(items, classes, at):
                 yield site
 
     def site_at(self, items: Sequence[Item], at: int) -> Site[R] | None:
         """The rules that match through one item. The time does not grow with the sentence."""
-        if self._kinds[items[at].symbol].start is None:
+        if self._classes[items[at].symbol].start is None:
             return None
-        first = max(0, at - _IN_SIGHT)
-        near = items[first : at + _IN_SIGHT + 1]
-        return self._site(near, self._kinds_of(near), at - first)
+        first = max(0, at - _FURTHEST_READ)
+        near = items[first : at + _FURTHEST_READ + 1]
+        return self._site(near, self._classes_of(near), at - first)
 
-    def _kinds_of(self, items: Sequence[Item]) -> list[Kind]:
+    def _classes_of(self, items: Sequence[Item]) -> list[SymbolClass]:
         if self._leftward.entries + self._rightward.entries > MOST_ENTRIES:
             self._reset()
-        kind_of = self._kinds
-        kinds = [kind_of[item.symbol] for item in items]
-        kinds.append(kind_of[EDGE])
-        return kinds
+        class_of = self._classes
+        classes = [class_of[item.symbol] for item in items]
+        classes.append(class_of[EDGE])
+        return classes
 
-    def _site(self, items: Sequence[Item], kinds: list[Kind], at: int) -> Site[R] | None:
-        start = kinds[at].start
-        right = run(start.state, kinds, at + 1, 1)
+    def _site(self, items: Sequence[Item], classes: list[SymbolClass], at: int) -> Site[R] | None:
+        start = classes[at].start
+        right = run(start.state, classes, at + 1, 1)
         if not (after := _lengths(right)):
             return None
         leftward = self._left_starts[start, frozenset(after)]
-        left = run(leftward.state, kinds, at - 1, -1)
+        left = run(leftward.state, classes, at - 1, -1)
         if not (before := _lengths(left)):
             return None
         longest: dict[R, _Extent] = {}
-        for way in leftward.ways:
-            if way.left in before:
-                rule, anchor = self._anchors[way.number]
-                back, forth = before[way.left], after[way.right]
+        for branch in leftward.branches:
+            if branch.left in before:
+                rule, anchor = self._anchors[branch.number]
+                back, forth = before[branch.left], after[branch.right]
                 known = longest.get(rule)
                 if known is None or back + forth > known[2] + known[3]:
-                    longest[rule] = anchor, way, back, forth
+                    longest[rule] = anchor, branch, back, forth
         return Site(items, at, longest, left, right)
 
 

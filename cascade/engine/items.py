@@ -42,7 +42,7 @@ class Item:
 
     @property
     def core(self) -> Item:
-        """The head of its head, and so on: a token, or a phrase such as a name that has none."""
+        """The innermost head: a token, or a phrase with no head of its own, such as a name."""
         item = self
         while item.children and item.division.inherits:
             item = item.children[item.division.head]

@@ -67,7 +67,7 @@ def tags_wanted(test: Test) -> Tags:
 
 
 def both(tests: Iterable[Test]) -> Test:
-    """The intersection of tests, flattened, with all that must be absent pooled."""
+    """The intersection of tests. Nested ones are flattened, and negations are joined in one."""
     flat = [part for test in tests for part in (test.tests if isinstance(test, And) else [test])]
     parts: list[Test] = [test for test in flat if not isinstance(test, Not)]
     parts.sort(key=lambda test: isinstance(test, Or))

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, cast
 from attrs import frozen
 
 from cascade.engine.automaton import MOST_ENTRIES, Automaton
-from cascade.engine.circuit import Circuit, Kind
+from cascade.engine.circuit import Circuit, SymbolClass
 from cascade.engine.items import Division, Item
 from cascade.engine.memo import Memo
 from cascade.engine.pattern import HEAD, MARK, One, Pattern, Tags, tags_wanted
@@ -59,13 +59,13 @@ class PhrasePhase:
     def _reset(self) -> None:
         self._automaton = Automaton(self._circuit)
         self._start = self._automaton.start((rule, rule.pattern) for rule in self.rules)
-        self._kinds = self._circuit.kinds(self._first_step)
+        self._classes = self._circuit.classes(self._first_step)
         self._plans = Memo(self._plan, 50_000)
         self._divisions = Memo(self._division, 50_000)
         self._makers = Memo(self._maker)
 
-    def _first_step(self, kind: Kind) -> Step | None:
-        step = self._start[kind]
+    def _first_step(self, symbol_class: SymbolClass) -> Step | None:
+        step = self._start[symbol_class]
         return None if step is DEAD else step
 
     def apply(self, items: list[Item], dropped: list[Item] | None = None) -> list[Item]:
@@ -77,24 +77,24 @@ class PhrasePhase:
     ) -> tuple[list[Item], list[Symbol]]:
         if self._automaton.entries > MOST_ENTRIES:
             self._reset()
-        kinds = list(map(self._kinds.__getitem__, symbols))
+        classes = list(map(self._classes.__getitem__, symbols))
         failed: set[tuple[Table | None, int]] = set()
         new_items: list[Item] = []
         new_symbols: list[Symbol] = []
         done = 0
-        for first, kind in enumerate(kinds):
-            if (step := kind.start) is None or first < done:
+        for first, symbol_class in enumerate(classes):
+            if (step := symbol_class.start) is None or first < done:
                 continue
             while (fork := step.fork) is not None:
-                step = fork[fork.state[kinds[first + fork.offset]]]
-            # No rule matches nothing, and most runs fail at their first or second item.
-            if step is DEAD or (second := step.state[kinds[first + 1]]) is DEAD:
+                step = fork[fork.state[classes[first + fork.offset]]]
+            # Every match has at least one item, and most runs fail at their first or second item.
+            if step is DEAD or (second := step.state[classes[first + 1]]) is DEAD:
                 continue
             steps, step = [step], second
             index, stop = first + 1, first
             while True:
                 while (fork := step.fork) is not None:
-                    step = fork[fork.state[kinds[index + fork.offset]]]
+                    step = fork[fork.state[classes[index + fork.offset]]]
                 steps.append(step)
                 if step.accepts:
                     stop = index
@@ -102,7 +102,7 @@ class PhrasePhase:
                 if state is None or (failed and (state, index) in failed):
                     break
                 index += 1
-                step = state[kinds[index]]
+                step = state[classes[index]]
             if index > stop:
                 if index > stop + LONG_FAILURE:
                     failed.update(_visited(steps[stop - first : -1], stop))

@@ -1,4 +1,4 @@
-"""Steps: what reading one item does, and the match that a run of them stands for."""
+"""Steps, which are the DFA's transitions, and how a match is read back from a run of them."""
 
 from __future__ import annotations
 
@@ -7,24 +7,28 @@ from typing import TypeAlias
 
 from attrs import define
 
-from cascade.engine.circuit import Kind
+from cascade.engine.circuit import SymbolClass
 from cascade.engine.pattern import Capture
 from cascade.engine.threads import Thread
 
 REACH = 64
 """How many items a look, or either side of a domain rule, can cover."""
 
-Table: TypeAlias = "Mapping[Kind, Step]"
+Table: TypeAlias = "Mapping[SymbolClass, Step]"
 
 
 @define(eq=False, weakref_slot=False)
 class Step:
+    """What happens when a state reads one item."""
+
     state: Table | None
+    """The next state, or `None` if no thread goes on."""
     accepts: Mapping[Hashable, int]
     """The owners that matched just before the item, best first, each with its last thread."""
     threads: tuple[Thread, ...] = ()
     """The threads that took the item."""
     parents: tuple[int, ...] = ()
+    """For each of those threads, the index of the one it came from in the previous state."""
     fork: Fork | None = None
     """If set, the real step depends on the neighbouring items."""
 
@@ -52,14 +56,20 @@ def forking(state: Table, offset: int, choose: Callable[[Step], Step]) -> Step:
     return Step(None, DEAD.accepts, fork=Fork(state, offset, choose))
 
 
-def run(state: Table | None, kinds: Sequence[Kind], index: int, direction: int) -> list[Step]:
-    """The steps from `index` on. `kinds` ends with that of `EDGE`, which is thus also at -1."""
+def run(
+    state: Table | None, classes: Sequence[SymbolClass], index: int, direction: int
+) -> list[Step]:
+    """The steps from `index` on.
+
+    `classes` must end with the class of `EDGE`. Index -1 then finds it too, so a run stops at
+    either end of the sentence with no test of bounds.
+    """
     steps: list[Step] = []
     stop = index + direction * (REACH + 1)
     while state is not None and index != stop:
-        step = state[kinds[index]]
+        step = state[classes[index]]
         while (fork := step.fork) is not None:
-            step = fork[fork.state[kinds[index + fork.offset]]]
+            step = fork[fork.state[classes[index + fork.offset]]]
         steps.append(step)
         state = step.state
         index += direction

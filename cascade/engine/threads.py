@@ -12,7 +12,7 @@ from cascade.engine.pattern import Capture, Choice, Look, One, Pattern, Repeat, 
 Captures: TypeAlias = tuple[Capture, ...]
 Looks: TypeAlias = frozenset[Look]
 Move: TypeAlias = "tuple[int, Thread, Looks]"
-"""The bit of the test that the next item must pass, the thread that takes it, and the looks."""
+"""The bit of the next item's test, the thread that takes the item, and looks that must hold."""
 
 _NO_LOOKS: Looks = frozenset()
 
@@ -74,7 +74,7 @@ class Threads:
             thread.tests |= bit
 
     def _rounds(self, pattern: Repeat, at: Thread, rest: Thread) -> list[Thread]:
-        """Another round, and the way out, best first."""
+        """The threads that repeat the body again and that leave the repeat, best first."""
         count, body = at.index + 1, pattern.body
         if count == pattern.most:
             again = rest

@@ -189,7 +189,7 @@ class Grammar:
         made = self._templates(setting, candidates, skip)
         if setting.body is None:
             return made
-        # The body is read alone, lest "the company" be taken for one that the headline names.
+        # The body is read alone, so that "the company" never refers to one in the headline.
         lead = setting.document.lead
         paragraph = setting.document.sentences[lead][2]
         below = self._templates(setting.body, candidates, skip)

@@ -18,6 +18,16 @@ _KINDS = {Template: "template", Text: "text", Period: "date", str: "set"}
 
 @frozen
 class Result:
+    """What was extracted from one story. A notebook shows it as a page.
+
+    Example:
+        >>> import cascade
+        >>> extractor = cascade.load("succession")
+        >>> result = extractor.extract("Ann Lee was named president of Acme Corp.")
+        >>> str(result.events[0].fills("post")[0].value)
+        'president'
+    """
+
     story: Story
     templates: tuple[Template, ...] = ()
     """The working templates, after merging."""
@@ -29,7 +39,19 @@ class Result:
     """The policy's other decisions: what it discarded, linked, split and filled."""
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data, with offsets into `story.text` and the rule behind each fill."""
+        """The result as plain data, which is what a line of JSON Lines output holds.
+
+        Returns:
+            The story's `id`, `title` and `date`, its `events` and `templates`, and the `format`'s
+            version. Each fill has its offsets into `story.text`, and the rule that made it.
+
+        Example:
+            >>> import cascade
+            >>> extractor = cascade.load("succession")
+            >>> result = extractor.extract("Ann Lee was named president of Acme Corp.")
+            >>> list(result.to_dict())
+            ['id', 'title', 'date', 'events', 'templates', 'format']
+        """
         story = self.story
         return {
             "id": story.id,

@@ -140,7 +140,20 @@ def writing(file: str) -> Iterator[None]:
 
 @contextmanager
 def write_atomically(path: str | os.PathLike[str]) -> Iterator[TextIO]:
-    """A UTF-8 stream whose content replaces `path` only if the block ends without an error."""
+    """Write a file whole or not at all.
+
+    Args:
+        path: The file to write. It is replaced only if the block ends without an error.
+
+    Yields:
+        A UTF-8 text stream.
+
+    Example:
+        >>> with write_atomically("note.txt") as stream:
+        ...     _ = stream.write("Done.")
+        >>> Path("note.txt").read_text()
+        'Done.'
+    """
     with writing(os.fspath(path)):
         if (descriptor := _descriptor(path)) is not None:
             # Opening it again by name would erase a file that the shell is appending to.

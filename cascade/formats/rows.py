@@ -37,7 +37,22 @@ class Header:
 
 
 def rows(results: Iterable[Result], domain: Domain) -> Iterator[Row]:
-    """A dictionary for each event, all with the same keys. An empty slot is `None`."""
+    """Flatten results into the rows of a table, as for a pandas `DataFrame`.
+
+    Args:
+        results: What an extractor gave.
+        domain: That extractor's `domain`.
+
+    Returns:
+        A dictionary for each event, all with the same keys. An empty slot is `None`.
+
+    Example:
+        >>> import cascade
+        >>> extractor = cascade.load("succession")
+        >>> result = extractor.extract("Ann Lee was named president of Acme Corp.")
+        >>> [row["post"] for row in rows([result], extractor.domain)]
+        ['president']
+    """
     header = header_of(domain)
     return (row for result in results for row in header.rows(result))
 

@@ -6,7 +6,7 @@ from attrs import field, frozen
 
 from cascade.engine import pattern as p
 from cascade.engine.anchors import Anchor, anchors
-from cascade.engine.sharing import Sharing
+from cascade.engine.interning import Interner
 from cascade.errors import Place
 from cascade.language.classes import Classes
 from cascade.language.namespaces import PREFIX
@@ -27,7 +27,7 @@ class Declarations:
     patterns: Patterns
     places: dict[str, Place] = field(factory=dict)
     """Where each rule that has been resolved so far is written."""
-    sharing: Sharing = field(factory=Sharing)
+    sharing: Interner = field(factory=Interner)
 
     def rule_pattern(self, name: Node, body: Node) -> tuple[p.Pattern, set[str]]:
         """A rule's pattern, and the names of its captures. No two rules may have one name."""

@@ -45,7 +45,7 @@ def _lark() -> Lark:
 
 
 def parse(text: str, file: str, problems: Problems) -> list[Node]:
-    statements, mistakes = store.kept("syntax", [file, text], lambda: _parse(text, file))
+    statements, mistakes = store.cached("syntax", [file, text], lambda: _parse(text, file))
     problems.note(GrammarError(mistakes))
     return statements
 

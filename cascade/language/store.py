@@ -118,8 +118,8 @@ def _is_digest(name: str) -> bool:
     return len(name) == 64 and not name.strip("0123456789abcdef")
 
 
-def kept(shelf: str, inputs: Iterable[str], make: Callable[[], T], most: int = MOST_PARTS) -> T:
-    """What `make` gives, which must follow from `inputs` alone and never be changed."""
+def cached(shelf: str, inputs: Iterable[str], make: Callable[[], T], most: int = MOST_PARTS) -> T:
+    """The value of `make()`, cached. It must depend only on `inputs`, and never be mutated."""
     name = digest([], [code_digest(), *inputs])
     recent, entry = _recent.setdefault(shelf, {}), entry_path(shelf, name)
     value: T | None = recent.pop(name, None) or load(entry)

@@ -120,7 +120,7 @@ class Vocabulary:
             with self._problems.noted(node):
                 path, text = self._sources.data(node.parts[0])
                 texts.append(text)
-                for spelt, at in store.kept("tags", [text], partial(_first_uses, text)).items():
+                for spelt, at in store.cached("tags", [text], partial(_first_uses, text)).items():
                     place = Place(str(path), *at)
                     with self._problems.noted():
                         if not spelt:
@@ -143,7 +143,7 @@ class Vocabulary:
 
         senses = ((spelt, self._sense(given)) for spelt, given in known.items())
         meanings = repr([(spelt, sorted(sense.tags), sense.has_pos) for spelt, sense in senses])
-        return store.kept("lexicons", [meanings, *texts], read, store.MOST_LEXICONS)
+        return store.cached("lexicons", [meanings, *texts], read, store.MOST_LEXICONS)
 
     def _as_meant(self, tag: str, statement: Node) -> str:
         is_renamed = tag in self._sources.renamed_tags and not self._sources.is_own(statement)

@@ -73,6 +73,21 @@ class SuiteRun:
 
 
 class Suite:
+    """A domain's tests: its examples, and keyed stories that are compared with a baseline.
+
+    Args:
+        extractor: The domain and the policy to test.
+        texts: Stories of your own. The default is the domain's `examples` folder.
+        keys: The keys of those stories.
+        baseline: The file of their saved fills. The default is the domain's own.
+
+    Example:
+        >>> import cascade
+        >>> extractor = cascade.load("succession")
+        >>> Suite(extractor).run().passed
+        True
+    """
+
     def __init__(
         self,
         extractor: Extractor,
@@ -80,7 +95,6 @@ class Suite:
         keys: Sequence[Path] = (),
         baseline: PathLike | None = None,
     ) -> None:
-        """With no texts and keys, they are those of the domain's `examples` folder."""
         self.extractor = extractor
         # General English's examples are left out. A domain's own phrase rules may rightly take
         # their words, and a new example in a later release must not fail anybody's tests.
@@ -113,6 +127,11 @@ class Suite:
         return self._compare(story, self._present(story))
 
     def run(self) -> SuiteRun:
+        """Check every example and story.
+
+        Returns:
+            The outcome, with `passed`, and `lines()` to print.
+        """
         if self._stories and not self.baseline.exists():
             message = "There is no baseline yet. Add --accept to save the present fills as one."
             raise InputError(message, Place(str(self.baseline)))

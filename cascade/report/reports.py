@@ -50,7 +50,21 @@ class Report:
 
 
 def of_results(results: Iterable[Result], domain: PathLike | Domain | None = None) -> Report:
-    """Without the domain, rules have their names but not their files and lines."""
+    """Make a page of stories with their events.
+
+    Args:
+        results: What an extractor gave.
+        domain: Without it, rules have their names but not their files and lines.
+
+    Returns:
+        The report, which can be saved or shown in a notebook.
+
+    Example:
+        >>> import cascade
+        >>> extractor = cascade.load("succession")
+        >>> result = extractor.extract("Ann Lee was named president of Acme Corp.")
+        >>> of_results([result], extractor.domain).save("report.html")
+    """
     stories = [view_model(result) for result in results]
     if domain is None:
         return Report(render_page(stories))
@@ -60,7 +74,26 @@ def of_results(results: Iterable[Result], domain: PathLike | Domain | None = Non
 def of_score(
     score: Score, domain: PathLike | Domain, response: Response, stories: Iterable[Story] = ()
 ) -> Report:
-    """`response` is what was scored. If that is a file, `stories` gives the texts."""
+    """Make a page that shows the key's verdict on each fill.
+
+    Args:
+        score: What `cascade.score` gave.
+        domain: The domain that was scored.
+        response: The file or the results that were scored.
+        stories: The texts, if `response` is a file.
+
+    Returns:
+        The report, which can be saved or shown in a notebook.
+
+    Example:
+        >>> import cascade.formats
+        >>> extractor = cascade.load("succession")
+        >>> examples = extractor.domain.folder / "examples"
+        >>> stories = list(cascade.formats.read_stories(examples / "stories.jsonl"))
+        >>> key, results = examples / "stories.key", list(extractor.extract_all(stories))
+        >>> score = cascade.score("succession", key, results)
+        >>> of_score(score, "succession", results).save("score.html")
+    """
     loaded, models = load_domain(domain), []
     for result in _results(loaded, list(score.stories), response, stories):
         its = score.stories[result.story.id]
@@ -77,7 +110,26 @@ def of_score(
 def of_diff(
     diff: Diff, domain: PathLike | Domain, after: Response, stories: Iterable[Story] = ()
 ) -> Report:
-    """`after` is the later response. If that is a file, `stories` gives the texts."""
+    """Make a page that shows what got better and worse between two responses.
+
+    Args:
+        diff: What `cascade.diff` gave.
+        domain: The domain that was scored.
+        after: The later response, as a file or as results.
+        stories: The texts, if `after` is a file.
+
+    Returns:
+        The report, which can be saved or shown in a notebook.
+
+    Example:
+        >>> import cascade.formats
+        >>> extractor = cascade.load("succession")
+        >>> examples = extractor.domain.folder / "examples"
+        >>> stories = list(cascade.formats.read_stories(examples / "stories.jsonl"))
+        >>> key, results = examples / "stories.key", list(extractor.extract_all(stories))
+        >>> diff = cascade.diff("succession", key, results[1:], results)
+        >>> of_diff(diff, "succession", results).save("diff.html")
+    """
     loaded, models = load_domain(domain), []
     changes: dict[str, list[Change]] = defaultdict(list)
     for change in diff.changes:

@@ -58,6 +58,27 @@ def diff(
     after: Response,
     metric: str = "muc",
 ) -> Diff:
+    """Compare two responses to the same key.
+
+    Args:
+        domain: A built-in name, a folder, or an extractor's `domain`.
+        key: One key file or several.
+        before: The earlier response: a file of results, or the results themselves.
+        after: The later response.
+        metric: `muc` or `ceaf-ree`.
+
+    Returns:
+        The `changes` fill by fill, the `change_in_f`, and its `p_value`.
+
+    Example:
+        >>> import cascade.formats
+        >>> extractor = cascade.load("succession")
+        >>> examples = extractor.domain.folder / "examples"
+        >>> stories = list(cascade.formats.read_stories(examples / "stories.jsonl"))
+        >>> key, results = examples / "stories.key", list(extractor.extract_all(stories))
+        >>> cascade.diff("succession", key, results, results).changes
+        []
+    """
     chosen = metric_for(load_domain(domain), metric)
     keys = read_keys(chosen, key)
     old, new = (score_answers(chosen, keys, read_response(chosen, r)) for r in (before, after))

@@ -98,7 +98,27 @@ def score(
     metric: str = "muc",
     slots: Iterable[str] | None = None,
 ) -> Score:
-    """Score a response file, or some results, against key files."""
+    """Score a response against a key.
+
+    Args:
+        domain: A built-in name, a folder, or an extractor's `domain`.
+        key: One key file or several.
+        response: A file of results, or the results themselves.
+        metric: `muc` or `ceaf-ree`.
+        slots: Score only these slots.
+
+    Returns:
+        The score, with its `total`, its `rows` by slot and its `interval`.
+
+    Example:
+        >>> import cascade.formats
+        >>> extractor = cascade.load("succession")
+        >>> examples = extractor.domain.folder / "examples"
+        >>> stories = list(cascade.formats.read_stories(examples / "stories.jsonl"))
+        >>> key, results = examples / "stories.key", list(extractor.extract_all(stories))
+        >>> cascade.score("succession", key, results).total.f > 50
+        True
+    """
     chosen = metric_for(load_domain(domain), metric, slots)
     return score_answers(chosen, read_keys(chosen, key), read_response(chosen, response))
 

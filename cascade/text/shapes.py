@@ -16,7 +16,7 @@ T = TypeVar("T")
 LONGEST_SHAPE = 200
 """A grammar's expressions may backtrack, so they see only this many characters of a token."""
 MOST_SECONDS = 0.25
-"""The processor time that one expression may take on one token. A sound one takes microseconds."""
+"""The processor time that one expression may take on one token. A normal one takes microseconds."""
 _ASKS_ABSENCE = regex.compile(r"\(\?<?!|\\B")
 
 

@@ -18,9 +18,19 @@ MOST_CHARACTERS = 5_000_000
 
 @frozen
 class Story:
-    """An integer will do for the id, and a `datetime` or an ISO string for the date.
+    """One text to extract from.
 
     A missing value, which is `None` or one of pandas', leaves its part empty.
+
+    Args:
+        text: The story itself.
+        id: What names it in the output. An integer will do.
+        title: Carried into the output, but not read.
+        date: The day it was written. A `datetime` or an ISO string will do.
+
+    Example:
+        >>> Story("It rained yesterday.", id=7, date="2024-05-03").date
+        datetime.date(2024, 5, 3)
     """
 
     text: str

@@ -18,10 +18,10 @@ tests = st.lists(st.recursive(tags.map(p.OneOf), around, max_leaves=12), min_siz
 
 
 @given(tests, st.lists(tags, min_size=4, max_size=4))
-def test_a_kind_has_the_bits_of_just_the_tests_that_it_passes(tests, words):
+def test_a_class_has_the_bits_of_just_the_tests_that_it_passes(tests, words):
     circuit = Circuit(map(p.One, tests))
-    kinds = circuit.kinds(lambda kind: None)
-    assert kinds[EDGE].passed == END
+    classes = circuit.classes(lambda _: None)
+    assert classes[EDGE].passed == END
     for word in words:
         wanted = sum({circuit.bits[test] for test in tests if test.passes(word)})
-        assert kinds[g.ALPHABET.symbol(word)].passed == wanted | END
+        assert classes[g.ALPHABET.symbol(word)].passed == wanted | END

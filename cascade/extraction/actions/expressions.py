@@ -55,7 +55,7 @@ class Captured:
 
     def write(self, code: Code, first: bool) -> str:
         name = code.constant(self.name)
-        return code.kept("scope.kept", (Captured, self.name), f"scope.match.captured({name})")
+        return code.memoized("scope.memo", (Captured, self.name), f"scope.match.captured({name})")
 
 
 @frozen
@@ -74,8 +74,8 @@ class Shared:
             code.variables[number] = code.values(value)
         function = code.shared(self.body, first and not self.whole, [n for n, _ in self.passed])
         if function.arguments:
-            return code.recalled(function)
-        return code.kept("scope.kept", function.name, function.call())
+            return code.call_unless_repeated(function)
+        return code.memoized("scope.memo", function.name, function.call())
 
 
 @frozen
@@ -88,7 +88,9 @@ class OncePerStory:
     def write(self, code: Code, first: bool) -> str:
         function = code.closed_function(self.body)
         scope = code.call(Scope.of_fact, "scope", code.constant(self.name))
-        return code.kept("scope.setting.facts", f"{self.name} {function}", f"{function}({scope})")
+        return code.memoized(
+            "scope.setting.facts", f"{self.name} {function}", f"{function}({scope})"
+        )
 
 
 @frozen

@@ -168,22 +168,22 @@ class Code:
     def call(self, function: Callable[..., object], *arguments: str) -> str:
         return f"{self.constant(function)}({', '.join(arguments)})"
 
-    def kept(self, table: str, key: Hashable, value: str) -> str:
-        """A value that is worked out only if the table lacks it."""
+    def memoized(self, table: str, key: Hashable, value: str) -> str:
+        """Emit code that looks `key` up in `table`, and computes `value` only if it is missing."""
         name = self.let(f"{table}.get({self.constant(key)})")
         self.line(f"if {name} is None: {name} = {table}[{self.constant(key)}] = {value}")
         return name
 
-    def recalled(self, function: Routine) -> str:
-        """A call. If its one value is that of the last call, as in a loop, so is its result.
+    def call_unless_repeated(self, function: Routine) -> str:
+        """Emit a call that reuses the last result if its one argument is the same as last time.
 
         Otherwise asking about a whole list for each of its members would take quadratic time.
         """
         if len(function.variables) > 1 or not _only(self.variables[function.variables[0]]):
             return self.let(function.call())
         [value], key = function.arguments, self.constant(function.name)
-        last = self.let(f"scope.kept.get({key})")
-        remember = f"{last} = scope.kept[{key}] = {value}, {function.call()}"
+        last = self.let(f"scope.memo.get({key})")
+        remember = f"{last} = scope.memo[{key}] = {value}, {function.call()}"
         self.line(f"if {last} is None or {last}[0] is not {value}: {remember}")
         return self.let(f"{last}[1]")
 

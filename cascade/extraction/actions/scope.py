@@ -62,7 +62,7 @@ class Setting:
 class Scope:
     """One run of an action, a view or an entity's description."""
 
-    __slots__ = ("depth", "document", "it", "kept", "match", "origin", "rule", "setting")
+    __slots__ = ("depth", "document", "it", "match", "memo", "origin", "rule", "setting")
 
     def __init__(
         self, setting: Setting, origin: Evidence, match: Item, it: object = None, depth: int = 0
@@ -77,7 +77,7 @@ class Scope:
         """What is being described or viewed."""
         self.depth = depth
         """How many entities are being described, one inside another."""
-        self.kept: dict[Hashable, Values] = {}
+        self.memo: dict[Hashable, Values] = {}
         """The values of what reads no variable."""
 
     def of_fact(self, name: str) -> Scope:

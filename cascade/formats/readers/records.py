@@ -17,7 +17,17 @@ NEAR = 0.85
 
 
 class Columns(NamedTuple):
-    """The user's names for a story's parts. A part left unnamed goes by its own name."""
+    """The columns of CSV, or fields of JSON Lines, that hold a story's parts.
+
+    A part that is left unnamed is looked for under its own name.
+
+    Example:
+        >>> from pathlib import Path
+        >>> from cascade.formats import read_stories
+        >>> _ = Path("news.csv").write_text("ref,words\\n7,It rained.\\n")
+        >>> [s.id for s in read_stories("news.csv", columns=Columns(text="words", id="ref"))]
+        ['7']
+    """
 
     text: str | None = None
     id: str | None = None

@@ -123,10 +123,22 @@ def read_stories(
     encoding: str | None = None,
     columns: Columns | None = None,
 ) -> Iterator[Story]:
-    """The stories of each input: a file, a folder, or `-` for standard input.
+    """Read stories from files, as they are needed. A `.gz` file is unpacked.
 
-    Without a `format`, a file's suffix decides, or else its first line. A `.gz` file is
-    unpacked. `columns` names the columns of CSV and the fields of JSON Lines.
+    Args:
+        *inputs: Files, folders, or `-` for standard input.
+        format: A name in `READERS`. Without it, a file's suffix decides, or else its first line.
+        encoding: The files' encoding, if it is not UTF-8.
+        columns: The names of the columns of CSV, or of the fields of JSON Lines.
+
+    Returns:
+        The stories, in order.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("news.txt").write_text("Ann Lee was named president of Acme Corp.")
+        >>> [story.text for story in read_stories("news.txt")]
+        ['Ann Lee was named president of Acme Corp.']
     """
     # Listing first reports a mistyped name before a long run, and keeps our output out of it.
     files = input_files(*inputs, format=format, encoding=encoding, columns=columns)
@@ -139,7 +151,17 @@ def input_files(
     encoding: str | None = None,
     columns: Columns | None = None,
 ) -> list[InputFile]:
-    """The files that `read_stories` reads, in its order."""
+    """List the files that `read_stories` would read. It takes the same arguments.
+
+    Returns:
+        The files in reading order, each with its format, ready for `extract_files`.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("news.txt").write_text("Ann Lee was named president of Acme Corp.")
+        >>> [file.format for file in input_files("news.txt")]
+        ['text']
+    """
     if format is not None and format not in READERS:
         raise InputError(f"There is no input format '{format}'.{suggestion(format, READERS)}")
     encoding = known_encoding(encoding)

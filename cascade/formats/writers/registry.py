@@ -37,9 +37,9 @@ class Format(NamedTuple):
     """Whether its readers would take two stories with one id for one story."""
 
 
-def _concatenate(pieces: Iterable[str], stream: TextIO) -> None:
-    for piece in pieces:
-        stream.write(piece)
+def _concatenate(outputs: Iterable[str], stream: TextIO) -> None:
+    for output in outputs:
+        stream.write(output)
 
 
 def _with_id(render: Callable[[Result], str], result: Result) -> tuple[str, str]:

@@ -22,10 +22,10 @@ class Suffixes:
 
 
 def join(
-    suffixed: Callable[[str, str], str], pieces: Iterable[tuple[str, str]], stream: TextIO
+    suffixed: Callable[[str, str], str], outputs: Iterable[tuple[str, str]], stream: TextIO
 ) -> None:
     """Write each id's text."""
     suffixes = Suffixes()
-    for id, text in pieces:
+    for id, text in outputs:
         suffix = suffixes.next_for(id)
         stream.write(suffixed(text, suffix) if suffix else text)

@@ -20,10 +20,10 @@ def render(header: Header, result: Result) -> str:
     return "".join(_line(row.values()) for row in header.rows(result))
 
 
-def join(header: Header, pieces: Iterable[str], stream: TextIO) -> None:
+def join(header: Header, outputs: Iterable[str], stream: TextIO) -> None:
     stream.write(_line(header.columns))
-    for piece in pieces:
-        stream.write(piece)
+    for output in outputs:
+        stream.write(output)
 
 
 def _line(values: Iterable[object]) -> str:

@@ -15,9 +15,9 @@ def render(result: Result) -> tuple[int, str]:
     return len(result.events), _story(result) if result.events else ""
 
 
-def join(pieces: Iterable[tuple[int, str]], stream: TextIO) -> None:
+def join(outputs: Iterable[tuple[int, str]], stream: TextIO) -> None:
     stories = events = 0
-    for count, text in pieces:
+    for count, text in outputs:
         stories += 1
         events += count
         stream.write(text)

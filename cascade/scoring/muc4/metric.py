@@ -28,6 +28,8 @@ _KINDS = {"SET FILLS ONLY": "set", "STRING FILLS ONLY": "string"}
 
 
 class SlotMetric:
+    """The MUC-4 scorer, for keys with numbered slots. `docs/muc4.md` has an example."""
+
     def __init__(self, domain: Domain) -> None:
         self.schema = domain.schema
         self._layout = layout = layout_of(domain)

@@ -1,4 +1,4 @@
-"""One object for all the patterns and tests that read alike, so that rules can share threads."""
+"""Interns patterns and tests: equal ones become one object, so that rules can share threads."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from cascade.engine import pattern as p
 Shared = TypeVar("Shared", bound=p.Pattern | p.Test)
 
 
-class Sharing:
+class Interner:
     def __init__(self) -> None:
         self._shared: dict[p.Pattern | p.Test, Any] = {}
         self._by_content: dict[Hashable, p.Pattern | p.Test] = {
@@ -21,7 +21,8 @@ class Sharing:
     def of(self, node: Shared) -> Shared:
         if node not in self._shared:
             content: tuple[Any, ...] = (type(node), *self._fields(node))
-            # Adjacent items make one value if one and the same capture took them.
+            # Adjacent items form one value only if the same capture object took them, so two
+            # captures that merely look alike must stay distinct.
             key: Hashable = node if isinstance(node, p.Capture) and not node.each else content
             if key not in self._by_content:
                 self._by_content[key] = content[0](*content[1:])
