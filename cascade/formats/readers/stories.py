@@ -154,13 +154,13 @@ def input_files(
     """List the files that `read_stories` would read. It takes the same arguments.
 
     Returns:
-        The files in reading order, each with its format, ready for `extract_files`.
+        The files in reading order, ready for `extract_files`.
 
     Example:
         >>> from pathlib import Path
         >>> _ = Path("news.txt").write_text("Ann Lee was named president of Acme Corp.")
-        >>> [file.format for file in input_files("news.txt")]
-        ['text']
+        >>> len(input_files("news.txt"))
+        1
     """
     if format is not None and format not in READERS:
         raise InputError(f"There is no input format '{format}'.{suggestion(format, READERS)}")
