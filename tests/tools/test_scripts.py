@@ -31,14 +31,14 @@ def test_retrain_writes_a_fresh_model_and_prints_its_score(tmp_path, monkeypatch
 def test_the_learning_curve_scores_the_unread_stories(tmp_path):
     extractor = cascade.load("terrorism", "baseline")
     acts = ["BOMBED A BANK", "KILLED THE MAYOR", "KIDNAPPED A JUDGE"]
-    for name, numbers in (("dev", [*range(1, 10), 701, 702, 703]), ("tst1", [1001])):
+    for name, numbers in (("dev", [*range(1, 13), 701, 702, 703]), ("tst1", [1001])):
         (folder := tmp_path / "muc4" / name).mkdir(parents=True)
         story = "DEV-MUC3-{:04}\n\n   LIMA, 3 MAY 89 -- [TEXT] TERRORISTS {} TODAY.\n\n"
         (folder / "texts").write_text("".join(story.format(n, acts[n % 3]) for n in numbers))
         results = list(extractor.extract_all(read_stories(folder / "texts")))
         with (folder / "key").open("w") as stream:
             WRITERS["muc"](results, extractor.domain, stream)
-    done = python("-m", "tools.learning_curve", tmp_path, "--sizes", 9, cwd=ROOT)
+    done = python("-m", "tools.learning_curve", tmp_path, "--sizes", 12, cwd=ROOT)
     # The key is the baseline's own output, so a policy that is trained on it should come close.
-    row = re.search(r"(?m)^\| 9 \| ([\d.]+) \(", done.stdout)
+    row = re.search(r"(?m)^\| 12 \| ([\d.]+) \(", done.stdout)
     assert row and float(row[1]) > 80, done.stdout + done.stderr
