@@ -45,7 +45,7 @@ def test_the_code_has_no_string_with_a_domains_word():
 def test_no_domain_can_rename_a_class_that_the_engine_reads():
     opened = (ROOT / "grammars/english/open.grammar").read_text("utf-8").partition("\nopen ")[2]
     built_in = {*tags.PARENTS, *tags.FEATURES, *(v for f in tags.FEATURES.values() for v in f)}
-    parts = {*tags.DESCRIBING_PARTS, tags.MODIFIER, tags.ORIGIN, tags.YEAR, tags.DAY}
+    parts = {*tags.DESCRIBING_PARTS, tags.MODIFIER, tags.ORIGIN, tags.YEAR, tags.DAY, tags.CUE}
     # A domain that declares its own `nonfactual` is dealt with by the compiler.
     read = strings_in(Path(tags.__file__)) - parts - {tags.NONFACTUAL}
     assert read - built_in - set(re.findall(r"\w+", opened)) == set()

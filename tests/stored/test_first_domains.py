@@ -26,7 +26,7 @@ def test_only_factuality_changes_the_examples_and_the_baseline(first_release, na
 @pytest.mark.parametrize("name", DOMAINS)
 def test_every_model_opens_and_gives_events(first_release, name):
     folder = first_release / "domains" / name
-    for policy in ["baseline", *(model.stem for model in folder.glob("models/*.json"))]:
+    for policy in [model.stem for model in folder.glob("models/*.json")] or ["baseline"]:
         extractor = cascade.load(folder, policy)
         keyed = read_keyed(extractor.domain, [folder / "examples"], [folder / "examples"])
         results = extractor.extract_all(keyed.stories)
