@@ -23,6 +23,10 @@ class Evidence:
     start: int
     end: int
     rule: str
+    probability: float | None = field(default=None, eq=False, repr=False)
+    """That the fill is right, if a model and not a rule found it."""
+    reasons: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The features that did most for it in that model, with their weights."""
 
 
 @record(order=True)
@@ -40,6 +44,11 @@ class Source:
     """A candidate rule made it. Only a policy that can discard templates is given such a one."""
     inferred: bool = field(default=False, eq=False, repr=False)
     """A policy inferred the template from another one. Results do not store this."""
+    anchor: tuple[int, int] | None = field(default=None, eq=False, repr=False)
+    """The offsets of the trigger."""
+    probability: float | None = field(default=None, eq=False, repr=False)
+    reasons: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """For a trigger that a model found, as in `Evidence`."""
 
 
 @record
@@ -90,6 +99,12 @@ class Fill:
     def rules(self) -> list[str]:
         """The names of the rules behind this fill, sorted."""
         return sorted({each.rule for each in self.evidence})
+
+    @property
+    def probability(self) -> float | None:
+        """That of its likeliest learned evidence, or `None` if only rules found it."""
+        learned = (each.probability for each in self.evidence if each.probability is not None)
+        return max(learned, default=None)
 
 
 @record

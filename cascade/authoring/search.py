@@ -18,7 +18,7 @@ from cascade.extraction.discourse.annotation import Annotator
 from cascade.extraction.discourse.document import Document
 from cascade.extraction.triggers import Triggers
 from cascade.language.building import build_analyser, requirements_of
-from cascade.language.declarations import declare
+from cascade.language.declarations import declare, learned_pattern
 from cascade.language.domain import grammar_files, load_domain
 from cascade.language.grammar_files import GENERAL_ENGLISH, GrammarFiles
 from cascade.language.namespaces import separate_names
@@ -139,7 +139,8 @@ def _without_actions(files: GrammarFiles) -> PhraseRules:
     # The other patterns' words still go into the lexicon, where they can change the tokens.
     for node in declarations.sources.nodes("domain_rule", "guard"):
         body = body_of(node) if node.kind == "guard" else name_and_pattern(node)[1]
-        declarations.patterns.resolve(body)
+        if not learned_pattern(body, declarations.sources):
+            declarations.patterns.resolve(body)
     return rules
 
 

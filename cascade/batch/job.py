@@ -60,6 +60,7 @@ def pack(extractor: Extractor, format: Format) -> Job:
     notes = [
         [_code(), library_versions(), format.suffix, format.notes],
         [domain.name, domain.grammar.digest, sorted(domain.grammar.places), domain.muc],
+        [getattr(domain.tagger, "digest", None)],
         [type(policy).__module__, type(policy).__qualname__, model],
     ]
     digest = hashlib.sha256(json.dumps(notes, default=repr).encode()).hexdigest()

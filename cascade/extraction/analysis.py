@@ -8,6 +8,8 @@ from functools import cached_property
 from cascade.extraction.actions.scope import Setting
 from cascade.extraction.discourse.document import Document
 from cascade.extraction.grammar import Grammar
+from cascade.extraction.learned_mentions import LearnedMention, MentionFinder
+from cascade.extraction.learned_templates import marked_by_rules, with_learned
 from cascade.extraction.roles import role_candidates
 from cascade.text.story import Story
 from merger import AnalysedText, Template
@@ -25,8 +27,9 @@ class Analysis:
     `merger.analysis_of(text)`.
     """
 
-    def __init__(self, grammar: Grammar, story: Story) -> None:
+    def __init__(self, grammar: Grammar, story: Story, tagger: MentionFinder | None = None) -> None:
         self.grammar = grammar
+        self.tagger = tagger
         self.story = story
         self.gave_candidates = False
         """Whether anyone has asked for the templates of candidate rules."""
@@ -52,13 +55,30 @@ class Analysis:
 
     def may_have_templates(self, *, candidates: bool = False) -> bool:
         """A quick test that parses nothing: whether the story has the words that a rule needs."""
-        return self.grammar.rules(candidates=candidates).triggers.possible(self.story.text)
+        triggers = self.grammar.rules(candidates=candidates).triggers
+        return self.tagger is not None or triggers.possible(self.story.text)
+
+    @cached_property
+    def _of_sure_rules(self) -> Sequence[Template]:
+        return self.grammar.templates(self.setting)
+
+    @cached_property
+    def learned_mentions(self) -> Sequence[LearnedMention]:
+        """What the learned phase finds, before the rules have outranked any of it."""
+        if self.tagger is None:
+            return ()
+        return self.tagger.find(self.document, marked_by_rules(self._of_sure_rules))
 
     def templates(self, *, candidates: bool = False) -> Sequence[Template]:
         """The unmerged templates in text order, with or without the candidates."""
         self.gave_candidates |= candidates
         if candidates not in self._templates:
-            made = self.grammar.templates(self.setting, candidates=candidates)
+            grammar, setting = self.grammar, self.setting
+            made = (
+                grammar.templates(setting, candidates=True) if candidates else self._of_sure_rules
+            )
+            if mentions := self.learned_mentions:
+                made = with_learned(grammar, setting, made, mentions, candidates=candidates)
             self._templates[candidates] = tuple(made)
         return self._templates[candidates]
 

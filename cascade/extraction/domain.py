@@ -9,6 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from cascade.extraction.grammar import Grammar
+from cascade.extraction.learned_mentions import MentionFinder
 from merger import Schema
 
 
@@ -26,6 +27,8 @@ class Domain:
     """The manifest's `[muc]` table: the form of the domain's keys, and how they are scored."""
     cluster: Mapping[str, Any]
     """Its `[cluster]` table: weights written by hand."""
+    tagger: MentionFinder | None = None
+    """Its learned phase, if it has one."""
 
     @property
     def schema(self) -> Schema:

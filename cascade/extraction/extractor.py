@@ -39,7 +39,7 @@ class Extractor:
         story.check_length()
         if len(text := visible(story.text)) < len(story.text):
             return relocated(self.extract(evolve(story, text=text)), story)
-        return self.merge(Analysis(self.domain.grammar, story))
+        return self.merge(Analysis(self.domain.grammar, story, self.domain.tagger))
 
     def merge(self, analysis: Analysis) -> Result:
         """Run the policy and then the domain's view on one story's analysis."""

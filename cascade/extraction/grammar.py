@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from cascade.engine.anchors import Anchor
 from cascade.engine.clauses import ClausePhase, Match, Site
 from cascade.engine.items import Item
-from cascade.engine.pattern import HEAD, Test
+from cascade.engine.pattern import HEAD, Tags, Test
 from cascade.engine.symbols import EDGE, Verdicts
 from cascade.errors import Place
 from cascade.extraction.actions.functions import CANDIDATE
@@ -104,6 +104,11 @@ class Grammar:
     all_rules: Rules
     """The candidate rules too."""
     guard_patterns: ClausePhase[GuardPattern]
+    mention_rules: Mapping[str, Sequence[DomainRule]]
+    """The `learned(...)` rules, by the type of mention that they take."""
+    has_blocking_rules: bool
+    own_classes: Tags
+    """The tags that the domain itself declares."""
     roles: Sequence[Role]
     descriptions: Mapping[str, Action]
     views: Mapping[str, Sequence[Action]]
@@ -177,7 +182,10 @@ class Grammar:
         templates = []
         for fill in rule.action.evaluate(Scope(setting, origin, phrase)):
             place = phrase.start, phrase.end, rule.name, sentence, document.sentences[sentence][2]
-            source = Source(*place, document.lemma(phrase), rule.candidate or fill.tag is CANDIDATE)
+            is_candidate = rule.candidate or fill.tag is CANDIDATE
+            anchor = phrase.children[phrase.division.head].core
+            trigger = anchor.start, anchor.end
+            source = Source(*place, document.lemma(phrase), is_candidate, anchor=trigger)
             made = fill.value
             templates.append(Template(made.type, made.slots, (source,), made.identity))
         return templates

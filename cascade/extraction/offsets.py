@@ -26,6 +26,8 @@ def relocated(result: Result, story: Story) -> Result:
     def copy_of(value: Any) -> Any:
         if isinstance(value, Evidence | Source):
             start, end = offsets.span(value.start, value.end)
+            if isinstance(value, Source) and value.anchor:
+                value = attrs.evolve(value, anchor=offsets.span(*value.anchor))
             return attrs.evolve(value, start=start, end=end)
         if type(value) in (tuple, list):
             return type(value)(map(moved, value))

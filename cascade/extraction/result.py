@@ -6,7 +6,7 @@ from datetime import date
 from operator import index
 from typing import Any
 
-from attrs import asdict, filters, frozen
+from attrs import frozen
 
 from cascade.text.story import Story
 from merger import Decision, Evidence, Fill, Period, Ruling, Source, Template, Text, Value
@@ -76,9 +76,23 @@ def _template_data(template: Template) -> dict[str, Any]:
     if template.identity:
         data["identity"] = sorted(template.identity)
     if template.sources:
-        data["sources"] = [
-            asdict(source, filter=filters.exclude("inferred")) for source in template.sources
-        ]
+        data["sources"] = list(map(_source_data, template.sources))
+    return data
+
+
+def _source_data(source: Source) -> dict[str, Any]:
+    data = _record_data(source)
+    data |= {"sentence": source.sentence, "paragraph": source.paragraph}
+    data |= {"trigger": source.trigger, "candidate": source.candidate}
+    if source.anchor:
+        data["anchor"] = list(source.anchor)
+    return data
+
+
+def _record_data(record: Evidence | Source) -> dict[str, Any]:
+    data: dict[str, Any] = {"start": record.start, "end": record.end, "rule": record.rule}
+    if record.probability is not None:
+        data["probability"] = round(record.probability, 3)
     return data
 
 
@@ -87,10 +101,12 @@ def _fill_data(fill: Fill) -> dict[str, Any]:
     data: dict[str, Any] = {
         "kind": _KINDS[type(value)],
         "value": _template_data(value) if isinstance(value, Template) else str(value),
-        "evidence": [{"start": e.start, "end": e.end, "rule": e.rule} for e in fill.evidence],
+        "evidence": list(map(_record_data, fill.evidence)),
     }
     if isinstance(value, Text) and value.key != value.text.casefold():
         data["key"] = value.key
+    if (probability := fill.probability) is not None:
+        data["probability"] = round(probability, 3)
     if fill.tag:
         data["tag"] = _fill_data(fill.tag)
     return data
@@ -99,8 +115,15 @@ def _fill_data(fill: Fill) -> dict[str, Any]:
 def template_from(data: dict[str, Any]) -> Template:
     """The inverse of a template's part of `Result.to_dict`."""
     slots = {name: tuple(map(_fill_from, fills)) for name, fills in data["slots"].items()}
-    sources = tuple(Source(**source) for source in data.get("sources", ()))
+    sources = tuple(map(_source_from, data.get("sources", ())))
     return Template(data["type"], slots, sources, frozenset(data.get("identity", ())))
+
+
+def _source_from(data: dict[str, Any]) -> Source:
+    if "anchor" in data:
+        start, end = map(index, data["anchor"])
+        data = data | {"anchor": (start, end)}
+    return Source(**data)
 
 
 def _fill_from(data: dict[str, Any]) -> Fill:
@@ -113,5 +136,8 @@ def _fill_from(data: dict[str, Any]) -> Fill:
         value = Period(days[0], days[-1])
     else:
         value = Text(given, data.get("key", given.casefold())) if kind == "text" else str(given)
-    evidence = (Evidence(index(e["start"]), index(e["end"]), e["rule"]) for e in data["evidence"])
+    evidence = (
+        Evidence(index(e["start"]), index(e["end"]), e["rule"], e.get("probability"))
+        for e in data["evidence"]
+    )
     return Fill(value, tuple(evidence), _fill_from(data["tag"]) if "tag" in data else None)

@@ -29,12 +29,16 @@ class Declarations:
     """Where each rule that has been resolved so far is written."""
     sharing: Interner = field(factory=Interner)
 
-    def rule_pattern(self, name: Node, body: Node) -> tuple[p.Pattern, set[str]]:
-        """A rule's pattern, and the names of its captures. No two rules may have one name."""
+    def name_rule(self, name: Node) -> None:
+        """No two rules may have one name."""
         if name.text in self.places:
             message = f"There is already a rule '{name.text}', at {self.places[name.text]}."
             self.sources.problems.note(name.mistake(message))
         self.places.setdefault(name.text, name.place)
+
+    def rule_pattern(self, name: Node, body: Node) -> tuple[p.Pattern, set[str]]:
+        """A rule's pattern, and the names of its captures."""
+        self.name_rule(name)
         pattern, captures = self.patterns.resolve(body)
         if p.can_be_empty(pattern):
             raise name.mistake(f"'{name.text}' can match nothing at all; it needs an item.")
@@ -63,3 +67,15 @@ def declare(sources: Sources) -> Declarations:
 
 def priority_of(clause: Node | None) -> int:
     return int(clause.parts[0].text) if clause else 0
+
+
+def learned_pattern(body: Node, sources: Sources) -> list[str]:
+    """For `learned(Type, slot, ...)`, those names. For any other pattern, none."""
+    if body.kind != "expansion" or body.parts[0].text != "learned":
+        return []
+    if any(macro.parts[0].text == "learned" for macro in sources.nodes("let")):
+        return []
+    for label, value in (argument.parts for argument in body.parts[1:]):
+        if label or value.kind != "NAME":
+            raise value.mistake("The form is learned(Type, slot, slot, ...).")
+    return [argument.parts[1].text for argument in body.parts[1:]]

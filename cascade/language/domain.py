@@ -16,6 +16,7 @@ from cascade.files.locations import DOMAINS, MANIFEST
 from cascade.files.reading import read_text
 from cascade.language.cache import load_grammar
 from cascade.language.grammar_files import GrammarFiles, files_in, own_file
+from cascade.language.tagger_file import StoredTagger, tagger_path
 
 FORMAT = 2
 """In format 1, files are read in order of name, and those in subfolders only if imported."""
@@ -52,6 +53,7 @@ def domain_from(folder: Path, manifest: Mapping[str, Any], grammar: Grammar) -> 
         grammar,
         manifest.get("muc", {}),
         manifest.get("cluster", {}),
+        StoredTagger(path, grammar) if (path := tagger_path(folder)).is_file() else None,
     )
 
 

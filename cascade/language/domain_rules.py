@@ -14,7 +14,7 @@ from cascade.extraction.grammar import DomainRule, Example, Role
 from cascade.language.branches import Branches
 from cascade.language.conditions import GUARDS, Guards, factuality_test
 from cascade.language.conversions import Typed
-from cascade.language.declarations import Declarations, priority_of
+from cascade.language.declarations import Declarations, learned_pattern, priority_of
 from cascade.language.definitions import Names
 from cascade.language.examples import definition_examples, guard_examples, rule_examples
 from cascade.language.expressions import Expressions
@@ -36,6 +36,7 @@ class Resolved:
     domain_rules: list[DomainRule] = field(factory=list)
     productive: dict[DomainRule, p.Pattern] = field(factory=dict)
     """The domain rules that make templates."""
+    mention_rules: dict[str, list[DomainRule]] = field(factory=dict)
     roles: list[Role] = field(factory=list)
     descriptions: dict[str, Action] = field(factory=dict)
     views: dict[str, list[Action]] = field(factory=dict)
@@ -77,10 +78,15 @@ def _add_rule(found: Resolved, statement: Statement) -> None:
     if statement.phase not in ((DOMAIN, 1), UNSURE):
         message = "A rule with '=>' goes after 'phase domain'."
         declarations.sources.problems.note(name.mistake(message))
-    pattern, captures = declarations.rule_pattern(name, body)
+    learned = learned_pattern(body, declarations.sources)
+    if learned:
+        declarations.name_rule(name)
+        pattern, captures = None, set(learned[1:])
+    else:
+        pattern, captures = declarations.rule_pattern(name, body)
     names = Names({}, frozenset(captures | {p.HEAD}))
     result = found.expressions.templates(action, names)
-    anchors = declarations.anchors(name, pattern)
+    anchors = declarations.anchors(name, pattern) if pattern else []
     blocks = result.type == NOTHING
     found.rule_types.add(result.type)
     rule = DomainRule(
@@ -95,6 +101,11 @@ def _add_rule(found: Resolved, statement: Statement) -> None:
         factuality_test(declarations, conditions, anchors, blocks=blocks),
         found.guards.of_rule(conditions, names),
     )
+    if pattern is None:
+        if examples.parts:
+            raise examples.mistake("A learned(...) rule has no examples: it needs the tagger.")
+        found.mention_rules.setdefault(learned[0], []).append(rule)
+        return
     found.domain_rules.append(rule)
     if not blocks:
         found.productive[rule] = pattern

@@ -7,6 +7,7 @@ import os
 from cascade.extraction.extractor import Extractor
 from cascade.language.domain import load_domain
 from cascade.language.models import load_policy
+from cascade.language.tagger_file import StoredTagger
 from merger import Policy
 
 
@@ -35,6 +36,9 @@ def load(
         'succession'
     """
     loaded = load_domain(domain)
+    if isinstance(loaded.tagger, StoredTagger):
+        # Read now, so that a damaged file is one error, and not one for each story.
+        loaded.tagger.finder  # noqa: B018
     if policy is None or isinstance(policy, str):
         return Extractor(loaded, load_policy(loaded, policy, model))
     return Extractor(loaded, policy)

@@ -84,3 +84,18 @@ ORIGIN = "origin"
 CUE = "cue"
 """The words that decided a factuality, which `explain` shows."""
 YEAR, DAY = "year", "day"
+
+# What the learned phase reads of general English. A grammar need not declare any of these.
+NOUN_GROUP = "NG"
+ARTICLE = "article"
+WORD_CLASSES = (
+    *("determiner", "pronoun", "preposition", "conjunction", "subordinator", "relative", "modal"),
+    *("auxiliary", "cardinal", *OPEN_CLASSES, "plural", "past", "participle", "gerund"),
+    *("mostly_noun", "mostly_verb", UNKNOWN),
+)
+KINDS = (
+    *("Person", "Organization", "Location", "Facility", "Vehicle", "Weapon", "Date", "Money"),
+    *("Percentage", "Number", "Time", "Group", "Area", "TimeNoun"),
+)
+VERB_FORMS = (PASSIVE, "infinitive", "participial", "active")
+FACTUALITIES = ("asserted", "planned", "rumoured", "demanded", "supposed", "denied")

@@ -22,7 +22,8 @@ class Trace:
         story.check_length()
         self.policy = extractor.policy
         self.grammar = extractor.domain.grammar
-        self.analysis = Analysis(self.grammar, evolve(story, text=visible(story.text)))
+        as_read = evolve(story, text=visible(story.text))
+        self.analysis = Analysis(self.grammar, as_read, extractor.domain.tagger)
         self.result = extractor.merge(self.analysis)
         """Its offsets agree with those of the document, which has no invisible characters."""
         takes_candidates = bool(getattr(self.policy, "takes_candidates", False))

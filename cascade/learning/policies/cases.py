@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
+
+from attrs import evolve
 
 from cascade.extraction.analysis import Analysis
 from cascade.extraction.domain import Domain
 from cascade.extraction.grammar import Role
+from cascade.learning.tagger.locating import occurrences
 from cascade.scoring.keyed import Keyed
 from cascade.scoring.metric import Metric
 from cascade.scoring.objects.graph import Graph
+from cascade.text.invisible import visible
 from cascade.text.story import Story
 from merger import Fill, Schema, Tally, Template, Text
 from merger.role_candidates import RoleCandidate
@@ -27,7 +30,7 @@ def cases_of(domain: Domain, keyed: Keyed, *, candidates: bool = False) -> list[
 
 def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidates: bool) -> Case:
     grammar = domain.grammar
-    analysis = Analysis(grammar, story)
+    analysis = Analysis(grammar, evolve(story, text=visible(story.text)), domain.tagger)
     viewed: dict[int, tuple[Template, list[Fill]]] = {}
 
     def score(templates: Sequence[Template]) -> Tally:
@@ -68,13 +71,6 @@ def _keyed_candidates(
                 inside = [(name, who) for first, last, who in heads if first < end and start < last]
                 found.update(inside[:1])
     return found
-
-
-def occurrences(string: str, text: str) -> Iterator[tuple[int, int]]:
-    """Where a key's string is in a story, whatever the case and punctuation."""
-    if words := re.findall(r"\w+", string):
-        pattern = r"\b" + r"\W+".join(words) + r"\b"
-        yield from (match.span() for match in re.finditer(pattern, text, re.IGNORECASE))
 
 
 def key_templates(key: Graph, schema: Schema) -> list[Template]:

@@ -28,7 +28,7 @@ def export_merges(domain: Domain, stories: Iterable[Story], path: Path) -> int:
     with write_output(path, "labels") as stream:
         for story in stories:
             read += 1
-            analysis = Analysis(domain.grammar, story)
+            analysis = Analysis(domain.grammar, story, domain.tagger)
             templates, attempts = analysis.templates(), Attempts()
             workspace = Workspace(domain.schema, templates, analysis.text)
             merge_in_order(workspace, None, attempts)

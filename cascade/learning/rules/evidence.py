@@ -15,9 +15,9 @@ from cascade.language.cache import uncollected
 from cascade.language.compiler import compile_grammar
 from cascade.language.grammar_files import GrammarFiles
 from cascade.language.parser import quoted
-from cascade.learning.policies.cases import occurrences
 from cascade.learning.rules.contexts import CAPTURE, Context, contexts
 from cascade.learning.rules.forms import CLASSES, FORMS
+from cascade.learning.tagger.locating import occurrences
 from cascade.text.spelling import single_spaced
 from cascade.text.story import Story
 

@@ -1,0 +1,1 @@
+"""Trains the learned phase from annotated stories."""
