@@ -84,6 +84,7 @@ KINDS: Mapping[str, Kind] = {
     "baseline": Kind("a baseline", partial(_starts_with, "cascade baseline ")),
     # A person fills in exported merges, so no run can make that file again.
     "labels": Kind("replaced, as it may hold your labels", lambda _: False),
+    "keys": Kind("replaced, as it may hold your corrections", lambda _: False, may_be_gzipped=True),
     "manifest": Kind(
         "the manifest of a run on a cluster",
         lambda lines: _is_object_with({"parts", "failures"}, "".join(lines)),
