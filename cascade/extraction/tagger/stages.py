@@ -26,6 +26,9 @@ STAGES = ("triggers", "extents", "attributes", "starts", "ends", "spans", "roles
 LEAST_TRIGGER = 0.06
 LEAST_SPAN = 0.04
 LEAST_ROLE = 0.025
+MOST_GAIN = 4
+"""How many times likelier than its trigger a fill can be. Where training met no false triggers, the
+later stages have not learned to doubt one."""
 IMPOSSIBLE = -30.0
 """As log odds."""
 
@@ -123,7 +126,8 @@ def weigh(table: Table, labels: Labels, judge: Judge) -> Weighed | None:
         triggers.type[pairs.trigger[chosen]],
         np.array([each.role for each in proposals], np.int64),
     )
-    chances = probability(judge.scores(fills)[:, 0])
+    ceiling = MOST_GAIN * probability(triggers.log_odds[pairs.trigger[chosen]])
+    chances = np.minimum(probability(judge.scores(fills)[:, 0]), ceiling)
     return Weighed(triggers, features, first, last, attributes, pairs, roles, proposals, chances)
 
 

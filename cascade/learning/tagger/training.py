@@ -24,7 +24,8 @@ RUNS = 12
 """A fold is this many runs of stories. Neighbours often tell the same news, so they stay together,
 but a file may be sorted by type of event, so a fold is not one run."""
 TRIGGER_THRESHOLD = 0.4
-FILL_THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
+FILL_THRESHOLDS = (0.5, 0.4, 0.35, 0.3, 0.25, 0.2, 0.15, 0.1)
+"""Of those that score the same, the first is taken."""
 
 
 class _Stage(NamedTuple):
