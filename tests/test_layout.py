@@ -48,6 +48,8 @@ def test_no_domain_can_rename_a_class_that_the_engine_reads():
     parts = {*tags.DESCRIBING_PARTS, tags.MODIFIER, tags.ORIGIN, tags.YEAR, tags.DAY, tags.CUE}
     # A domain that declares its own `nonfactual` is dealt with by the compiler.
     read = strings_in(Path(tags.__file__)) - parts - {tags.NONFACTUAL}
+    # To the learned phase these are only features, which it can do without.
+    read -= set(tags.FACTUALITIES)
     assert read - built_in - set(re.findall(r"\w+", opened)) == set()
 
 

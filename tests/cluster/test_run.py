@@ -19,6 +19,8 @@ import cascade
 from cascade.cluster import extract_on_cluster
 from cascade.formats import Columns, input_files
 from cascade.pipeline import extract_files
+from merger import Gated
+from merger.policies.classifiers import Linear
 
 TEXT = "Acme Corp. recalled toasters. Café {} was shut."
 
@@ -95,7 +97,7 @@ def test_a_rerun_reuses_only_what_would_come_out_the_same(address, domain, tmp_p
     extractor = cascade.load(domain)
     assert reused(extractor) == 0
     assert reused(extractor, "muc") == 0
-    models = [cascade.load("succession", policy).policy for policy in ("tree", "maxent")]
+    models = [Gated(Linear(bias, {})) for bias in (-1.0, 1.0)]
     assert [reused(evolve(extractor, policy=model), "muc") for model in models] == [0, 0]
 
 

@@ -33,7 +33,8 @@ def test_lithography_is_inferred_from_a_stepper(extractor):
 def test_links_are_learned_from_keys(corpora, learner):
     folder = [corpora / "microelectronics/train.jsonl"], [corpora / "microelectronics/train.key"]
     training = cascade.train("microelectronics", "wrapup", *folder, folds=2, learner=learner)
-    assert "link equipment" in training.trained.policy.stages["links, level 2"]
+    stages = {str(stage): its for stage, its in training.trained.policy.stages.items()}
+    assert "link equipment" in map(str, stages["links, level 2"])
     assert sum(tally.f for tally in training.trained.held_out) > 0
     assert sum(tally.f for tally in training.baseline) == 0
 

@@ -30,7 +30,10 @@ def test_each_model_gives_the_events_that_it_gave(stored, policy):
     results = extractor.extract_all(read_stories(stored / "news.jsonl"))
     expected = [line["events"] for line in lines(stored / "results.jsonl")]
     assert sum(map(len, expected)) > 8
-    assert [result.to_dict()["events"] for result in results] == expected
+    found = [result.to_dict()["events"] for result in results]
+    for source in (s for events in found for event in events for s in event["sources"]):
+        del source["anchor"]  # Release 0.1.0 did not record it.
+    assert found == expected
 
 
 def test_the_baseline_still_holds(stored):

@@ -34,6 +34,8 @@ def quoted(data, text):
     if "rule" in data:
         words = text[data["start"] : data["end"]]
         assert words == words.strip(INVISIBLE)
+        if "anchor" in data:
+            data = data | {"anchor": visible(text[slice(*data["anchor"])])}
         return data | {"start": len(visible(text[: data["start"]])), "end": visible(words)}
     return {name: quoted(each, text) for name, each in data.items()}
 

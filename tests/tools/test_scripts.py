@@ -1,7 +1,6 @@
 """The tools that need corpora, run on small made-up ones."""
 
 import gc
-import json
 import re
 import shutil
 import sys
@@ -15,7 +14,7 @@ from tools import retrain
 ROOT = Path(__file__).parents[2]
 
 
-def test_retrain_writes_a_fresh_model_and_prints_its_score(tmp_path, monkeypatch, capsys):
+def test_retrain_replaces_a_stale_model_and_prints_its_score(tmp_path, monkeypatch, capsys):
     corpora = shutil.copytree(ROOT / "tests/stored/release_0_1_0", tmp_path / "corpora")
     domain = str(corpora / "deals")
     corpus = retrain.Corpus(["news.jsonl"], ["news.key"], None, {"wrapup": {"folds": 2}})
@@ -24,8 +23,9 @@ def test_retrain_writes_a_fresh_model_and_prints_its_score(tmp_path, monkeypatch
     monkeypatch.setattr(gc, "disable", lambda: None)
     retrain.main()
     assert re.search(r"`baseline` \|[^|]*\| 100.0 \| 100.0 \|", capsys.readouterr().out)
-    model = json.loads((corpora / "deals/models/wrapup.json").read_text())
-    assert model["grammar"] == cascade.load(domain, "wrapup").domain.grammar.digest
+    # The rules are right on all these stories, so the stale model gives way to the baseline.
+    assert not (corpora / "deals/models/wrapup.json").exists()
+    assert cascade.load(domain, "wrapup").policy == cascade.load(domain, "baseline").policy
 
 
 def test_the_learning_curve_scores_the_unread_stories(tmp_path):

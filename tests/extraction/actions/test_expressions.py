@@ -16,6 +16,7 @@ BASE = r"""
     words Tall = dutch = tall
     words numeric = one = 1, two = 2, six = 6, twelve = 12, dozen = 12, hundred = 100,
         thousand = 1000, million = 1000000
+    words number_joiner = and
     words Month numeric = February = 2, May = 5, December = 12
     words Weekday numeric = Monday = 1, Friday = 5
     words Offset numeric = yesterday = -1, last = -1, next = 1, ago = -1
