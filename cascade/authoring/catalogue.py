@@ -15,7 +15,7 @@ def outline(domain: Domain) -> Iterator[str]:
     """Its name and description, then each type of event with its slots and what they hold."""
     yield f"{domain.name}: {domain.description}" if domain.description else domain.name
     schema = domain.schema
-    for kind in domain.grammar.event_types:
+    for kind in domain.event_types:
         yield f"  {kind}"
         paths = list(slot_paths(schema, kind))
         width = max((len(path) for path, _ in paths), default=0)
@@ -29,7 +29,7 @@ def outline(domain: Domain) -> Iterator[str]:
 
 def guard_outline(domain: Domain) -> Iterator[str]:
     """The guards that its rules have, each with its reason: what it deliberately leaves out."""
-    rules = domain.grammar.all_rules.phase.rules
+    rules = domain.grammar.domain_rules
     reasons = {guard.name: guard.reason for rule in rules for guard in rule.guards}
     if reasons:
         yield "  Guards"

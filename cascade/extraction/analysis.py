@@ -8,7 +8,7 @@ from functools import cached_property
 from cascade.extraction.actions.scope import Setting
 from cascade.extraction.discourse.document import Document
 from cascade.extraction.grammar import Grammar
-from cascade.extraction.learned_mentions import LearnedMention, MentionFinder
+from cascade.extraction.learned_mentions import LearnedMention, MentionFinder, Overruled
 from cascade.extraction.learned_templates import marked_by_rules, with_learned
 from cascade.extraction.roles import role_candidates
 from cascade.text.story import Story
@@ -35,6 +35,8 @@ class Analysis:
         """Whether anyone has asked for the templates of candidate rules."""
         self.gave_roles = False
         """Whether anyone has asked for the role candidates."""
+        self.overruled: Sequence[Overruled] = ()
+        """What rules blocked or outranked among the learned mentions, once templates are made."""
         self._templates: dict[bool, Sequence[Template]] = {}
 
     @cached_property
@@ -78,7 +80,9 @@ class Analysis:
                 grammar.templates(setting, candidates=True) if candidates else self._of_sure_rules
             )
             if mentions := self.learned_mentions:
-                made = with_learned(grammar, setting, made, mentions, candidates=candidates)
+                made, self.overruled = with_learned(
+                    grammar, setting, made, mentions, candidates=candidates
+                )
             self._templates[candidates] = tuple(made)
         return self._templates[candidates]
 

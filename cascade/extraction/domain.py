@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,3 +33,12 @@ class Domain:
     @property
     def schema(self) -> Schema:
         return self.grammar.schema
+
+    @property
+    def event_types(self) -> Sequence[str]:
+        """The types of event that it can give, through its rules or its learned phase."""
+        grammar = self.grammar
+        if self.tagger is None or grammar.views:
+            return grammar.event_types
+        given = {*grammar.event_types, *(set(self.tagger.types) - grammar.mention_rules.keys())}
+        return [name for name in self.schema.types if name in given]

@@ -52,7 +52,8 @@ class Extractor:
         merged = _merged(self.policy.merge(schema, templates, analysis.text))
         events = analysis.events(merged.templates)
         shown = tuple([public_part(schema, each) for each in merged.templates])
-        return Result(analysis.story, shown, merged.decisions, events, merged.rulings)
+        overruled = tuple(analysis.overruled)
+        return Result(analysis.story, shown, merged.decisions, events, merged.rulings, overruled)
 
     def extract_all(
         self,

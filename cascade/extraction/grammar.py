@@ -141,6 +141,12 @@ class Grammar:
         """Whether a word list or a lexicon puts that tag on the word."""
         return any(tag in sense.tags for sense, _ in self.analyser.tokenizer.lexicon.entries(word))
 
+    @property
+    def domain_rules(self) -> list[DomainRule]:
+        """Every rule with an action, the candidates and the `learned(...)` rules included."""
+        learned = (rule for rules in self.mention_rules.values() for rule in rules)
+        return [*self.all_rules.phase.rules, *learned]
+
     def rules(self, *, candidates: bool = False) -> Rules:
         return self.all_rules if candidates else self.sure_rules
 

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from attrs import frozen
+
 from cascade.extraction.discourse.document import Document
+from merger import Evidence
 
 LEARNED_PHASE = "learned phase"
 """It stands for the name of a rule, and no grammar can have a rule of this name."""
@@ -43,6 +46,23 @@ class LearnedMention(NamedTuple):
     fills: Sequence[LearnedFill]
 
 
+@frozen
+class Overruled:
+    """A learned trigger or fill that a hand-written rule blocked or outranked."""
+
+    type: str
+    """That of its mention."""
+    slot: str | None
+    """`None` for the trigger."""
+    evidence: Evidence
+    rule: str
+    blocked: bool = False
+
+
 class MentionFinder(Protocol):
+    @property
+    def types(self) -> Sequence[str]:
+        """The types of mention that it can find."""
+
     def find(self, document: Document, marked: Sequence[Marked]) -> Sequence[LearnedMention]:
         """The mentions in one story, in text order."""

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from attrs import evolve
 
@@ -28,16 +27,12 @@ from cascade.extraction.learned_mentions import (
     LearnedFill,
     LearnedMention,
     Marked,
+    Overruled,
 )
 from merger import DATE, TEXT, Evidence, Fill, Slot, Source, Template, Text, distinct
 
 
-class _Stretch(NamedTuple):
-    start: int
-    end: int
-
-
-def _overlap(one: _Stretch | LearnedFill | Evidence, start: int, end: int) -> bool:
+def _overlap(one: LearnedMention | LearnedFill | Evidence, start: int, end: int) -> bool:
     return one.start < end and start < one.end
 
 
@@ -64,9 +59,10 @@ def with_learned(
     mentions: Sequence[LearnedMention],
     *,
     candidates: bool,
-) -> list[Template]:
-    """The rules' templates and those of the mentions, in text order."""
+) -> tuple[list[Template], list[Overruled]]:
+    """The rules' templates and those of the mentions in text order, and what rules overruled."""
     document = setting.document
+    overruled: list[Overruled] = []
     by_sentence: dict[int, list[Template]] = defaultdict(list)
     for template in templates:
         by_sentence[template.sources[0].sentence].append(template)
@@ -74,59 +70,96 @@ def with_learned(
         trigger = phrase_at(document, *mention.anchor)
         sentence = document.sentence_of(trigger)
         blocked = _blocked(grammar, setting, sentence)
-        if any(_overlap(each, *mention.anchor) for each in blocked):
+        if rule := _rule_at(blocked, *mention.anchor):
+            overruled.append(Overruled(mention.type, None, _evidence(mention), rule, blocked=True))
             continue
-        fills = [f for f in mention.fills if not any(_overlap(b, f.start, f.end) for b in blocked)]
+        fills = []
+        for fill in mention.fills:
+            if rule := _rule_at(blocked, fill.start, fill.end):
+                evidence = _evidence(fill)
+                overruled.append(Overruled(mention.type, fill.slot, evidence, rule, blocked=True))
+            else:
+                fills.append(fill)
         for made in _templates_of(grammar, setting, mention._replace(fills=fills), trigger):
             if candidates or not made.sources[0].candidate:
-                _add(grammar, by_sentence[sentence], made, mention)
-    return [each for number in sorted(by_sentence) for each in by_sentence[number]]
+                overruled += _add(grammar, by_sentence[sentence], made, mention)
+    return [each for number in sorted(by_sentence) for each in by_sentence[number]], overruled
 
 
-def _blocked(grammar: Grammar, setting: Setting, sentence: int) -> list[_Stretch]:
+def _evidence(found: LearnedMention | LearnedFill) -> Evidence:
+    return Evidence(found.start, found.end, LEARNED_PHASE, found.probability, found.reasons)
+
+
+def _rule_at(places: Sequence[Evidence], start: int, end: int) -> str | None:
+    """The rule of the first of these places that overlaps some words."""
+    return next((each.rule for each in places if _overlap(each, start, end)), None)
+
+
+def _blocked(grammar: Grammar, setting: Setting, sentence: int) -> list[Evidence]:
     if not grammar.has_blocking_rules:
         return []
     return [
-        _Stretch(site.anchor.start, site.anchor.end)
+        Evidence(site.anchor.start, site.anchor.end, match.rule.name)
         for site in grammar.sure_rules.phase.sites(setting.document.items(sentence))
-        if any(match.rule.blocks for match in grammar.winners(setting, site))
+        for match in grammar.winners(setting, site)
+        if match.rule.blocks
     ]
 
 
 def _add(
     grammar: Grammar, present: list[Template], made: Template, mention: LearnedMention
-) -> None:
+) -> list[Overruled]:
     """Puts a mention's template among those of its sentence, less what the rules have decided."""
     written = [each for each in present if _is_written(each.sources[0])]
     akin = [each for each in written if grammar.schema.narrower_type(each.type, made.type)]
-    taken = [each for template in akin for _, fill in template.walk() for each in fill.evidence]
-    slots = {
-        name: kept
-        for name, fills in made.slots.items()
-        if (kept := tuple(fill for fill in fills if not _is_taken(fill, taken)))
-    }
+    taken = [
+        Evidence(each.start, each.end, template.sources[0].rule)
+        for template in akin
+        for _, fill in template.walk()
+        for each in fill.evidence
+    ]
+    overruled: list[Overruled] = []
+
+    def overrule(slot: str, fill: Fill, rule: str) -> None:
+        learned = (each for each in fill.evidence if each.probability is not None)
+        overruled.extend(Overruled(mention.type, slot, each, rule) for each in learned)
+
+    slots: dict[str, tuple[Fill, ...]] = {}
+    for name, fills in made.slots.items():
+        for fill in fills:
+            if rule := _taken_by(fill, taken):
+                overrule(name, fill, rule)
+            else:
+                slots[name] = (*slots.get(name, ()), fill)
     for rival in written:
-        anchor = rival.sources[0].anchor
-        if anchor and _overlap(_Stretch(*anchor), mention.start, mention.end):
+        anchor, rule = rival.sources[0].anchor, rival.sources[0].rule
+        if anchor and _overlap(mention, *anchor):
+            overruled.insert(0, Overruled(mention.type, None, _evidence(mention), rule))
+            for name, fills in slots.items():
+                for fill in fills if rival.type != made.type or name in rival.slots else ():
+                    overrule(name, fill, rule)
             if rival.type == made.type:
                 filled = {**slots, **rival.slots}
                 declared = grammar.schema.types[made.type].slots
                 ordered = {name: filled[name] for name in declared if name in filled}
                 present[present.index(rival)] = evolve(rival, slots=ordered)
-            return
+            return overruled
     if slots or not made.slots:
         later = (at for at, each in enumerate(present) if each.sources[0].start > mention.start)
         present.insert(next(later, len(present)), evolve(made, slots=slots))
+    return overruled
 
 
 def _is_written(source: Source) -> bool:
     return source.probability is None and not source.candidate
 
 
-def _is_taken(fill: Fill, taken: Sequence[Evidence]) -> bool:
+def _taken_by(fill: Fill, taken: Sequence[Evidence]) -> str | None:
+    """The rule that has made fills of all a learned fill's words, if one has."""
     learned = [each for each in fill.evidence if each.probability is not None]
     is_span = bool(learned) and not isinstance(fill.value, str)
-    return is_span and all(any(_overlap(t, e.start, e.end) for t in taken) for e in learned)
+    rules = [_rule_at(taken, each.start, each.end) for each in learned]
+    return rules[0] if is_span and all(rules) else None
 
 
 def _templates_of(
@@ -148,7 +181,7 @@ def _templates_of(
     )
     if rules := grammar.mention_rules.get(mention.type):
         for rule in rules:
-            match = Match(rule, _as_match(document, mention, trigger, rule.name))
+            match = Match(rule, as_match(document, mention, trigger, rule.name))
             if next(grammar.obstacles(setting, match), None) is None:
                 for made in grammar.act(setting, match):
                     its = evolve(source, rule=rule.name, candidate=made.sources[0].candidate)
@@ -167,8 +200,7 @@ def _slot_fills(scope: Scope, slot: Slot, found: Sequence[LearnedFill]) -> tuple
     """A slot that takes one fill gets the likeliest."""
     fills = []
     for each in sorted(found, key=lambda each: -each.probability):
-        evidence = Evidence(each.start, each.end, LEARNED_PHASE, each.probability, each.reasons)
-        fills += [Fill(value, (evidence,)) for value in _values(scope, slot, each)]
+        fills += [Fill(value, (_evidence(each),)) for value in _values(scope, slot, each)]
     return distinct(scope.setting.schema, fills) if slot.many and fills[1:] else tuple(fills[:1])
 
 
@@ -211,7 +243,7 @@ def _layers(phrase: Item) -> Iterator[Item]:
         yield phrase
 
 
-def _as_match(document: Document, mention: LearnedMention, trigger: Item, rule: str) -> Item:
+def as_match(document: Document, mention: LearnedMention, trigger: Item, rule: str) -> Item:
     """A mention as a rule's match, which captures each argument under the name of its slot."""
     items, at = document.position(trigger)
     parts = [items[at]]

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
+from cascade.extraction.learned_mentions import Overruled
 from cascade.text.story import Story
 from merger import Decision, Evidence, Fill, Period, Ruling, Source, Template, Text, Value
 
@@ -37,6 +38,8 @@ class Result:
     """The output view's top-level objects, or `templates` if the domain has no view."""
     rulings: tuple[Ruling, ...] = ()
     """The policy's other decisions: what it discarded, linked, split and filled."""
+    overruled: tuple[Overruled, ...] = ()
+    """The learned triggers and fills that a rule blocked or outranked."""
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain data, which is what a line of JSON Lines output holds.

@@ -58,7 +58,7 @@ def rows(results: Iterable[Result], domain: Domain) -> Iterator[Row]:
 
 
 def header_of(domain: Domain) -> Header:
-    paths = (p for kind in domain.grammar.event_types for p in slot_paths(domain.schema, kind))
+    paths = (p for kind in domain.event_types for p in slot_paths(domain.schema, kind))
     return Header({f"{path}_" if path in LEADING else path: path for path, _ in paths})
 
 

@@ -74,6 +74,10 @@ class StoredTagger:
         except (ValueError, LookupError, TypeError, AttributeError):
             raise self._damaged() from None
 
+    @property
+    def types(self) -> Sequence[str]:
+        return self.finder.types
+
     def find(self, document: Document, marked: Sequence[Marked]) -> Sequence[LearnedMention]:
         return self.finder.find(document, marked)
 

@@ -30,10 +30,12 @@ function styled(node, name, value) {
 }
 const pill = (text, hue) => styled(make("span", "pill", text), "--hue", hue);
 const quiet = (text) => text && make("span", "quiet", text);
+const chance = (p) => `p = ${p.toFixed(2)}`;
 const rowsOf = (cards) => cards.flatMap((card) => card.rows);
 // A filter on a difference is about the later response.
 const searched = (story) =>
-  Object.entries(story.tabs).flatMap(([tab, cards]) => (tab === "Before" ? [] : rowsOf(cards)));
+  Object.entries(story.tabs).flatMap(([tab, cards]) =>
+    (tab === "Before" || tab === "Overruled" ? [] : rowsOf(cards)));
 const rulesOf = (story, row) => row.spans.map((number) => story.spans[number][2]);
 
 // Filters
@@ -186,8 +188,10 @@ function drawCards(story, cards) {
       row.node = button(`row ${row.kind === "template" ? "template" : ""}`, () => select(row),
         styled(make("span", "slot", dot, slot), "--depth", row.depth ?? 0),
         make("span", "value", row.value, row.tag && quiet(` (${row.tag})`),
+          row.learned && make("span", "chance quiet",
+            chance(Math.max(...row.learned.map((found) => found.p)))),
           differs && make("span", "key quiet", `key: ${row.key}`)),
-        row.verdict && pill(...VERDICTS[row.verdict]));
+        row.verdict && pill(...VERDICTS[row.verdict]), row.overruled && pill(row.overruled, AMBER));
       row.node.classList.toggle("dim", !fits(story, row));
       row.node.tabIndex = state.rows.push(row) === 1 ? 0 : -1;
       return row.node;
@@ -271,14 +275,20 @@ function drawStep(story, step) {
     pill(verdict[+step.made], step.made ? GREEN : AMBER), " ",
     step.question ?? step.clash,
     step.about && !step.fills_slot && `: ${step.about}`, " ",
-    quiet([step.stage, step.p != null && `p = ${step.p.toFixed(2)}`].filter(Boolean).join(", ")),
+    quiet([step.stage, step.p != null && chance(step.p)].filter(Boolean).join(", ")),
     ...step.sides.slice(step.question ? 1 : 0).map(side),
     step.reasons.length && make("p", "quiet", step.reasons.join(" · ")));
+}
+
+function drawLearned({ words, p, reasons }) {
+  return make("div", "step", pill(chance(p), BLUE), " ", words && make("q", "", words),
+    ...reasons.map((reason) => make("p", "quiet", reason)));
 }
 
 function explain(story, row) {
   const byRule = Map.groupBy(row.spans.map((n) => story.spans[n]), (span) => span[2]);
   byRule.delete("");
+  if (row.learned) byRule.delete("learned phase");
   const sources = new Set(row.sources ?? row.card.sources);
   const steps = story.steps.filter((step) => step.sides.flat().some((n) => sources.has(n)));
   const merges = steps.filter((step) => !step.question).sort((a, b) => b.made - a.made);
@@ -294,9 +304,11 @@ function explain(story, row) {
     close,
     make("h2", "", quiet(`${row.slot} `), row.value || row.key, " ",
       row.verdict && pill(...VERDICTS[row.verdict])),
-    !byRule.size && make("p", "quiet",
+    !byRule.size && !row.learned && make("p", "quiet",
       row.value ? "The response names no rule for this fill." : "Only the key has this fill."),
-    ...section("Rules", [...byRule].map(([name, spans], i) => drawRule(story, name, spans, i))),
+    ...section("Learned phase", (row.learned ?? []).map(drawLearned)),
+    ...section(row.overruled ? `The rule that ${row.overruled} it` : "Rules",
+      [...byRule].map(([name, spans], i) => drawRule(story, name, spans, i))),
     ...section("Merges of its template", drawn(merges)),
     ...section("Rulings", drawn(own)),
     others.length && make("details", "",

@@ -14,6 +14,22 @@ Data: TypeAlias = dict[str, Any]
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LONGEST_BRIEF = 4
+_TRIGGER = "(trigger)"
+
+
+class Overruled(Protocol):
+    """A learned trigger or fill that a rule blocked or outranked."""
+
+    @property
+    def type(self) -> str: ...
+    @property
+    def slot(self) -> str | None: ...
+    @property
+    def evidence(self) -> Evidence: ...
+    @property
+    def rule(self) -> str: ...
+    @property
+    def blocked(self) -> bool: ...
 
 
 class Extracted(Protocol):
@@ -29,6 +45,8 @@ class Extracted(Protocol):
     def decisions(self) -> Sequence[Decision]: ...
     @property
     def rulings(self) -> Sequence[Ruling]: ...
+    @property
+    def overruled(self) -> Sequence[Overruled]: ...
 
 
 def view_model(result: Extracted) -> Data:
@@ -52,6 +70,35 @@ class ViewModel:
         self._tabs["Events"] = [self._card(each) for each in result.events]
         if result.templates and result.templates != result.events:
             self._tabs["Working templates"] = [self._card(each) for each in result.templates]
+        cards: dict[str, list[Data]] = {}
+        for each in result.overruled:
+            cards.setdefault(each.type, []).append(self._overruled(each))
+        if cards:
+            self._tabs["Overruled"] = [
+                {"title": title, "sources": [], "rows": rows} for title, rows in cards.items()
+            ]
+
+    def _overruled(self, overruled: Overruled) -> Data:
+        evidence = overruled.evidence
+        return {
+            "slot": overruled.slot or _TRIGGER,
+            "value": self._words(evidence),
+            "kind": "text",
+            "spans": self._numbers([Evidence(evidence.start, evidence.end, overruled.rule)]),
+            "overruled": "blocked" if overruled.blocked else "outranked",
+        } | self._learned([evidence])
+
+    def _words(self, record: Evidence | Source) -> str:
+        return " ".join(self._result.story.text[record.start : record.end].split())
+
+    def _learned(self, records: Iterable[Evidence | Source]) -> Data:
+        """The probability and the features of each record that a model found, if there are any."""
+        learned = [
+            {"words": self._words(each), "p": round(each.probability, 3), "reasons": each.reasons}
+            for each in records
+            if each.probability is not None
+        ]
+        return {"learned": learned} if learned else {}
 
     def data(self) -> Data:
         result, story = self._result, self._result.story
@@ -79,8 +126,13 @@ class ViewModel:
         return self._numbers(all_sources(template))
 
     def _card(self, template: Template) -> Data:
-        rows = list(self._rows(template, 0))
+        rows = [self._trigger(each) for each in template.sources if each.probability is not None]
+        rows += self._rows(template, 0)
         return {"title": template.type, "sources": self._sources(template), "rows": rows}
+
+    def _trigger(self, source: Source) -> Data:
+        row = {"slot": _TRIGGER, "value": self._words(source) or source.trigger, "kind": "text"}
+        return row | {"spans": self._numbers([source])} | self._learned([source])
 
     def _rows(self, template: Template, depth: int) -> Iterator[Data]:
         for slot, fills in template.slots.items():
@@ -98,7 +150,8 @@ class ViewModel:
     def _fill(self, fill: Fill | None) -> Data:
         if fill is None:
             return {"spans": []}
-        return {"spans": self._numbers(fill.evidence), "kind": type(fill.value).__name__.lower()}
+        kind = type(fill.value).__name__.lower()
+        return {"spans": self._numbers(fill.evidence), "kind": kind} | self._learned(fill.evidence)
 
     def _merge(self, decision: Decision) -> Data:
         return {

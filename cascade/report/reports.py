@@ -99,7 +99,7 @@ def of_score(
         its = score.stories[result.story.id]
         model = ScoredViewModel(result)
         model.add_verdicts("Key", its)
-        if result.events:
+        if result.events or result.overruled:
             model.add_templates()
         models.append(model.data() | {"f": _f(its), "events": _events(result, its)})
     total = score.total

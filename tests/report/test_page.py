@@ -14,6 +14,7 @@ import cascade
 from cascade import Story, report
 from cascade.files.locations import DOMAINS
 from cascade.formats import read_stories
+from tests.learning.tagger.test_learned_phase import NEW, trained
 
 EXAMPLES = DOMAINS / "succession/examples"
 NEWS = "Acme Corp. named Ann Lee president."
@@ -179,3 +180,21 @@ def test_wrapped_lines_are_joined_and_paragraphs_are_not(visit, extractor):
     page = visit(report.of_results([extractor.extract(text)]).html)
     assert page.text_content("#text") == text.replace("\r\n", "  ")
     assert "Ann Lee" in page.locator("mark").all_inner_texts()
+
+
+def test_learned_fills_show_their_features_and_the_rule_that_blocked_them(visit, tmp_path):
+    trained(folder := tmp_path / "recalls")
+    (folder / "rules.grammar").write_text('phase domain\nrule no_bikes head:"bicycles" => nothing')
+    extractor = cascade.load(folder)
+    result = extractor.extract(NEW.replace("Shares", "Sha\u00adres"))
+    [evidence] = result.events[0].fills("firm")[0].evidence
+    page = visit(report.of_results([result], extractor.domain).html)
+    assert "recalled" in page.locator(".row", has_text="(trigger)").inner_text()
+    page.locator(".row", has_text="Zorvan Corp").click()
+    why = page.inner_text("#why")
+    assert f"p = {round(evidence.probability, 3):.2f}" in why
+    assert evidence.reasons[0] in why
+    page.get_by_role("button", name="Overruled").click()
+    page.locator(".row", has_text="blocked").click()
+    assert "no_bikes" in page.inner_text("#why")
+    assert page.inner_text("mark.core") == "bicycles"

@@ -67,16 +67,17 @@ def check(domain: str | os.PathLike[str]) -> Findings:
         except InputError as error:
             errors.append(_in_manifest(error, folder))
     lints = [
-        *rule_lints(resolved, needed_words(resolved)),
+        *rule_lints(resolved, needed_words(resolved), has_tagger=loaded.tagger is not None),
         *literal_lints(resolved),
         *usage_lints(resolved, loaded),
-        *_missing_rules(resolved, folder),
+        *_missing_rules(resolved, loaded),
     ]
     own = [lint for lint in lints if lint.place and is_own(lint.place, loaded)]
     return Findings(errors, sorted(own, key=in_file_order), loaded)
 
 
-def _missing_rules(resolved: Resolved, folder: Path) -> Iterator[Problem]:
+def _missing_rules(resolved: Resolved, domain: Domain) -> Iterator[Problem]:
+    folder = domain.folder
     # Notepad adds this suffix, and Windows hides it.
     for file in folder.glob(f"*{GRAMMAR_SUFFIX}.txt"):
         message = f"This file is not read. If it holds rules, rename it to '{file.stem}'."
@@ -85,7 +86,7 @@ def _missing_rules(resolved: Resolved, folder: Path) -> Iterator[Problem]:
         if file.resolve() not in resolved.declarations.sources.reader.files:
             message = f"This file is not read. Import it, or say 'format = {FORMAT}' in {MANIFEST}."
             yield Problem(message, Place(str(file), 1, 1))
-    if not resolved.productive:
+    if not resolved.productive and domain.tagger is None:
         message = (
             "No domain rule makes a template yet, so nothing will be found. Write one under "
             f"'phase domain' in a {GRAMMAR_SUFFIX} file, or have some proposed by 'cascade learn'."

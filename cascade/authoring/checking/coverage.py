@@ -15,11 +15,13 @@ from attrs import evolve, frozen
 from cascade.errors import InputError, Problem
 from cascade.extraction.actions.probes import Observer
 from cascade.extraction.actions.scope import Setting, Values
+from cascade.extraction.analysis import Analysis
 from cascade.extraction.discourse.anaphora import Anaphora
 from cascade.extraction.domain import Domain
 from cascade.extraction.examples import check_example_in
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import Example, Grammar
+from cascade.extraction.learned_templates import with_learned
 from cascade.extraction.roles import role_matches
 from cascade.files.locations import EXAMPLES
 from cascade.formats import read_stories
@@ -166,6 +168,9 @@ def _story_cases(grammar: Grammar, extractor: Extractor, story: Story) -> Iterat
     story = evolve(story, text=visible(story.text))
     read = _reader(grammar, story)
     yield lambda: grammar.templates(read(), candidates=True)
+    if (tagger := extractor.domain.tagger) is not None:
+        mentions = Analysis(grammar, story, tagger).learned_mentions
+        yield lambda: with_learned(grammar, read(), (), mentions, candidates=True)[0]
     if merged := extractor.extract(story).templates:
         yield lambda: grammar.events(read(), merged)
         yield lambda: [

@@ -16,17 +16,25 @@ from cascade.language.domain_rules import Resolved
 from cascade.text import tags
 
 
-def rule_lints(resolved: Resolved, needs: Mapping[DomainRule, Needs]) -> Iterator[Problem]:
+def rule_lints(
+    resolved: Resolved, needs: Mapping[DomainRule, Needs], *, has_tagger: bool
+) -> Iterator[Problem]:
     exemplified = {(each.kind, each.rule) for each in resolved.examples if each.matches}
     places = resolved.declarations.places
+    # These cannot have examples, since they match only with a model.
+    learned = [rule.name for rules in resolved.mention_rules.values() for rule in rules]
+    exemplified.update(("rule", name) for name in learned)
     bare = [(name, "has no example.") for name in places if ("rule", name) not in exemplified]
     for guard in resolved.declarations.sources.nodes(*GUARDS):
         if ("guard", (guard_name := guard.parts[0]).text) not in exemplified:
             yield Problem(f"The guard '{guard_name.text}' has no example.", guard_name.place)
     inclusion = Inclusion(resolved.declarations.classes.hierarchy)
-    dead = dict(_unreachable(resolved, inclusion))
+    dead = dict(_unreachable(resolved, inclusion, has_tagger))
+    if not has_tagger:
+        dead |= dict.fromkeys(learned, "can never match: the domain has no learned phase.")
     dead = dict(_shadowed(resolved, inclusion)) | dead
-    slow = [(name, why) for name, why in _slow(needs) if name not in dead]
+    # A learned phase reads every sentence in any case.
+    slow = [(name, why) for name, why in _slow(needs) if name not in dead and not has_tagger]
     for name, what in (*dead.items(), *slow, *bare):
         yield Problem(f"'{name}' {what}", places[name])
 
@@ -70,7 +78,9 @@ class _Impossibilities:
         return None
 
 
-def _unreachable(resolved: Resolved, inclusion: Inclusion) -> Iterator[tuple[str, str]]:
+def _unreachable(
+    resolved: Resolved, inclusion: Inclusion, has_tagger: bool
+) -> Iterator[tuple[str, str]]:
     hierarchy, declared = (
         resolved.declarations.classes.hierarchy,
         resolved.declarations.classes.parents.keys(),
@@ -107,7 +117,7 @@ def _unreachable(resolved: Resolved, inclusion: Inclusion) -> Iterator[tuple[str
             yield from never
         elif each.supporting and not has_main:
             yield each.name, "can never act: it is supporting, and no other kind makes a template."
-        elif each.blocks and lowest is not None and each.priority <= lowest:
+        elif each.blocks and not has_tagger and lowest is not None and each.priority <= lowest:
             yield each.name, "makes nothing and blocks nothing: no rule has a lower priority."
 
 

@@ -35,6 +35,9 @@ def usage_lints(resolved: Resolved, domain: Domain) -> Iterator[Problem]:
             yield Problem(f"No rule uses the {_NAMED[node.kind]} '{name.text}'.", name.place)
         else:
             yield from _callers_captures(resolved, node)
+    if domain.tagger is not None:
+        # A learned phase has the tags among its features, and fills slots with no rule.
+        return
     yield from _unused_words(resolved, used)
     yield from _unread_annotations(resolved, live)
     # A domain with no rules gets one warning for that, and not one for every slot.

@@ -9,8 +9,10 @@ from attrs import frozen
 
 from cascade.authoring.checking.check import is_own
 from cascade.errors import InputError
+from cascade.extraction.analysis import Analysis
+from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
-from cascade.extraction.grammar import Grammar
+from cascade.extraction.learned_mentions import LEARNED_PHASE
 from cascade.extraction.passes import all_phrases, annotation_matches
 from cascade.extraction.roles import role_matches
 from cascade.formats import read_stories
@@ -68,7 +70,7 @@ def rule_yields(
     matches, stories, fills = Counter[str](), Counter[str](), Counter[str]()
     right: dict[str, float] = {}
     for story in keyed.stories if keyed else read_stories(*texts):
-        found = Counter(_matches(domain.grammar, story))
+        found = Counter(_matches(domain, story))
         matches.update(found)
         stories.update(found.keys())
         if keyed:
@@ -77,17 +79,24 @@ def rule_yields(
                 for rule in verdict.rules if verdict.outcome in _CREDIT else ():
                     fills[rule] += 1
                     right[rule] = right.get(rule, 0) + _CREDIT[verdict.outcome]
+    names = [name for name, place in domain.grammar.places.items() if is_own(place, domain)]
+    if domain.tagger is not None:
+        names.append(LEARNED_PHASE)
     rows = [
         RuleYield(name, matches[name], stories[name], fills[name], right.get(name, 0))
-        for name, place in domain.grammar.places.items()
-        if is_own(place, domain)
+        for name in names
     ]
     return Yields(rows, keyed is not None, keyed.warnings if keyed else ())
 
 
-def _matches(grammar: Grammar, story: Story) -> Iterator[str]:
+def _matches(domain: Domain, story: Story) -> Iterator[str]:
     """A rule's name for each of its matches, in any phase."""
-    setting = grammar.read(story.text, story.date)
+    grammar = domain.grammar
+    analysis = Analysis(grammar, story, domain.tagger)
+    setting = analysis.setting
+    for mention in analysis.learned_mentions:
+        yield LEARNED_PHASE
+        yield from (rule.name for rule in grammar.mention_rules.get(mention.type, ()))
     document = setting.document
     document.analyse(list(range(len(document.sentences))))
     yield from (match.rule.name for match in grammar.matches(setting))

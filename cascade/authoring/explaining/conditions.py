@@ -66,7 +66,8 @@ class Conditions:
         self._recorder = _Recorder()
         with uncollected():
             self.resolved = resolve(grammar_files(domain.folder), Branches(self._recorder))
-        self._rules = {rule.name: rule for rule in self.resolved.domain_rules}
+        learned = (rule for rules in self.resolved.mention_rules.values() for rule in rules)
+        self._rules = {rule.name: rule for rule in (*self.resolved.domain_rules, *learned)}
 
     def of_action(self, trace: Trace, match: Match[DomainRule]) -> Iterator[str]:
         """Why a match's action made nothing."""

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from cascade.authoring.explaining.annotations import Annotations
+from cascade.authoring.explaining.learned import mention_lines, quoted
 from cascade.authoring.explaining.obstacles import all_matches, obstacle_lines
 from cascade.authoring.explaining.trace import Trace, brief, summary
 from cascade.authoring.explaining.wording import located
 from cascade.extraction.extractor import Extractor
+from cascade.extraction.learned_mentions import LEARNED_PHASE
 from cascade.extraction.passes import passes
 from cascade.text.spelling import single_spaced
 from cascade.text.story import Story
@@ -29,14 +31,16 @@ def explain(extractor: Extractor, story: str | Story, *, everything: bool = Fals
     trace = Trace(extractor, story)
     sections = {
         "Phases": _phases(trace, everything),
+        "Learned phase": mention_lines(trace, everything),
         "Templates": _templates(trace),
         "Merges": (_decision(trace, each, everything) for each in trace.result.decisions),
         "Rulings": _rulings(trace, everything),
         "Events": _events(trace),
     }
+    optional = ["Merges", "Rulings", *([] if extractor.domain.tagger else ["Learned phase"])]
     for title, section in sections.items():
         lines = list(section)
-        if lines or title not in ("Merges", "Rulings"):
+        if lines or title not in optional:
             yield from [title] if title == "Phases" else ["", title]
             yield from (f"  {line}" for line in lines or ["none"])
 
@@ -48,7 +52,10 @@ def _phases(trace: Trace, everything: bool) -> Iterator[str]:
     annotations = Annotations(trace)
     for number, matches in enumerate(trace.matches):
         stopped = list(_stopped(trace, annotations, number))
-        if not (matches or stopped or everything or len(trace.sentences) <= SHORT_STORY):
+        mentions = trace.mentions.get(number, [])
+        if not (
+            matches or stopped or mentions or everything or len(trace.sentences) <= SHORT_STORY
+        ):
             hidden += 1
             continue
         yield f"Sentence {number + 1}"
@@ -68,7 +75,9 @@ def _phases(trace: Trace, everything: bool) -> Iterator[str]:
             late = f" (not used: past the rule's `within {rule.reach}`)" if is_late else ""
             yield f"  {'domain':<11}[{document.spelling(match.phrase)}]{rule.name}{late}"
         yield from (f"  {line}" for line in stopped)
-        if not matches and not stopped:
+        for each in mentions:
+            yield f"  {'learned':<11}{quoted(trace, each.start, each.end)} triggers {each.type}"
+        if not (matches or stopped or mentions):
             yield f"  {'domain':<11}(no match)"
     if hidden:
         yield f"No rule matched in {hidden} of the {len(trace.sentences)} sentences (see --all)."
@@ -86,15 +95,17 @@ def _stopped(trace: Trace, annotations: Annotations, sentence: int) -> Iterator[
 def _templates(trace: Trace) -> Iterator[str]:
     for number, template in enumerate(trace.templates, 1):
         source = template.sources[0]
-        kind = "candidate rule" if source.candidate else "rule"
-        place = located(trace.grammar.places[source.rule])
-        origin = f"sentence {source.sentence + 1}, {kind} {source.rule} ({place})"
+        maker = f"the {LEARNED_PHASE}"
+        if source.rule != LEARNED_PHASE:
+            kind = "candidate rule" if source.candidate else "rule"
+            maker = f"{kind} {source.rule} ({located(trace.grammar.places[source.rule])})"
+        origin = f"sentence {source.sentence + 1}, {maker}{_probability(source.probability)}"
         yield f"T{number} {template.type}, from {origin}"
         yield from _slots(trace, template, "  ")
 
 
 def _events(trace: Trace) -> Iterator[str]:
-    acting = {template.sources[0].rule for template in trace.templates}
+    acting = {LEARNED_PHASE, *(template.sources[0].rule for template in trace.templates)}
     for event in trace.result.events:
         yield f"{event.type}, from {trace.name(event)}" if event.sources else event.type
         yield from _slots(trace, event, "  ", partial(_rules_of_fill, event, acting))
@@ -125,7 +136,11 @@ def _slots(
             else:
                 named = ", ".join(rules(fill)) if rules else ""
                 behind = f"  <- {named}" if named else ""
-                yield f"{indent}{slot} = {summary(fill)}{behind}"
+                yield f"{indent}{slot} = {summary(fill)}{_probability(fill.probability)}{behind}"
+
+
+def _probability(probability: float | None) -> str:
+    return "" if probability is None else f" (p = {probability:.2f})"
 
 
 def _reasons(step: Decision | Ruling, everything: bool) -> str:

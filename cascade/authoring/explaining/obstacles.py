@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cascade.authoring.explaining.annotations import Annotations
 from cascade.authoring.explaining.conditions import listed_values
+from cascade.authoring.explaining.learned import mention_matches
 from cascade.authoring.explaining.trace import Trace
 from cascade.authoring.explaining.wording import anchor_of, located
 from cascade.engine.clauses import Match
@@ -19,6 +20,7 @@ def all_matches(trace: Trace, sentence: int) -> Iterator[Match[DomainRule]]:
     phase = trace.grammar.rules(candidates=trace.candidates).phase
     for site in phase.sites(trace.document.items(sentence)):
         yield from map(site.match, site.rules)
+    yield from mention_matches(trace, sentence)
 
 
 def obstacle_lines(

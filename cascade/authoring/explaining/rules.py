@@ -9,6 +9,7 @@ from cascade.authoring.explaining.alignment import Aligner
 from cascade.authoring.explaining.annotations import Annotations
 from cascade.authoring.explaining.conditions import Conditions, listed_values
 from cascade.authoring.explaining.explanation import ruling_line
+from cascade.authoring.explaining.learned import mention_lines, mention_matches, overruled_by
 from cascade.authoring.explaining.near_misses import NearMisses
 from cascade.authoring.explaining.obstacles import all_matches, obstacle_lines
 from cascade.authoring.explaining.trace import Trace, summary
@@ -21,6 +22,7 @@ from cascade.errors import InputError, suggestion
 from cascade.extraction.discourse.annotation import AnnotationRule
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import DomainRule, Role
+from cascade.extraction.learned_mentions import LEARNED_PHASE
 from cascade.extraction.passes import passes
 from cascade.extraction.roles import role_matches
 from cascade.text.story import Story
@@ -37,10 +39,11 @@ class RuleExplainer:
         self._extractor = extractor
         self._name = rule
         self._grammar = grammar = extractor.domain.grammar
-        guards = {g.name: g for each in grammar.all_rules.phase.rules for g in each.guards}
+        guards = {g.name: g for each in grammar.domain_rules for g in each.guards}
+        names = [*grammar.places, *([LEARNED_PHASE] if extractor.domain.tagger else [])]
         self._guard = guards.get(rule)
-        if rule not in grammar.places and self._guard is None:
-            hint = suggestion(rule, [*grammar.places, *guards])
+        if rule not in names and self._guard is None:
+            hint = suggestion(rule, [*names, *guards])
             raise InputError(f"There is no rule '{rule}', and no rule has such a guard.{hint}")
 
     @cached_property
@@ -56,6 +59,9 @@ class RuleExplainer:
         trace = Trace(self._extractor, story)
         if self._name in self._grammar.places:
             yield from self._rule(trace)
+            yield from overruled_by(trace, self._name)
+        if self._name == LEARNED_PHASE:
+            yield from list(mention_lines(trace, True)) or ["The learned phase finds no trigger."]
         if guard := self._guard:
             yield f"Guard {guard.name} ({located(guard.place)}): {guard.reason}"
             yield from list(self._guard_uses(trace)) or ["No rule that has it matches."]
@@ -65,6 +71,10 @@ class RuleExplainer:
         yield f"Rule {self._cited(name)}"
         if rules := [rule for rule in grammar.all_rules.phase.rules if rule.name == name]:
             yield from self._domain_rule(trace, rules[0])
+        elif types := [
+            t for t, its in grammar.mention_rules.items() if any(r.name == name for r in its)
+        ]:
+            yield from self._mention_rule(trace, types[0])
         elif roles := [role for role in grammar.roles if role.rule.name == name]:
             yield from self._role(trace, roles[0])
         elif marking := [rule for rule in grammar.analyser.annotator.rules if rule.name == name]:
@@ -108,6 +118,17 @@ class RuleExplainer:
         if not found:
             yield from NearMisses(self._written, trace).nearest(sentences)
 
+    def _mention_rule(self, trace: Trace, type: str) -> Iterator[str]:
+        matches = ((n, match) for n in trace.mentions for match in mention_matches(trace, n))
+        found = [(n, match) for n, match in matches if match.rule.name == self._name]
+        for number, match in found:
+            yield f'Sentence {number + 1}: it matches "{trace.document.spelling(match.phrase)}".'
+            yield from (f"  {line}" for line in self._outcome(trace, match, ()))
+        if trace.analysis.tagger is None:
+            yield "It does not match: the domain has no learned phase."
+        elif not found:
+            yield f"It does not match: the learned phase finds no {type}, or a rule blocks it."
+
     def _outcome(
         self, trace: Trace, match: Match[DomainRule], winners: Sequence[Match[DomainRule]]
     ) -> Iterator[str]:
@@ -145,6 +166,18 @@ class RuleExplainer:
                 for item in match.phrase.captured(name):
                     spelt = trace.document.spelling(item)
                     yield f'  {name} = "{spelt}": {trace.wording.described(item)}'
+        if not rule.anchors and made:
+            # The templates of a learned(...) rule stand at the trigger, and may be outranked.
+            anchor = anchor_of(match)
+            made = [
+                each
+                for each in trace.templates
+                if (source := each.sources[0]).rule == rule.name
+                and source.start < anchor.end
+                and anchor.start < source.end
+            ]
+            if not made:
+                yield "Not used: a rule with a pattern outranks the mention."
         for template in made:
             if template.sources[0].candidate and not trace.candidates:
                 yield "Not used: its template is a candidate, and this policy takes no candidates."

@@ -11,6 +11,8 @@ from cascade.engine.clauses import Match
 from cascade.extraction.analysis import Analysis
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.grammar import DomainRule
+from cascade.extraction.learned_mentions import LearnedMention
+from cascade.extraction.learned_templates import phrase_at
 from cascade.text.invisible import visible
 from cascade.text.story import Story, as_story
 from merger import Fill, Source, Template, Text
@@ -46,6 +48,15 @@ class Trace:
         sites = (phase.sites(self.document.items(number)) for number in self.sentences)
         winners = self.grammar.winners
         return [[m for site in each for m in winners(self.setting, site)] for each in sites]
+
+    @cached_property
+    def mentions(self) -> dict[int, list[LearnedMention]]:
+        """What the learned phase found, by sentence."""
+        found: dict[int, list[LearnedMention]] = {}
+        for mention in self.analysis.learned_mentions:
+            sentence = self.document.sentence_of(phrase_at(self.document, *mention.anchor))
+            found.setdefault(sentence, []).append(mention)
+        return found
 
     def name(self, template: Template) -> str:
         """A template by its number, and a merged one by those of its parts: T1+T3."""

@@ -19,6 +19,10 @@ class TaggerFinder:
         self.tagger = tagger
         self._reader = token_reader(grammar, tagger.vocabulary)
 
+    @property
+    def types(self) -> Sequence[str]:
+        return self.tagger.labels.types
+
     def find(self, document: Document, marked: Sequence[Marked]) -> Sequence[LearnedMention]:
         table = Table([self._reader.read(document, marked)], self.tagger.vocabulary)
         return [with_offsets(table, mention) for mention in self.tagger.mentions(table)]

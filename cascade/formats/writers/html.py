@@ -28,7 +28,7 @@ def rule_sources(domain: Domain, names: Iterable[str]) -> dict[str, dict[str, st
     def read(file: str) -> tuple[str, list[str]]:
         return _short(Path(file), domain), read_text(file).split("\n")
 
-    guards = {rule.name: rule.guards for rule in domain.grammar.all_rules.phase.rules}
+    guards = {rule.name: rule.guards for rule in domain.grammar.domain_rules}
     found = {}
     for name in names:
         if place := domain.grammar.places.get(name):

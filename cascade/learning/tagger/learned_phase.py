@@ -51,6 +51,10 @@ class HeldOutMentions:
     tagger: MentionFinder
     """For any other story."""
 
+    @property
+    def types(self) -> Sequence[str]:
+        return self.tagger.types
+
     def find(self, document: Document, marked: Sequence[Marked]) -> Sequence[LearnedMention]:
         known = self.mentions.get(story_digest(document.original))
         return self.tagger.find(document, marked) if known is None else known
