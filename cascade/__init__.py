@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from cascade.authoring.checking.coverage import coverage
     from cascade.authoring.explaining import explain
     from cascade.authoring.scaffold import new_domain
+    from cascade.conversion.convert import convert
     from cascade.errors import CascadeError, GrammarError, InputError, StoryError
     from cascade.extraction.extractor import Extractor
     from cascade.extraction.result import Result
@@ -27,6 +28,7 @@ __all__ = [
     "Story",
     "StoryError",
     "check",
+    "convert",
     "coverage",
     "diff",
     "explain",
@@ -44,6 +46,7 @@ _HOMES = {
     "authoring.explaining": ("explain",),
     "learning.rules.learn": ("learn",),
     "authoring.scaffold": ("new_domain",),
+    "conversion.convert": ("convert",),
     "errors": ("CascadeError", "GrammarError", "InputError", "StoryError"),
     "extraction.extractor": ("Extractor",),
     "language.loading": ("load",),

@@ -24,11 +24,30 @@ _SYNTAX = re.compile(r'[-*:()"<]')
 
 
 def render(layout: SlotLayout, result: Result) -> str:
-    heads = [f"{label} ".ljust(_MARGIN) for label in layout.labels]
-    story = inert(_UNFIT_FOR_AN_ID.sub(_escape, result.story.id))
     templates = [
         [(name,), *_columns(event, layout)] for name, _, event in numbered(result.events, layout)
     ]
+    return _message(layout, result.story.id, templates)
+
+
+def render_key(
+    layout: SlotLayout, id: str, events: Sequence[Mapping[str, Sequence[Sequence[str | Period]]]]
+) -> str:
+    """A story's key. Each event gives each of its slots' fills as a list of alternatives."""
+    templates = []
+    for number, event in enumerate(events, 1):
+        columns: list[Sequence[str]] = [(str(number),)]
+        for slot in layout.slots:
+            fills = event.get(slot.name, ())
+            ways = (dict.fromkeys(_line(slot.kind, way, None) for way in its) for its in fills)
+            columns.append([" / ".join(each) for each in ways] or ["-"])
+        templates.append(columns)
+    return _message(layout, id, templates)
+
+
+def _message(layout: SlotLayout, id: str, templates: Sequence[Sequence[Sequence[str]]]) -> str:
+    heads = [f"{label} ".ljust(_MARGIN) for label in layout.labels]
+    story = inert(_UNFIT_FOR_AN_ID.sub(_escape, id))
     written = []
     for template in templates or [[("*",)] * (len(heads) - 1)]:
         for head, texts in zip(heads, [(story,), *template], strict=True):
