@@ -93,7 +93,8 @@ def test_a_fill_has_its_place_its_probability_and_its_reasons(extractor):
     [evidence] = result.events[0].fills("product")[0].evidence
     assert text[evidence.start : evidence.end] == "bicycles"
     assert 0.3 < evidence.probability < 1
-    assert any("recall" in reason or "verb" in reason for reason in evidence.reasons)
+    weights = [float(reason.rpartition(" ")[2]) for reason in evidence.reasons]
+    assert len(weights) > 2 and weights == sorted(weights, reverse=True) and min(weights) > 0
     [event] = result.to_dict()["events"]
     assert event["slots"]["product"][0]["probability"] == round(evidence.probability, 3)
     assert text[slice(*event["sources"][0]["anchor"])] == "recalled"
