@@ -93,8 +93,9 @@ WORD_CLASSES = (
     *("auxiliary", "cardinal", *OPEN_CLASSES, "plural", "past", "participle", "gerund"),
     *("mostly_noun", "mostly_verb", UNKNOWN),
 )
+PLACE = "Location"
 KINDS = (
-    *("Person", "Organization", "Location", "Facility", "Vehicle", "Weapon", "Date", "Money"),
+    *("Person", "Organization", PLACE, "Facility", "Vehicle", "Weapon", "Date", "Money"),
     *("Percentage", "Number", "Time", "Group", "Area", "TimeNoun"),
 )
 VERB_FORMS = (PASSIVE, "infinitive", "participial", "active")

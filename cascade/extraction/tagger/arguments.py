@@ -118,6 +118,8 @@ def _span_alone(table: Table, event: Ints, spans: Spans, which: Ints) -> dict[st
     found["type & kind"] = event, table["kind"][last]
     found["shape of first & shape of last"] = table["shape"][first], table["shape"][last]
     found["seen before & kind"] = table["seen"][first], table["kind"][last]
+    found["entity"] = table["entity"][last]
+    found["type & entity & kind"] = event, table["entity"][last], table["phrase"][last]
     found["sentence & kind"] = table["sentence"][first], table["kind"][last]
     return found
 
@@ -189,6 +191,7 @@ def _relation(
         "trigger's form & side & path": (form, side, path),
         "type & side & path": (event, side, path),
         "trigger & side & path": (trigger, side, path),
+        "trigger & side & entity": (trigger, side, table["entity"][last]),
         "trigger & side": (trigger, side),
         "trigger & trigger's form & side": (trigger, form, side),
         "trigger & side & chunks away": (trigger, side, chunks),

@@ -36,7 +36,7 @@ class Spans(NamedTuple):
 
 def boundary_features(table: Table, rows: Ints) -> Features:
     exact: dict[str, Values] = {
-        name: table[name][rows] for name in ("suffix", "prefix", "head", "phrase", "seen")
+        name: table[name][rows] for name in ("suffix", "prefix", "head", "phrase", "seen", "entity")
     }
     for step, side in ((-1, " before"), (0, ""), (1, " after")):
         near = rows + step

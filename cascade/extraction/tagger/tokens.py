@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import regex
@@ -18,7 +19,7 @@ from cascade.text import tags
 from cascade.text.lexicon import Lexicon
 
 WORD_COLUMNS = ("word", "lemma", "suffix", "prefix", "shape", "pos", "kind", "class")
-CHUNK_COLUMNS = ("chunk", "head", "phrase", "factuality")
+CHUNK_COLUMNS = ("chunk", "head", "phrase", "factuality", "entity")
 PADDING = 3
 """Empty rows before each sentence and after the last, as far as any feature looks past its end."""
 OTHER, NOUN_GROUP, VERB_GROUP = range(3)
@@ -41,6 +42,9 @@ class StoryTokens:
         """The first and last row of each name, date or sum, and what it denotes."""
         self.phrases: dict[tuple[int, int], int] = {}
         """By first and last row, the rule that made each phrase."""
+        self.entities: dict[Item, int] = {}
+        """By its fullest name, how many others of its kind were named before each."""
+        self.kinds_named = Counter[bool]()
         self.marks: list[tuple[int, int, int]] = []
 
 
@@ -59,7 +63,7 @@ class TokenReader:
         for number in range(len(document.sentences)):
             self._pad(story)
             for item in document.items(number):
-                self._add(story, document.text, item, item.symbol, number)
+                self._add(story, document, item, item.symbol, number)
         self._pad(story)
         if marked := list(marked):
             rows = [(item.end, row) for row, item in enumerate(story.items) if item]
@@ -77,11 +81,13 @@ class TokenReader:
         story.chunks.append((PADDING, OTHER, -1, *(edge,) * len(CHUNK_COLUMNS)))
         story.chunk_labels.append(_EDGE)
 
-    def _add(self, story: StoryTokens, text: str, item: Item, top: Symbol, sentence: int) -> None:
-        first = len(story.items)
+    def _add(
+        self, story: StoryTokens, document: Document, item: Item, top: Symbol, sentence: int
+    ) -> None:
+        first, text = len(story.items), document.text
         if any(_is_group(child.symbol) for child in item.children):
             for child in item.children:
-                self._add(story, text, child, top, sentence)
+                self._add(story, document, child, top, sentence)
             self._note_phrase(story, item, first)
             return
         self._add_tokens(story, text, item)
@@ -89,7 +95,9 @@ class TokenReader:
         while core.children:
             core = core.children[-1]
         label, kind, *columns = self._chunks[text[core.start : core.end], item.symbol, top]
-        story.chunks.append((len(story.items) - first, kind, sentence, *columns))
+        names = document.same_names(item) if kind == NOUN_GROUP else ()
+        entity = self.vocabulary[_entity(story, names) if names else ""]
+        story.chunks.append((len(story.items) - first, kind, sentence, *columns, entity))
         story.chunk_labels.append(label)
 
     def _add_tokens(self, story: StoryTokens, text: str, item: Item) -> None:
@@ -143,6 +151,17 @@ class TokenReader:
         phrase = self._kinds[symbol] if kind == NOUN_GROUP else label if kind else ""
         head, factuality = self._lemma(word, symbol), _first_of(tags.FACTUALITIES, top)
         return label, kind, number[label], number[head], number[phrase], number[factuality]
+
+
+def _entity(story: StoryTokens, names: Sequence[Item]) -> str:
+    """How early in the story a named thing comes, and how often it is named."""
+    is_new = names[0] not in story.entities
+    if is_new:
+        is_place = _kind(names[0].symbol).startswith(tags.PLACE)
+        story.entities[names[0]] = story.kinds_named[is_place]
+        story.kinds_named[is_place] += 1
+    rank, count = min(story.entities[names[0]] + 1, 4), min(len(names), 3)
+    return f"{'new' if is_new else 'known'} number {rank} of {count} mentions"
 
 
 def _is_group(symbol: Symbol) -> bool:
