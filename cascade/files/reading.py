@@ -33,13 +33,19 @@ def read_unpacked(path: str | os.PathLike[str]) -> str:
         return _text(stream.read(), os.fspath(path))
 
 
+def read_exact_text(path: str | os.PathLike[str]) -> str:
+    """A text that offsets point into, with its own line ends and any byte-order mark."""
+    with reading(os.fspath(path)):
+        return _decode(Path(path).read_bytes(), os.fspath(path), "utf-8")
+
+
 def _text(data: bytes, file: str) -> str:
     return io.StringIO(_decode(data, file), newline=None).read()
 
 
-def _decode(data: bytes, file: str) -> str:
+def _decode(data: bytes, file: str, encoding: str = ENCODING) -> str:
     try:
-        return data.decode(ENCODING)
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = 1 + error.object.count(b"\n", 0, error.start)
         raise InputError(undecodable(error, error.encoding), Place(file, line)) from None

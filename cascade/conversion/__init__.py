@@ -1,0 +1,1 @@
+"""Converts keys: from labelling tools, and between annotated stories and the MUC forms."""
