@@ -14,9 +14,12 @@ from attrs import define, field, frozen
 from cascade.errors import InputError, Place, Problem
 from cascade.files.reading import read_unpacked
 from cascade.formats.keys import objects
+from cascade.formats.keys.annotated import AnnotatedStory
+from cascade.formats.keys.annotated_names import legal_name, spelling_in
+from cascade.formats.keys.annotated_reader import read_annotated
 from cascade.formats.keys.objects import ROOT, LinkedObject
 from cascade.language.parser import quoted
-from cascade.scoring.metrics import key_files
+from cascade.scoring.metrics import all_key_files, are_annotated
 from merger import DATE, TEXT
 
 MOST_MEMBERS = 60
@@ -59,14 +62,17 @@ _Types: TypeAlias = dict[str, dict[str, _Use]]
 class KeySchema:
     grammar: str
     slots: Sequence[str]
-    """Each as `TYPE.SLOT`."""
+    """Those to score, each as `TYPE.SLOT`, if the keys are linked objects."""
     warnings: Sequence[Problem]
 
 
 def schema_of(keys: Iterable[Path]) -> KeySchema:
     types: _Types = {}
     warnings: list[Problem] = []
-    for file in (file for path in keys for file in key_files(path)):
+    files = all_key_files(keys)
+    if are_annotated(files):
+        return _annotated_schema([story for file in files for story in read_annotated(file)])
+    for file in files:
         text = read_unpacked(file)
         if _NUMBERED_SLOT.search(text) and not objects.HEADER.search(text):
             raise InputError(
@@ -83,6 +89,54 @@ def schema_of(keys: Iterable[Path]) -> KeySchema:
     if not slots:
         raise InputError("These keys fill no slot, so they imply no schema.")
     return KeySchema("\n\n".join(_Writer(types).paragraphs()) + "\n", slots, warnings)
+
+
+def _annotated_schema(stories: Sequence[AnnotatedStory]) -> KeySchema:
+    """A template for each type, whose slots hold text unless their fills are dates or labels."""
+    types: _Types = {}
+    values: dict[tuple[str, str], Counter[str]] = {}
+    for each in stories:
+        text = " ".join(each.story.text.upper().split())
+        for event in each.events:
+            type_name = spelling_in(types, event.type) or _type_name(event.type)
+            uses = types.setdefault(type_name, {})
+            for name, fills in event.slots.items():
+                slot = spelling_in(uses, name) or legal_name(name)
+                use = uses.setdefault(slot, _Use())
+                use.many |= len(fills) > 1
+                for best, *_ in fills:
+                    value = " ".join(best.text.upper().split())
+                    is_label = best.start is None and not _occurs(value, text)
+                    is_date = is_label and bool(_DATE.fullmatch(value))
+                    if best.start is None:
+                        values.setdefault((type_name, slot), Counter())[value] += 1
+                    if is_label and not is_date:
+                        use.members[value] += 1
+                    else:
+                        use.strings += 1
+                        use.dates += is_date
+    if not types:
+        raise InputError("These keys have no event, so they imply no schema.")
+    for type_name, uses in types.items():
+        for slot, use in uses.items():
+            bare = values.get((type_name, slot), Counter())
+            if use.is_closed and len(bare) <= min(MOST_MEMBERS, bare.total() / 2):
+                use.members, use.strings, use.dates = bare, 0, 0
+            else:
+                use.strings += use.members.total()
+                use.members.clear()
+                use.many |= 2 * use.dates <= use.strings
+    return KeySchema("\n\n".join(_Writer(types).paragraphs()) + "\n", (), ())
+
+
+def _occurs(value: str, text: str) -> bool:
+    return value in text and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", text) is not None
+
+
+def _type_name(name: str) -> str:
+    """The grammar's own words are in lower case, so a capital keeps a type apart from them."""
+    legal = legal_name(name)
+    return legal[0].upper() + legal[1:]
 
 
 def _count(story: Sequence[LinkedObject], types: _Types) -> None:

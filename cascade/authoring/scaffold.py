@@ -49,7 +49,8 @@ def new_domain(
         schema = schema_of(key_paths)
         files, warnings = {f"schema{GRAMMAR_SUFFIX}": schema.grammar.encode()}, schema.warnings
         scored = "".join(f'    "{slot}",\n' for slot in schema.slots)
-        manifest += f'\n[muc]\nform = "objects"\nscored = [\n{scored}]\n'
+        if scored:
+            manifest += f'\n[muc]\nform = "objects"\nscored = [\n{scored}]\n'
     else:
         files = _contents(_STARTER)
     files[MANIFEST] = manifest.encode(errors="replace")

@@ -32,10 +32,14 @@ def read_events(path: str | os.PathLike[str]) -> Iterator[tuple[str, Sequence[Te
     return converted(read_unpacked(path), os.fspath(path), _events, complaint)
 
 
-def _events(data: Any) -> tuple[str, Sequence[Template]]:
+def check_format(data: Any) -> None:
     # Release 0.1.0 wrote version 1 without saying so.
     if (version := data.get("format", 1)) != FORMAT:
         raise InputError(f"This line has format {version!r:.20}, and this release reads {FORMAT}.")
+
+
+def _events(data: Any) -> tuple[str, Sequence[Template]]:
+    check_format(data)
     return str(data["id"]), tuple(map(template_from, data["events"]))
 
 

@@ -11,9 +11,10 @@ from attrs import frozen
 from cascade.extraction.domain import Domain
 from cascade.language.domain import load_domain
 from cascade.scoring import statistics
-from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
+from cascade.scoring.metrics import PathLike, Response, metric_and_keys, read_response
 from cascade.scoring.score import Score, score_answers
 from cascade.scoring.verdicts import Verdict
+from cascade.text.story import Story
 from merger import Tally
 
 
@@ -57,6 +58,7 @@ def diff(
     before: Response,
     after: Response,
     metric: str = "muc",
+    texts: Iterable[Story] = (),
 ) -> Diff:
     """Compare two responses to the same key.
 
@@ -65,7 +67,8 @@ def diff(
         key: One key file or several.
         before: The earlier response: a file of results, or the results themselves.
         after: The later response.
-        metric: `muc` or `ceaf-ree`.
+        metric: `muc` or `ceaf-ree`. With the default, annotated stories are scored by spans.
+        texts: The stories, if the key is a file of results without them.
 
     Returns:
         The `changes` fill by fill, the `change_in_f`, and its `p_value`.
@@ -79,8 +82,7 @@ def diff(
         >>> cascade.diff("succession", key, results, results).changes
         []
     """
-    chosen = metric_for(load_domain(domain), metric)
-    keys = read_keys(chosen, key)
+    chosen, keys = metric_and_keys(load_domain(domain), key, metric, texts=texts)
     old, new = (score_answers(chosen, keys, read_response(chosen, r)) for r in (before, after))
     stories = list({**old.stories, **new.stories})
     changes = []

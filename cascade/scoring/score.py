@@ -14,9 +14,10 @@ from cascade.extraction.domain import Domain
 from cascade.language.domain import load_domain
 from cascade.scoring import statistics
 from cascade.scoring.metric import ALL_TEMPLATES, Answers, Metric
-from cascade.scoring.metrics import PathLike, Response, metric_for, read_keys, read_response
+from cascade.scoring.metrics import PathLike, Response, metric_and_keys, read_response
 from cascade.scoring.muc4 import SlotMetric, official_measures
 from cascade.scoring.verdicts import Counts, StoryScore, Verdict, summed
+from cascade.text.story import Story
 from merger import Tally, tallied
 
 
@@ -97,6 +98,7 @@ def score(
     response: Response,
     metric: str = "muc",
     slots: Iterable[str] | None = None,
+    texts: Iterable[Story] = (),
 ) -> Score:
     """Score a response against a key.
 
@@ -104,8 +106,9 @@ def score(
         domain: A built-in name, a folder, or an extractor's `domain`.
         key: One key file or several.
         response: A file of results, or the results themselves.
-        metric: `muc` or `ceaf-ree`.
+        metric: `muc` or `ceaf-ree`. With the default, annotated stories are scored by spans.
         slots: Score only these slots.
+        texts: The stories, if the key is a file of results without them.
 
     Returns:
         The score, with its `total`, its `rows` by slot and its `interval`.
@@ -119,8 +122,8 @@ def score(
         >>> cascade.score("succession", key, results).total.f > 50
         True
     """
-    chosen = metric_for(load_domain(domain), metric, slots)
-    return score_answers(chosen, read_keys(chosen, key), read_response(chosen, response))
+    chosen, keys = metric_and_keys(load_domain(domain), key, metric, slots, texts)
+    return score_answers(chosen, keys, read_response(chosen, response))
 
 
 def score_answers(metric: Metric[Any], key: Answers[Any], response: Answers[Any]) -> Score:

@@ -48,6 +48,8 @@ class Verdict(NamedTuple):
     """Both are as the format writes them, and empty where there is no fill."""
     fill: Fill | None = None
     """The response's fill with its evidence, if the response came from a `Result`."""
+    span: tuple[int, int] | None = None
+    """Its offsets in the story, if the metric scores by spans."""
 
     @property
     def is_false_alarm(self) -> bool:
@@ -85,6 +87,8 @@ class StoryScore:
     rows: Mapping[str, Counts]
     """By the name of a slot or a summary row. A row with nothing in it may be left out."""
     pairings: Sequence[Pairing]
+    text: str = ""
+    """The story's text, if the key has it."""
 
     def verdicts(self) -> Iterator[Verdict]:
         return (verdict for pairing in self.pairings for verdict in pairing.verdicts)

@@ -25,6 +25,7 @@ def new(
     Example: cascade new my-domain --keys news.key
     """
     from cascade.authoring.scaffold import new_domain
+    from cascade.scoring.metrics import all_key_files, are_annotated
 
     made = new_domain(folder, source, keys or ())
     warn(f"warning: {problem}" for problem in made.warnings)
@@ -32,8 +33,9 @@ def new(
     domain = quoted(f"./{folder}" if str(folder) in built_in_domains() else str(folder))
     advice = f"Edit the grammar, with this running beside it: cascade test -d {domain} --watch"
     if keys:
+        texts = "" if are_annotated(all_key_files(keys)) else " --texts TEXTS"
         advice = (
             "It has no rules yet. Write some, or have them proposed: "
-            f"cascade learn -d {domain} --texts TEXTS --keys {quoted(*map(str, keys))}"
+            f"cascade learn -d {domain}{texts} --keys {quoted(*map(str, keys))}"
         )
     print_lines([*(f"Wrote {file}" for file in made.files), advice])

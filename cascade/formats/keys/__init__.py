@@ -1,1 +1,1 @@
-"""The two MUC forms, in which keys and responses are read and written."""
+"""The forms of keys and responses: annotated stories, and the two MUC forms."""

@@ -68,7 +68,10 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
         raise ValueError(f"'{id_name}' must be a string or an integer.")
     identifier = "" if identifier is None else str(identifier).strip()
     date = _date(_value(record, date_name), date_name, columns.date_format)
-    return Story(plain(text or ""), identifier or default_id, plain(title or ""), date)
+    # The offsets of an annotated story count its text as it stands, so its markup must stay.
+    is_annotated = isinstance(record.get("events"), list)
+    text = (text or "") if is_annotated else plain(text or "")
+    return Story(text, identifier or default_id, plain(title or ""), date)
 
 
 def _value(record: Mapping[str, Any], name: str) -> Any:

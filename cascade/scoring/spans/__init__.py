@@ -1,0 +1,5 @@
+"""Scoring by spans of the text, for keys that are annotated stories."""
+
+from cascade.scoring.spans.metric import SpanMetric
+
+__all__ = ["SpanMetric"]
