@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from string import digits
 
@@ -65,6 +65,7 @@ class _Parser:
 
     def parse(self, lines: Sequence[str]) -> Annotations:
         # A line may refer to a later one, so the lines are read one kind at a time.
+        stages: list[tuple[str, Callable[[str, str], None]]]
         stages = [("T", self._span), ("E", self._event), ("E", self._arguments)]
         stages += [("R", self._relation), ("*", self._equivalence), ("AM", self._attribute)]
         stages += [("N#", self._remark)]

@@ -124,7 +124,7 @@ _OPTIONAL = "optional templates and fills become required"
 def _record_losses(records: Sequence[slots.Record]) -> Iterator[str]:
     for record in records:
         entries = [entry for its in record.slots.values() for entry in its]
-        yield from (_OPTIONAL for each in (record, *entries) if each.optional)
+        yield from [_OPTIONAL] * (record.optional + sum(entry.optional for entry in entries))
         for entry in entries:
             if entry.tags:
                 yield "cross-references are left out"
@@ -139,7 +139,7 @@ def _object_losses(story: Sequence[objects.LinkedObject], schema: Schema) -> Ite
         if (type := spelling_in(schema.types, one.type)) is None:
             yield f"{one.type} objects are left out, as the schema lacks them"
             continue
-        yield from (_OPTIONAL for each in (one, *one.slots.values()) if each.optional)
+        yield from [_OPTIONAL] * (one.optional + sum(each.optional for each in one.slots.values()))
         for name, slot in one.slots.items():
             if any(entry.kind == "pointer" for its in slot.lists for entry in its):
                 yield f"the objects that {one.type}.{name} points to are left out"
