@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from cascade.extraction.extractor import Extractor
     from cascade.extraction.result import Result
     from cascade.language.loading import load
+    from cascade.learning.learn import learn
     from cascade.learning.policies.train import train
-    from cascade.learning.rules.learn import learn
     from cascade.scoring.diff import diff
     from cascade.scoring.score import score
     from cascade.text.story import Story
@@ -44,7 +44,7 @@ _HOMES = {
     "authoring.checking.check": ("check",),
     "authoring.checking.coverage": ("coverage",),
     "authoring.explaining": ("explain",),
-    "learning.rules.learn": ("learn",),
+    "learning.learn": ("learn",),
     "authoring.scaffold": ("new_domain",),
     "conversion.convert": ("convert",),
     "errors": ("CascadeError", "GrammarError", "InputError", "StoryError"),

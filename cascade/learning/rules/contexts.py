@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cascade.engine.items import Item
 from cascade.extraction.discourse.document import Document
 from cascade.language.parser import quoted
+from cascade.learning.rules.shapes import shape_of
 
 CAPTURE = "filler"
 REACH = 6
@@ -50,6 +51,8 @@ def contexts(document: Document, items: Sequence[Item], at: int) -> Iterator[Con
     if at + 1 in words and at + 2 in nouns and "preposition" in items[at + 1].symbol.tags:
         tail = f"{quoted(lemmas[at + 1])} head:NG[noun({quoted(lemmas[at + 2])})]"
         yield Context(f"before_{lemmas[at + 1]}_{lemmas[at + 2]}", f"{phrase} {tail}")
+    if shape := shape_of(document.spelling(items[at].core)):
+        yield Context("by_shape", f"{phrase}[/{shape}/]")
     # The fill is a part of the phrase: "Acme shares", "the sale of Acme".
     if lemmas[at].isalpha() and "Name" not in items[at].symbol.tags:
         yield Context(f"in_{lemmas[at]}", f"{phrase}[noun({quoted(lemmas[at])})]")

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from attrs import evolve
@@ -17,9 +16,9 @@ from cascade.language.grammar_files import GrammarFiles
 from cascade.language.parser import quoted
 from cascade.learning.rules.contexts import CAPTURE, Context, contexts
 from cascade.learning.rules.forms import CLASSES, FORMS
+from cascade.learning.rules.lessons import Lesson, comparable
 from cascade.learning.tagger.locating import occurrences
 from cascade.text.spelling import single_spaced
-from cascade.text.story import Story
 
 MOST_CONTEXTS = 1500
 MOST_WORDS = 4
@@ -28,10 +27,8 @@ LISTED_SUPPORT = 3
 _PROBE = "learning_probe"
 
 
-class Lesson(NamedTuple):
-    story: Story
-    fills: Mapping[str, Set[str]]
-    """The key's strings, by slot."""
+Watch: TypeAlias = Callable[[str, Sequence[Lesson]], Iterator[Lesson]]
+"""Gives the lessons back one by one, and reports the progress of the activity that it is told."""
 
 
 class Option(NamedTuple):
@@ -52,21 +49,21 @@ Found: TypeAlias = dict[tuple[int, str], Sighting]
 """By the number of the story, and the value as it is compared."""
 
 
-def comparable(text: str) -> str:
-    return re.sub(r"^(?:the|an?) ", "", " ".join(re.findall(r"\w+", text.casefold())))
-
-
 def gather(
-    files: GrammarFiles, plain: Grammar, lessons: Sequence[Lesson], support: int
+    files: GrammarFiles, plain: Grammar, lessons: Sequence[Lesson], support: int, watch: Watch
 ) -> dict[Option, Found]:
     """`files` are the domain's own, which may add words and phrases, and `plain` their grammar."""
-    seen = Counter(each for lesson in lessons for each in sorted({*_contexts_of(plain, lesson)}))
+    seen = Counter(
+        each
+        for lesson in watch("Finding the fills", lessons)
+        for each in sorted({*_contexts_of(plain, lesson)})
+    )
     tried = [context for context, count in seen.most_common(MOST_CONTEXTS) if count >= support]
     listed = {_listed(text): quoted(text) for text in _recurring(lessons)}
     probes = {f"{_PROBE}_{number}": each for number, each in enumerate([*tried, *listed])}
     grammar = with_text(files, "\n".join(_probe_grammar(probes, listed)))
     found: dict[Option, Found] = defaultdict(dict)
-    for number, (story, _) in enumerate(lessons):
+    for number, (story, _, _) in enumerate(watch("Trying contexts", lessons)):
         setting = grammar.read(story.text, story.date)
         document = setting.document
         for match in grammar.matches(setting):
@@ -114,7 +111,7 @@ def _recurring(lessons: Sequence[Lesson]) -> list[str]:
     """Fills in lower case that many stories have, such as "undisclosed"."""
     counts = Counter(
         text
-        for _, fills in lessons
+        for _, fills, _ in lessons
         for text in {comparable(x) for strings in fills.values() for x in strings if x.islower()}
     )
     common = (text for text, count in counts.items() if count >= LISTED_SUPPORT)

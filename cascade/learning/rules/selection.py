@@ -5,33 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cascade.learning.rules.evidence import Found, Lesson, Option, Sighting, comparable
+from cascade.learning.rules.evidence import Found, Option, Sighting
 from cascade.learning.rules.forms import CLASSES, FORMS
+from cascade.learning.rules.lessons import Lesson
 
 DOUBT = 4
 """A rule is ranked as if it had made this many more mistakes, which favours support."""
 
 
 class Proposal(NamedTuple):
-    slot: str
+    path: str
     option: Option
     right: int
-    made: int
     sightings: Sequence[Sighting]
     """The right ones, shortest first."""
 
 
 def select(
-    slot: str,
+    path: str,
     options: Mapping[Option, Found],
     lessons: Sequence[Lesson],
     support: int,
     precision: float,
 ) -> Iterator[Proposal]:
     wanted = {
-        (number, comparable(text))
-        for number, lesson in enumerate(lessons)
-        for text in lesson.fills.get(slot, ())
+        (number, text) for number, lesson in enumerate(lessons) for text in lesson.wanted(path)
     }
     left = {option: set(options[option]) for option in sorted(options, key=_plainness)}
 
@@ -44,7 +42,7 @@ def select(
             return
         found, taken = options[best], left[best]
         right = sorted((found[each] for each in wanted & found.keys()), key=_brevity)
-        yield Proposal(slot, best, len(right), len(found), right)
+        yield Proposal(path, best, len(right), right)
         left = {option: its - taken for option, its in left.items()}
 
 
