@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cascade.formats.keys.annotated import AnnotatedStory, KeyEvent
 from cascade.scoring.keyed import Keyed
 from cascade.scoring.objects.graph import Graph
+from cascade.scoring.spans import SpanMetric
 from cascade.text.story import Story
 
 DEEPEST = 8
@@ -38,10 +39,7 @@ def lessons_of(keyed: Keyed, annotated: Sequence[AnnotatedStory], paths: Set[str
     If the keys name none of the paths' types, as with working templates, slots go by name alone.
     """
     events = {each.story.id: each.events for each in annotated}
-    by_path = {
-        story.id: _by_path(keyed.keys[story.id], events.get(story.id, ()))
-        for story in keyed.stories
-    }
+    by_path = {story.id: _by_path(keyed, story) for story in keyed.stories}
     keyed_types = {path.partition(".")[0] for each in by_path.values() for path in each}
     known = keyed_types & {path.partition(".")[0] for path in paths}
     lessons = []
@@ -55,9 +53,10 @@ def lessons_of(keyed: Keyed, annotated: Sequence[AnnotatedStory], paths: Set[str
     return lessons
 
 
-def _by_path(key: object, events: Sequence[KeyEvent]) -> dict[str, set[str]]:
+def _by_path(keyed: Keyed, story: Story) -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
-    for event in events:
+    key = keyed.keys[story.id]
+    for event in key.annotated.events if isinstance(keyed.metric, SpanMetric) else ():
         for slot, fills in event.slots.items():
             found[f"{event.type}.{slot}".lower()] |= {w.text for fill in fills for w in fill}
     if isinstance(key, Graph):
