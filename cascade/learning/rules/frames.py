@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from cascade.language.parser import quoted
 
-PREPOSITIONS = ("against", "at", "by", "for", "from", "in", "into", "on", "over", "to", "with")
-_COMPLEMENTS = {f"after_{word}": word for word in PREPOSITIONS}
+PREPOSITIONS = (
+    *("against", "at", "by", "for", "from", "in", "into", "on", "over", "to", "with"),
+    *("because of", "due to"),
+)
+_COMPLEMENTS = {"after_" + word.replace(" ", "_"): word for word in PREPOSITIONS}
 TAKINGS = (
     "{0}",
     "first(names({0}))",
