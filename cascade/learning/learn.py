@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -12,6 +13,7 @@ from attrs import evolve, frozen
 from cascade.errors import InputError
 from cascade.extraction.grammar import Grammar
 from cascade.files.locations import is_installed
+from cascade.files.reading import read_text
 from cascade.files.writing import PathLike, write_output
 from cascade.formats.keys.annotated import AnnotatedStory
 from cascade.formats.readers.stories import Input
@@ -29,6 +31,7 @@ LEARNED = "learned.grammar"
 PRECISION = 0.2
 STORIES_FOR_A_TAGGER = 20
 """With fewer that have events, a tagger is trained only if it alone is asked for."""
+_SURE_RULE = re.compile(r"(?m)^rule ")
 _RULES_SHARE = 0.25
 """Roughly their part of the time, when a tagger is trained too."""
 
@@ -140,8 +143,7 @@ def learn(
                 files, keyed, annotated, support, precision, lambda a, s: report(a, s * share)
             )
         except InputError as error:
-            rules, no_rules = ProposedRules(warnings=[f"No rules were found. {error}"]), error
-        warnings += rules.warnings
+            rules, no_rules = ProposedRules(), error
         if trains:
             grammar = with_text(files, rules.text(candidates=True))
     if trains:
@@ -156,6 +158,7 @@ def learn(
     if phase is None:
         if no_rules:
             raise no_rules
+        warnings += rules.warnings if rules else ()
         if not only:
             warnings.append(f"The learned phase was not trained. {obstacle}")
         if tagger_path(loaded.folder).is_file() and _is_inside(path, loaded.folder):
@@ -164,6 +167,13 @@ def learn(
             )
         elif others := _not_learned(loaded.schema):
             warnings.append(f"Dates and closed sets are not learned. Write rules for: {others}.")
+    elif no_rules:
+        warnings.append(f"No rules were found. {no_rules}")
+    elif only and path.is_file() and _SURE_RULE.search(read_text(path)):
+        warnings.append(
+            f"warning: the rules in {path} outrank the tagger. "
+            "Learn both again, with --force, to make them candidates."
+        )
     return Learned(loaded.folder, rules, phase, warnings)
 
 

@@ -12,6 +12,8 @@ PREPOSITIONS = (
     *("because of", "due to"),
 )
 _COMPLEMENTS = {"after_" + word.replace(" ", "_"): word for word in PREPOSITIONS}
+_LONGEST_ARGUMENTS = 88
+_NEXT_LINE = ",\n        "
 TAKINGS = (
     "{0}",
     "first(names({0}))",
@@ -49,7 +51,9 @@ class Frame(NamedTuple):
             return f"head:NG[{words}]" + (f" tail({extra})" if extra else "")
         arguments = [f"subject = {group('subject')}", f"verb = {words}"]
         arguments += [f"object = {group('object')}"] if "object" in self.captures else []
-        return f"clause({', '.join(arguments)}" + (f",\n        extra = {extra})" if extra else ")")
+        if len(line := ", ".join(arguments)) > _LONGEST_ARGUMENTS:
+            line = _NEXT_LINE.join(arguments)
+        return f"clause({line}{_NEXT_LINE}extra = {extra})" if extra else f"clause({line})"
 
 
 FRAMES = (
