@@ -40,17 +40,31 @@ def lessons_of(keyed: Keyed, annotated: Sequence[AnnotatedStory], paths: Set[str
     """
     events = {each.story.id: each.events for each in annotated}
     by_path = {story.id: _by_path(keyed, story) for story in keyed.stories}
-    keyed_types = {path.partition(".")[0] for each in by_path.values() for path in each}
-    known = keyed_types & {path.partition(".")[0] for path in paths}
+    keyed_paths = {path for each in by_path.values() for path in each}
+    sources = {path: _sources(path, keyed_paths) for path in paths}
     lessons = []
     for story in keyed.stories:
-        if known:
-            fills = {path: its for path, its in by_path[story.id].items() if path in paths}
+        if any(sources.values()):
+            strings = by_path[story.id]
+            fills = {
+                path: {text for source in its for text in strings.get(source, ())}
+                for path, its in sources.items()
+            }
         else:
             by_name = keyed.metric.strings(keyed.keys[story.id])
             fills = {path: {*by_name.get(path.rpartition(".")[2], ())} for path in paths}
         lessons.append(Lesson(story, fills, events.get(story.id, ())))
     return lessons
+
+
+def _sources(path: str, keyed_paths: Set[str]) -> list[str]:
+    """The keys may nest a type's slot otherwise than the schema does."""
+    if path in keyed_paths:
+        return [path]
+    top, *_, slot = path.split(".")
+    return [
+        each for each in keyed_paths if each.startswith(f"{top}.") and each.endswith(f".{slot}")
+    ]
 
 
 def _by_path(keyed: Keyed, story: Story) -> dict[str, set[str]]:
