@@ -77,7 +77,7 @@ class AnchoredLearner:
                 if chosen := self._choose(event_type, pooled):
                     used = sorted({s.position for s, _ in chosen} & shapes.keys() - declared)
                     declared.update(used)
-                    lines = [f"shape {name} = /{shapes[name]}/" for name in used]
+                    lines = [f"let {name} = /{shapes[name]}/" for name in used]
                     stem = "_".join(filter(None, [event_type.lower(), frame.name, main]))
                     yield self._draft(names, stem, frame, lemmas, chosen, lines)
 
@@ -208,10 +208,15 @@ def _overlap(one: Source, other: Source) -> bool:
 
 
 def _heads(document: Document) -> Iterator[tuple[TriggerWord, Item]]:
-    """The head word of each verb group, and of each noun group that is not a name."""
+    """The head word of each verb group, and of each noun group that is not a name.
+
+    Unknown words are left out. Listing one would give it a part of speech, and so change the parse.
+    """
     for sentence in range(len(document.sentences)):
         for item in document.items(sentence):
             tags = item.symbol.tags
+            if "unknown" in item.core.symbol.tags:
+                continue
             is_noun = "NG" in tags and "noun" in tags and "Name" not in tags
             if ("VG" in tags or is_noun) and (lemma := document.lemma(item).lower()).isalpha():
                 yield TriggerWord("noun" if is_noun else "verb", lemma), item.core
@@ -219,7 +224,7 @@ def _heads(document: Document) -> Iterator[tuple[TriggerWord, Item]]:
 
 def _probe_grammar(words: set[TriggerWord], shapes: Mapping[str, str]) -> Iterator[str]:
     yield "import english"
-    yield from (f"shape {name} = /{shape}/" for name, shape in shapes.items())
+    yield from (f"let {name} = /{shape}/" for name, shape in shapes.items())
     yield f"template {_PROBE}"
     for position in [*positions_of(FRAMES), *shapes]:
         yield from (f"    at_{position}_{n}: many text" for n in range(len(TAKINGS)))
