@@ -41,7 +41,8 @@ def usage_lints(resolved: Resolved, domain: Domain) -> Iterator[Problem]:
     yield from _unused_words(resolved, used)
     yield from _unread_annotations(resolved, live)
     # A domain with no rules gets one warning for that, and not one for every slot.
-    if resolved.domain_rules:
+    # A learned phase fills slots that no rule names.
+    if resolved.domain_rules and domain.tagger is None:
         yield from _unfilled(resolved, domain, live)
 
 
