@@ -82,8 +82,10 @@ class Learned:
         return {"learned phase": path}
 
     def lines(self) -> Iterator[str]:
-        for part in filter(None, (self.rules, self.phase)):
-            yield from part.lines()
+        if self.rules:
+            yield from self.rules.lines()
+        if self.phase:
+            yield from self.phase.lines()
 
 
 def learn(

@@ -158,7 +158,7 @@ class AnchoredLearner:
         """Sources for the type's slots, most precise first, with the right fills that each adds."""
         paths = [path for path, route in self._routes.items() if route[0].type.name == event_type]
         left = {(source, path): found[source] for source in sorted(found) for path in paths}
-        chosen = {}
+        chosen: dict[tuple[Source, str], int] = {}
         while True:
             right = {option: len(its & self._wanted[option[1]]) for option, its in left.items()}
             left = {option: its for option, its in left.items() if right[option] >= self._support}
