@@ -25,7 +25,8 @@ TextsOption = Annotated[
     list[Path] | None, Option(metavar="PATH...", help="Files or folders of stories.")
 ]
 KeysOption = Annotated[
-    list[Path] | None, Option(metavar="PATH...", help="Files or folders of their keys.")
+    list[Path] | None,
+    Option(metavar="PATH...", help="Annotated stories, or the keys of the --texts."),
 ]
 _TAKE_SEVERAL = ("--texts", "--keys")
 

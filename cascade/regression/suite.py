@@ -78,7 +78,7 @@ class Suite:
     Args:
         extractor: The domain and the policy to test.
         texts: Stories of your own. The default is the domain's `examples` folder.
-        keys: The keys of those stories.
+        keys: The keys of those stories. Annotated stories need no `texts`.
         baseline: The file of their saved fills. The default is the domain's own.
 
     Example:
@@ -101,16 +101,18 @@ class Suite:
         examples = extractor.domain.grammar.examples
         self.examples = [e for e in examples if not Path(e.place.file).is_relative_to(GRAMMARS)]
         folder = extractor.domain.folder / EXAMPLES
-        if bool(texts) != bool(keys) or (texts and baseline is None):
-            raise InputError("Stories of your own need all of --texts, --keys and --baseline.")
+        if (texts and not keys) or (keys and baseline is None):
+            raise InputError("Stories of your own need --keys and --baseline.")
         home = extractor.domain.folder
         self.baseline = Path(baseline or own_file(home, home / BASELINE_FILE))
-        if not texts:
+        if not keys:
             for path in (folder, *folder.rglob("*")):
                 own_file(home, path)
         self._keyed: Keyed | None = None
-        if texts or folder.is_dir():
-            self._keyed = read_keyed(extractor.domain, texts or [folder], keys or [folder])
+        if keys or folder.is_dir():
+            self._keyed = read_keyed(
+                extractor.domain, texts if keys else [folder], keys or [folder]
+            )
         self.warnings = self._keyed.warnings if self._keyed else []
         self._stories = {inert(s.id): s for s in self._keyed.stories} if self._keyed else {}
 

@@ -14,7 +14,7 @@ from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.result import Result
 from cascade.files.writing import write_output
-from cascade.formats.result_lines import holds_results, read_events
+from cascade.formats.result_lines import read_events
 from cascade.formats.writers.html import rule_sources
 from cascade.language.domain import load_domain
 from cascade.language.models import lacks_model, load_policy
@@ -23,7 +23,7 @@ from cascade.page.view_model import Data, view_model
 from cascade.report.offsets import fits
 from cascade.report.verdicts import ScoredViewModel
 from cascade.scoring.diff import Change, Diff
-from cascade.scoring.metrics import PathLike, Response
+from cascade.scoring.metrics import PathLike, Response, are_results
 from cascade.scoring.report import few, headline
 from cascade.scoring.score import Score
 from cascade.scoring.verdicts import StoryScore
@@ -95,6 +95,7 @@ def of_score(
         >>> of_score(score, "succession", results).save("score.html")
     """
     loaded, models = load_domain(domain), []
+    stories = [*stories, *score.texts]
     for result in _results(loaded, list(score.stories), response, stories):
         its = score.stories[result.story.id]
         model = ScoredViewModel(result)
@@ -135,7 +136,7 @@ def of_diff(
     for change in diff.changes:
         changes[change.story].append(change)
     ids = list({**diff.before.stories, **diff.after.stories})
-    for result in _results(loaded, ids, after, stories):
+    for result in _results(loaded, ids, after, [*stories, *diff.after.texts]):
         id = result.story.id
         old, new = diff.before.stories.get(id), diff.after.stories.get(id)
         model = ScoredViewModel(result)
@@ -173,7 +174,7 @@ def _results(
     known = {id: Result(texts.get(id, Story("", id))) for id in ids}
     if not isinstance(response, str | os.PathLike):
         known |= {result.story.id: result for result in response}
-    elif holds_results(response):
+    elif are_results(response):
         extractor = _extractor(domain) if texts else None
         differing = []
         for id, events in read_events(response):

@@ -105,6 +105,11 @@ def key_files(path: Path) -> list[Path]:
     return files
 
 
+def are_results(file: PathLike) -> bool:
+    """Whether a file is our own JSON Lines output, and not annotated stories or a MUC file."""
+    return _has_field(file, "templates") and _has_field(file, "events")
+
+
 def _has_field(file: PathLike, name: str) -> bool:
     """Whether the first line of a file is JSON with a list of that name."""
     if not holds_json(file):
@@ -123,7 +128,7 @@ def read_response(metric: Metric[Any], response: Response) -> Answers[Any]:
     elif Path(response).is_fifo():
         message = "A response is read more than once, so it cannot be a pipe. Save it to a file."
         raise InputError(message, Place(os.fspath(response)))
-    elif isinstance(metric, SpanMetric) and not _has_field(response, "templates"):
+    elif isinstance(metric, SpanMetric) and not are_results(response):
         return metric.read(response, is_key=False)
     elif holds_results(response):
         events, place = read_events(response), Place(os.fspath(response))

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from cascade.scoring.diff import Diff
 from cascade.scoring.score import Score
-from cascade.scoring.verdicts import StoryScore
+from cascade.scoring.verdicts import StoryScore, Verdict
 from cascade.text.plurals import counted
 
 MOST_WARNINGS = 10
 MOST_NAMES = 10
+MOST_CONTEXT = 120
+"""The characters of a sentence that are shown on each side of an error."""
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z\"“])|\n\s*\n")
 _COLUMNS = ("POS", "ACT", "COR", "PAR", "INC", "SPU", "MIS", "NON", "REC", "PRE", "F")
 
 
@@ -78,7 +82,8 @@ def side_by_side(story: StoryScore) -> Iterator[str]:
 
 
 def errors(score: Score, most: int) -> Iterator[str]:
-    for title, found in (("Misses", score.misses()), ("False alarms", score.false_alarms())):
+    kinds = ("Misses", score.misses(), "mis"), ("False alarms", score.false_alarms(), "spu")
+    for title, found, outcome in kinds:
         if not found:
             yield from (f"No {title.lower()}.", "")
             continue
@@ -86,6 +91,11 @@ def errors(score: Score, most: int) -> Iterator[str]:
         by_slot = Counter(slot for slot, _ in found.elements())
         for slot, total in by_slot.most_common():
             yield f"{total:7}  {slot}"
+            if score.texts:
+                yield from islice(_in_sentences(score, slot, outcome), most)
+                if total > most:
+                    yield f"    {total - most:7}  more (see --most)"
+                continue
             fills = Counter({fill: n for (its, fill), n in found.items() if its == slot})
             yield from (f"    {count:7}  {fill}" for fill, count in fills.most_common(most))
             if rest := total - sum(count for _, count in fills.most_common(most)):
@@ -99,6 +109,26 @@ def errors(score: Score, most: int) -> Iterator[str]:
         if wrong:
             yield f"{wrong:7} of {made:<6} {rule}"
     yield ""
+
+
+def _in_sentences(score: Score, slot: str, outcome: str) -> Iterator[str]:
+    for story in score.stories.values():
+        for verdict in story.verdicts():
+            if verdict.slot == slot and verdict.outcome == outcome:
+                yield f"         {story.id}: {_sentence(story.text, verdict)}"
+
+
+def _sentence(text: str, verdict: Verdict) -> str:
+    """A fill in brackets within its sentence. A bare string is shown where it first occurs."""
+    fill, span = verdict.key or verdict.response, verdict.span
+    if span is None and (found := re.search("|".join(map(re.escape, fill.split(" / "))), text)):
+        span = found.span()
+    if span is None or not text:
+        return f"[{fill}]"
+    start, end = span
+    before = _SENTENCE_END.split(text[max(0, start - MOST_CONTEXT) : start + 1])[-1][:-1]
+    after = _SENTENCE_END.split(text[end - 1 : end + MOST_CONTEXT])[0][1:]
+    return " ".join(f"{before}[{text[start:end]}]{after}".split())
 
 
 def differences(diff: Diff) -> Iterator[str]:

@@ -16,6 +16,7 @@ from cascade.scoring import statistics
 from cascade.scoring.metric import ALL_TEMPLATES, Answers, Metric
 from cascade.scoring.metrics import PathLike, Response, metric_and_keys, read_response
 from cascade.scoring.muc4 import SlotMetric, official_measures
+from cascade.scoring.spans.metric import SpanAnswer
 from cascade.scoring.verdicts import Counts, StoryScore, Verdict, summed
 from cascade.text.story import Story
 from merger import Tally, tallied
@@ -28,6 +29,8 @@ class Score:
     only_in_key: Sequence[str]
     only_in_response: Sequence[str]
     warnings: Sequence[Problem]
+    texts: Sequence[Story] = ()
+    """The stories, if the key carries them."""
 
     @cached_property
     def total(self) -> Tally:
@@ -134,4 +137,9 @@ def score_answers(metric: Metric[Any], key: Answers[Any], response: Answers[Any]
         [id for id in wanted if id not in given],
         [id for id in given if id not in wanted],
         [*key.warnings, *response.warnings],
+        [
+            each.annotated.story
+            for each in wanted.values()
+            if isinstance(each, SpanAnswer) and each.annotated
+        ],
     )

@@ -12,7 +12,7 @@ from functools import partial
 
 from attrs import evolve, frozen
 
-from cascade.errors import InputError, Problem
+from cascade.errors import Problem
 from cascade.extraction.actions.probes import Observer
 from cascade.extraction.actions.scope import Setting, Values
 from cascade.extraction.analysis import Analysis
@@ -109,8 +109,6 @@ def coverage(
 def _stories(
     domain: Domain, texts: Sequence[Input], keys: Sequence[PathLike]
 ) -> tuple[list[Story], list[str]]:
-    if keys and not texts:
-        raise InputError("Keys need their stories: give --texts too.")
     keyed = [read_keyed(domain, texts, keys)] if keys else []
     if (folder := domain.folder / EXAMPLES).is_dir():
         for path in (folder, *folder.rglob("*")):

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from cascade.authoring.checking.check import is_own
-from cascade.errors import InputError
 from cascade.extraction.analysis import Analysis
 from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
@@ -63,8 +62,6 @@ def rule_yields(
     extractor: Extractor, texts: Sequence[Input], keys: Sequence[PathLike] = ()
 ) -> Yields:
     """A row for each of the domain's own rules. Without keys, only matches are counted."""
-    if not texts:
-        raise InputError("Keys need their stories: give --texts too.")
     domain = extractor.domain
     keyed = read_keyed(domain, texts, keys) if keys else None
     matches, stories, fills = Counter[str](), Counter[str](), Counter[str]()

@@ -38,15 +38,15 @@ def diff(
     Example: cascade diff -d succession news.key old.muc new.muc
     """
     from cascade.scoring import report
-    from cascade.scoring.metrics import key_files
+    from cascade.scoring.metrics import are_annotated, key_files
 
-    if texts and html is None:
+    if texts and html is None and not are_annotated(key_files(key)):
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
     files = reading.files(texts)
     if html is not None:
         check_output(html, "html", [*key_files(key), before, after, *(file.path for file in files)])
-    stories = read_stories(*files)
-    result = cascade.diff(domain, key, before, after, metric)
+    stories = list(read_stories(*files))
+    result = cascade.diff(domain, key, before, after, metric, stories)
     warn(dict.fromkeys([*report.warnings(result.before), *report.warnings(result.after)]))
     if html is not None:
         from cascade.report import of_diff

@@ -38,9 +38,7 @@ def score(
         bool, Option("--side-by-side", help="Show each story's fills with their verdicts.")
     ] = False,
     story: Annotated[str | None, Option(metavar="ID", help="Show that for one story.")] = None,
-    errors: Annotated[
-        bool, Option("--errors", help="List the commonest misses and false alarms.")
-    ] = False,
+    errors: Annotated[bool, Option("--errors", help="List the misses and false alarms.")] = False,
     most: Annotated[int, Option(min=0, metavar="N", help="How many, for each slot.")] = 5,
     html: HtmlOption = None,
     texts: TextsOption = None,
@@ -50,15 +48,17 @@ def score(
     Example: cascade score -d terrorism key-tst1.v7 response.muc --errors
     """
     from cascade.scoring import report
-    from cascade.scoring.metrics import key_files
+    from cascade.scoring.metrics import are_annotated, key_files
 
-    if texts and html is None:
+    if texts and html is None and not are_annotated(key_files(key)):
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
     files = reading.files(texts)
     if html is not None:
         check_output(html, "html", [*key_files(key), response, *(file.path for file in files)])
-    stories = read_stories(*files)
-    result = cascade.score(domain, key, response, metric, slots.split(",") if slots else None)
+    stories = list(read_stories(*files))
+    result = cascade.score(
+        domain, key, response, metric, slots.split(",") if slots else None, stories
+    )
     if story is not None and story not in result.stories:
         raise InputError(f"There is no story '{story}'.{suggestion(story, result.stories)}")
     warn(report.warnings(result))

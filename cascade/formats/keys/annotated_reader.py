@@ -21,7 +21,7 @@ _ONE_TO_A_LINE = 'Each story is an object on a line of its own: {"text": "...", 
 _EVENT_FIELDS = ("type", "triggers", "slots")
 _NO_TEXT = (
     "It has no text, which a key needs. Give the stories with --texts. "
-    "If this file is the response, put the key first."
+    "The key comes first, and then the response."
 )
 
 
