@@ -13,10 +13,13 @@ _QUOTATION = {"type": "string", "description": "Words copied exactly from the te
 
 def json_schema(domain: Domain) -> dict[str, Any]:
     """It asks for strings and no offsets, because language models count characters badly."""
+    # A domain with no rules yet makes no events, so its declared types stand in for them.
+    declared = [name for name, each in domain.schema.types.items() if not each.entity]
+    types = domain.event_types or declared
     events = {
         "type": "array",
         "description": "One item for each real event, however often the text mentions it.",
-        "items": {"anyOf": [_event(domain.schema, name) for name in domain.event_types]},
+        "items": {"anyOf": [_event(domain.schema, name) for name in types]},
     }
     story = _object({"id": {"type": "string"}, "text": {"type": "string"}, "events": events})
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": domain.name} | story
