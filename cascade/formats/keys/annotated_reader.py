@@ -66,7 +66,9 @@ def read_annotated(
                 story = texts[story.id]
             found[story.id] = AnnotatedStory(story, _EventReader(story.text, names).events(record))
         except (InputError, ValueError) as error:
-            raise InputError(f"{subject}{error}", Place(file, number)) from None
+            # The option that names a date's form applies to texts, and not to keys.
+            message = str(error).partition(" Give its form with --date-format")[0]
+            raise InputError(subject + message, Place(file, number)) from None
         except RecursionError:
             raise InputError("The JSON is nested too deeply.", Place(file, number)) from None
     return list(found.values())
