@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import cascade
+from cascade.files.writing import check_output
 from tests import small_domain as d
 from tests.command import run
 
@@ -52,6 +53,7 @@ def test_the_command_stores_a_tagger_and_rules_that_leave_it_alone(folder):
     assert "Arguments, cross-validated: F" in done.stdout, done.stderr
     assert events(folder) == [("Recall", RIGHT)]
     assert "candidate rule recall_verb" in (folder / "learned.grammar").read_text()
+    check_output(folder / "learned.grammar", "grammar")  # It may be replaced by a later run.
     (folder / "models/tagger.json").unlink()
     assert not events(folder)
 

@@ -37,7 +37,10 @@ class ProposedRule(NamedTuple):
 @frozen
 class ProposedRules:
     drafts: Sequence[Draft] = ()
-    preamble: Sequence[str] = ("import english",)
+    preamble: Sequence[str] = (
+        "# Learned from keyed stories, which gave no rules.",
+        "import english",
+    )
     proposals: Sequence[ProposedRule] = ()
     warnings: Sequence[str] = ()
 

@@ -91,8 +91,8 @@ def example_text(sentence: str, gives: Iterable[tuple[str, str]]) -> str:
 
 
 def grammar_text(drafts: Sequence[Draft], preamble: Sequence[str], *, candidates: bool) -> str:
-    blocks = [_ABOUT_CANDIDATES] if candidates else []
-    blocks += ["\n".join(preamble), "phase domain"]
+    # The preamble's first line marks the file as one that may be replaced.
+    blocks = ["\n".join(preamble), *([_ABOUT_CANDIDATES] if candidates else []), "phase domain"]
     topic = None
     for each in drafts:
         if each.topic != topic:
