@@ -5,7 +5,7 @@ from merger.comparison.pairs import nearby_pairs
 from merger.constraints import MAX_SIZE, combine
 from merger.equivalence import Equivalence, entities_in
 from merger.policies.clustering import Clustering
-from merger.policies.incremental import Baseline, Gated
+from merger.policies.incremental import Baseline, Gated, NoMerging
 from merger.policies.protocol import Action, Decision, Merged, Policy, Ruling
 from merger.policies.wrapup import WrapUp
 from merger.provenance import MAX_RECORDS, all_sources
@@ -46,6 +46,7 @@ __all__ = [
     "Fill",
     "Gated",
     "Merged",
+    "NoMerging",
     "Period",
     "Policy",
     "Ruling",

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
+from merger.comparison import mentions
 from merger.comparison.pairs import nearby_pairs
 from merger.comparison.profiles import Profile, profile
 from merger.comparison.questions import answers
@@ -40,6 +41,8 @@ class Workspace:
         """By group. It grows with each new merge."""
         self.size = len(self.own)
         self._ends = [(number, number) for number in range(self.size)]
+        self._members: list[tuple[int, ...]] = [(number,) for number in range(self.size)]
+        self._mention_groups: dict[Group, mentions.MentionGroup] = {}
         self._huge = {n for n, each in enumerate(self.templates) if size_of(each) > MAX_MERGEABLE}
         self._outcomes: dict[tuple[Group, Group], Group | Clash] = {}
         self._answers: dict[tuple[Group, Group], frozenset[str]] = {}
@@ -70,6 +73,8 @@ class Workspace:
                 self.templates.append(merged)
                 ends = (*self._ends[earlier], *self._ends[later])
                 self._ends.append((min(ends), max(ends)))
+                first, *rest = sorted(self._members[earlier] + self._members[later])
+                self._members.append((first, *rest[1 - mentions.MOST_COMPARED :]))
             self._outcomes[earlier, later] = outcome
         return outcome
 
@@ -81,8 +86,29 @@ class Workspace:
         """The names of the questions that are true of a merge."""
         if (found := self._answers.get((earlier, later))) is None:
             pair = self.profile(earlier), self.profile(later)
-            found = self._answers[earlier, later] = answers(*pair, self.between(earlier, later))
+            found = answers(*pair, self.between(earlier, later))
+            if self._mentions:
+                groups = self._mention_group(earlier), self._mention_group(later)
+                found = found.union(mentions.mention_answers(*groups))
+            self._answers[earlier, later] = found
         return found
+
+    @cached_property
+    def _mentions(self) -> list[mentions.Mention]:
+        """Empty if rules made all the templates, so that such a story pays nothing for them."""
+        is_tagged = any(map(mentions.is_learned, self.own))
+        return mentions.mentions_of(self.own, self.text) if is_tagged else []
+
+    def _mention_group(self, group: Group) -> mentions.MentionGroup:
+        if group not in self._mention_groups:
+            members = [self._mentions[number] for number in self._members[group]]
+            self._mention_groups[group] = mentions.group_of(members)
+        return self._mention_groups[group]
+
+    def types_agree(self, one: Group, other: Group) -> bool:
+        """A quick test that two groups must pass if they are to merge."""
+        a, b = self.templates[one].type, self.templates[other].type
+        return a == b or self.schema.narrower_type(a, b) is not None
 
     def profile(self, group: Group) -> Profile:
         """What the questions need to know of a group."""

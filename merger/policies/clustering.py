@@ -57,6 +57,8 @@ class Clustering:
         def consider(one: Group, other: Group) -> None:
             neighbours[one].add(other)
             neighbours[other].add(one)
+            if not workspace.types_agree(one, other):
+                return
             earlier, later = (
                 (one, other) if workspace.first(one) < workspace.first(other) else (other, one)
             )

@@ -58,6 +58,16 @@ def decisions(
 
 
 @frozen
+class NoMerging:
+    """Leaves every template as it is, for texts in which each mention is an event of its own."""
+
+    takes_candidates = False
+
+    def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
+        return Merged(Workspace(schema, templates, text).own)
+
+
+@frozen
 class Baseline:
     """Merges whatever unifies. It needs no training."""
 
