@@ -20,7 +20,7 @@ from cascade.formats import WRITERS
 from cascade.language.domain import load_domain
 from cascade.language.models import BASELINE, LEARNED, model_path, write_model
 from cascade.learning.policies.cases import cases_of
-from cascade.learning.policies.train import train_on
+from cascade.learning.policies.contest import train_on
 from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.statistics import interval
 from merger import Baseline, Policy, Tally, Template, tallied
@@ -39,7 +39,7 @@ class Corpus(NamedTuple):
 MERGERS: dict[str, dict[str, Any]] = {
     "tree": {"cost": 2, "smallest_node": 150},
     "maxent": {"cost": 1.5},
-    "cluster": {"folds": 3, "trials": 40},
+    "cluster": {"folds": 3},
     "wrapup": {},
 }
 CORPORA = {

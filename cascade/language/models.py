@@ -17,12 +17,17 @@ from cascade.files.reading import read_text
 from cascade.files.writing import check_output, write_output
 from cascade.language.grammar_files import own_file
 from cascade.language.unlearned import record_learning, unlearned_policies
-from merger import Baseline, Clustering, Gated, Policy, WrapUp
+from merger import Baseline, Clustering, Gated, NoMerging, Policy, WrapUp
 from merger.comparison.questions import CUE, GENERAL, NEGATION
 from merger.policies.protocol import LearnedPolicy
 from merger.policies.wrapup.migration import from_format_1
 
 BASELINE = "baseline"
+NO_MERGING = "none"
+UNTRAINED: Mapping[str, Callable[[], Policy]] = {NO_MERGING: NoMerging, BASELINE: Baseline}
+"""The policies that need no model."""
+BEST = "best"
+"""Not a policy: it asks training to try them all."""
 LEARNED: Mapping[str, Callable[[Mapping[str, Any]], LearnedPolicy]] = {
     "tree": Gated.from_data,
     "maxent": Gated.from_data,
@@ -39,8 +44,8 @@ class StaleModelWarning(UserWarning):
 
 
 def known_policy(name: str, place: Place | None = None) -> str:
-    if name != BASELINE and name not in LEARNED:
-        known = [BASELINE, *LEARNED]
+    if name not in UNTRAINED and name not in LEARNED:
+        known = [BASELINE, *LEARNED, NO_MERGING]
         advice = suggestion(name, known) or f" The policies are {', '.join(known)}."
         raise InputError(f"Unknown policy '{name}'.{advice}", place, name)
     return name
@@ -52,7 +57,7 @@ def model_path(domain: Domain, name: str) -> Path:
 
 def lacks_model(domain: Domain, name: str) -> bool:
     """Whether a policy needs a model's file, and the domain has none."""
-    is_written = name == BASELINE or (name == "cluster" and bool(domain.cluster))
+    is_written = name in UNTRAINED or (name == "cluster" and bool(domain.cluster))
     has_model = is_written or model_path(domain, name).is_file()
     return not has_model and name not in unlearned_policies(domain)
 
@@ -60,7 +65,7 @@ def lacks_model(domain: Domain, name: str) -> bool:
 def load_policy(domain: Domain, name: str | None, model: str | os.PathLike[str] | None) -> Policy:
     """With a model and no name, the policy is the one that the model was trained for."""
     if model is not None:
-        if name is not None and known_policy(name) == BASELINE:
+        if name is not None and known_policy(name) in UNTRAINED:
             raise InputError(f"The policy '{name}' uses no model.")
         return _read_model(Path(model), domain, name)
     manifest = Place(str(domain.folder / MANIFEST))
@@ -69,8 +74,8 @@ def load_policy(domain: Domain, name: str | None, model: str | os.PathLike[str] 
         raise InputError(
             f"'{domain.name}' has no model for the policy '{name}'. Make one with 'cascade train'."
         )
-    if name == BASELINE:
-        return Baseline()
+    if name in UNTRAINED:
+        return UNTRAINED[name]()
     if name == "cluster" and domain.cluster:
         return _written_weights(domain)
     path = model_path(domain, name)
@@ -113,6 +118,8 @@ def _read_model(path: Path, domain: Domain, name: str | None) -> Policy:
 
 
 def _policy_from(data: Mapping[str, Any]) -> Policy:
+    if data["policy"] in UNTRAINED:
+        return UNTRAINED[data["policy"]]()
     read, model = LEARNED[data["policy"]], data["model"]
     if data["format"] == 1:
         return read(from_format_1(model) if data["policy"] == "wrapup" else model)
@@ -125,19 +132,20 @@ def check_writable(path: Path) -> None:
     check_output(path, "model")
 
 
-def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy) -> None:
+def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy | None) -> None:
     """Store a model. A domain keeps no empty one, but notes that the policy runs as the baseline.
 
-    A file elsewhere is written even so, for `--model` to name, and stands for the baseline.
+    A file elsewhere is written even so, for `--model` to name, and stands for the baseline. A
+    policy that needs no model is given as `None`, and its file only names it.
     """
     check_writable(path)
-    if path == model_path(domain, name):
+    if policy is not None and path == model_path(domain, name):
         path.parent.mkdir(exist_ok=True)
         record_learning(domain, name, learned=not policy.is_empty)
         if policy.is_empty:
             path.unlink(missing_ok=True)
             return
-    model = BASELINE if policy.is_empty else policy.to_data()
+    model = name if policy is None else BASELINE if policy.is_empty else policy.to_data()
     data = {"format": FORMAT, "policy": name, "domain": domain.name}
     data |= {"grammar": domain.grammar.digest, "model": model}
     with write_output(path, "model") as stream:

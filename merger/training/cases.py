@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence, Set
 from functools import cached_property
 from random import Random
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from merger.policies.incremental import Baseline, merge_in_order
 from merger.policies.protocol import LearnedPolicy
 from merger.role_candidates import RoleCandidate
 from merger.tally import Tally
 from merger.template import Template
+from merger.training.grouping import EventSpans
 from merger.workspace import Partition, Workspace
+
+if TYPE_CHECKING:
+    from merger.training.labels import Instance
 
 Progress: TypeAlias = Callable[[str], None]
 FEWEST_STORIES = 10
@@ -39,6 +43,10 @@ class Case:
     candidates: Sequence[RoleCandidate] = ()
     keyed_candidates: Set[tuple[str, str]] = frozenset()
     """The role and name of each candidate that is in the key."""
+    events: Sequence[EventSpans] | None = None
+    """Where the key's events are in the text, if their grouping is to label the merges."""
+    merges: list[Instance] | None = field(default=None, init=False)
+    """The labelled merges, once a trainer has worked them out."""
     _tallies: dict[Partition, Tally] = field(factory=dict, init=False)
 
     def label(self, candidate: RoleCandidate) -> int:
@@ -75,7 +83,7 @@ class Settings:
     cost: float = 1.0
     """What refusing a right merge costs, against 1 for making a wrong one."""
     tune_threshold: bool = False
-    search: str = "cma"
+    search: str = "auto"
     learner: str = "boosted"
     trials: int | None = None
     label_by: str = "auto"
@@ -85,6 +93,22 @@ class Settings:
     cross_validate: bool = True
     """Whether to report held-out scores. The model is the same either way."""
     progress: Progress = lambda message: None
+    """Is told of each step as it starts."""
+    report: Callable[[str, float], object] = lambda activity, share: None
+    """Is told often what is being done, and the share of the whole work that is done so far."""
+
+    def step(self, activity: str, share: float) -> None:
+        """Announce a step that starts when this share of the work is done."""
+        self.progress(activity)
+        self.report(activity, share)
+
+    def part(self, start: float, end: float, name: str = "") -> Settings:
+        """The settings for a part of the work, which lies between two shares of the whole."""
+
+        def report(activity: str, share: float) -> None:
+            self.report(f"{activity} ({name})" if name else activity, start + share * (end - start))
+
+        return evolve(self, report=report)
 
     def fold_of(self, cases: Sequence[Case]) -> list[int]:
         """Each story's fold."""

@@ -23,7 +23,10 @@ LEARNERS: dict[str, Learner] = {
         Table(found, settings.cost), settings.inverse_regularisation
     ),
 }
-THRESHOLDS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2)
+THRESHOLDS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.0)
+"""The first wins a tie. The last lets a policy fall back on merging whatever unifies."""
+_LABELLING = 0.3
+"""The share of the time that goes to labelling."""
 FEWEST_MERGES = 10
 
 
@@ -36,7 +39,12 @@ class Partitioner(LearnedPolicy, Protocol):
 def labelled(cases: Sequence[Case], settings: Settings) -> dict[Case, list[Instance]]:
     settings.progress("Labelling merges")
     f = tallied(case.baseline for case in cases).f
-    labels = {case: [each for each in merge_labels(case, f) if each.gain] for case in cases}
+    labels = {}
+    for number, case in enumerate(cases):
+        settings.report("Labelling merges", _LABELLING * number / len(cases))
+        if case.merges is None:
+            case.merges = [each for each in merge_labels(case, f) if each.gain]
+        labels[case] = case.merges
     _enough(sum(map(len, labels.values())))
     return labels
 
@@ -49,16 +57,24 @@ def _enough(merges: int) -> None:
         )
 
 
+def is_grouped(cases: Sequence[Case]) -> bool:
+    return any(case.events is not None for case in cases)
+
+
+def thresholds_for(cases: Sequence[Case], settings: Settings) -> Sequence[float]:
+    """Labels from a grouping are not in points of the score, so they always need tuning."""
+    return THRESHOLDS if settings.tune_threshold or is_grouped(cases) else THRESHOLDS[:1]
+
+
 def train_gate(name: str, cases: Sequence[Case], settings: Settings) -> Trained:
     folds = settings.fold_of(cases)
     labels = labelled(cases, settings)
 
-    def fit(some: Sequence[Case]) -> Gated:
+    thresholds = thresholds_for(cases, settings)
+
+    def fit(some: Sequence[Case]) -> list[Gated]:
         classifier = LEARNERS[name]([each for case in some for each in labels[case]], settings)
-        options = [
-            Gated(classifier, t) for t in THRESHOLDS[: None if settings.tune_threshold else 1]
-        ]
-        return max(options, key=lambda gated: tallied(tallies(gated, some)).f)
+        return [Gated(classifier, threshold) for threshold in thresholds]
 
     return cross_validated(fit, labels, folds, settings)
 
@@ -83,23 +99,43 @@ def tallies(policy: Partitioner, cases: Sequence[Case]) -> Iterator[Tally]:
 
 
 def cross_validated(
-    fit: Callable[[Sequence[Case]], Partitioner],
+    fit: Callable[[Sequence[Case]], Sequence[Partitioner]],
     labels: dict[Case, list[Instance]],
     folds: Sequence[int],
     settings: Settings,
 ) -> Trained:
-    if not settings.cross_validate:
-        return Trained(fit(list(labels)))
-    models = []
+    """`fit` gives one model at each threshold, and end-to-end F out of fold chooses among them.
+
+    The score of a fold is at the threshold that the other folds choose.
+    """
+    cases, settings = list(labels), settings.part(_LABELLING, 1)
+    settings.step("Fitting all the stories", 0)
+    final = fit(cases)
+    if not settings.cross_validate and len(final) == 1:
+        return Trained(final[0])
+    models, scores = [], {}
     for fold in range(settings.folds):
-        settings.progress(f"Fold {fold + 1} of {settings.folds}")
-        models.append(fit([case for case, its in zip(labels, folds, strict=True) if its != fold]))
-    pairs = [(case, models[fold]) for case, fold in zip(labels, folds, strict=True)]
-    judged = [(m.accepts(each.features), each.gain > 0) for c, m in pairs for each in labels[c]]
-    settings.progress("All the stories")
+        settings.step(f"Fold {fold + 1} of {settings.folds}", (fold + 1) / (settings.folds + 1))
+        models.append(fit([case for case, its in zip(cases, folds, strict=True) if its != fold]))
+        for case, its in zip(cases, folds, strict=True):
+            if its == fold:
+                scores[case] = [case.tally(m.partition(case.workspace)) for m in models[fold]]
+
+    def best(left_out: int | None) -> int:
+        rows = [scores[case] for case, its in zip(cases, folds, strict=True) if its != left_out]
+        return max(range(len(final)), key=lambda option: tallied(row[option] for row in rows).f)
+
+    if not settings.cross_validate:
+        return Trained(final[best(None)])
+    chosen = [best(fold) for fold in range(settings.folds)]
+    judged = [
+        (models[fold][chosen[fold]].accepts(each.features), each.gain > 0)
+        for case, fold in zip(cases, folds, strict=True)
+        for each in labels[case]
+    ]
     return Trained(
-        fit(list(labels)),
-        [case.tally(model.partition(case.workspace)) for case, model in pairs],
+        final[best(None)],
+        [scores[case][chosen[fold]] for case, fold in zip(cases, folds, strict=True)],
         sum(said != right for said, right in judged),
         sum(not right for _, right in judged),
         len(judged),

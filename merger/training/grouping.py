@@ -7,7 +7,6 @@ event is worth, and loses as much if the stakes are in different events.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -64,7 +63,11 @@ def merge_gain(one: Stakes, other: Stakes) -> float:
 def grouping_gains(
     workspace: Workspace, events: Sequence[EventSpans]
 ) -> dict[tuple[Group, Group], float]:
-    """Merge a story as its key says, and give the gain of each merge that was open on the way."""
+    """The gains of the merges that a policy is likely to be asked about.
+
+    Those are between single mentions, and on the way as the story is merged by its key and by the
+    baseline. The baseline's mistakes make groups like those that a policy's own mistakes will.
+    """
     stakes: dict[Group, Stakes] = {}
     gains: dict[tuple[Group, Group], float] = {}
 
@@ -74,5 +77,18 @@ def grouping_gains(
                 stakes[group] = stakes_of(workspace.templates[group], events)
         return gains.setdefault((earlier, later), merge_gain(stakes[earlier], stakes[later]))
 
+    def always(earlier: Group, later: Group) -> bool:
+        gain(earlier, later)
+        return True
+
     merge_in_order(workspace, lambda earlier, later: gain(earlier, later) > 0)
-    return gains
+    merge_in_order(workspace, always)
+    for later, partners in enumerate(workspace.partners):
+        for earlier in partners:
+            if workspace.types_agree(earlier, later):
+                gain(earlier, later)
+    return {
+        pair: its
+        for pair, its in gains.items()
+        if its and not isinstance(workspace.join(*pair), Clash)
+    }

@@ -1,7 +1,8 @@
 """Which proposed merges are right, going by the keys.
 
 A merge is right if the story's templates align better with its key when it is made than when it is
-refused, the rest of the story being merged as before. The difference is the label's weight.
+refused, the rest of the story being merged as before. The difference is the label's weight. Where
+the keys group mentions into events, that grouping gives the labels instead.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from merger.policies.classifiers import Features
 from merger.policies.incremental import merge_in_order
 from merger.training.cases import Case, worth
+from merger.training.grouping import grouping_gains
 from merger.workspace import Group
 
 
@@ -22,8 +24,12 @@ class Instance(NamedTuple):
 
 
 def merge_labels(case: Case, f: float) -> Iterator[Instance]:
-    """One for each merge that the baseline makes. `f` is as in `worth`."""
+    """By the key's grouping, or else one for each of the baseline's merges. See `worth` for `f`."""
     workspace = case.workspace
+    if case.events is not None:
+        for pair, gain in grouping_gains(workspace, case.events).items():
+            yield Instance(workspace.questions(*pair), gain)
+        return
     made: dict[tuple[Group, Group], bool] = {}
 
     def gate(earlier: Group, later: Group) -> bool:

@@ -21,6 +21,8 @@ RAREST = 3
 MOST_FEATURES = 80
 LEAST_GAIN = 2.0
 """In log likelihood, for a feature to enter the maximum-entropy model."""
+ROWS_PER_EXTRA_FEATURE = 4000
+"""A large table is slow to refit, so it takes several features at a time."""
 DEEPEST = 40
 ROUNDS = 60
 TREE_SHARE = 0.3
@@ -123,7 +125,8 @@ def grow_maxent(table: Table, inverse_regularisation: float = INVERSE_REGULARISA
         gains[chosen] = 0
         if gains.max() < LEAST_GAIN:
             break
-        chosen.append(int(gains.argmax()))
+        best = np.argsort(-gains, kind="stable")[: 1 + len(table.y) // ROWS_PER_EXTRA_FEATURE]
+        chosen += [int(column) for column in best if gains[column] >= LEAST_GAIN]
         model, margins = table.regression(chosen, inverse_regularisation)
     return model
 

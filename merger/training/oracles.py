@@ -95,7 +95,7 @@ class ByScore:
         return (round(gain, 6) for gain in gains)
 
     def merges(self, case: Case, stage: SlotMerge, workspace: Workspace) -> list[Instance]:
-        return list(merge_labels(Case(case.id, workspace, case.score), self._f))
+        return list(merge_labels(Case(case.id, workspace, case.score, events=case.events), self._f))
 
     def rating(self, case: Case, stage: MentionRating, mention: Template) -> float:
         return stage.gain_by_score(case.score([mention]))

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
+from math import log
 from random import Random
 
 from merger.comparison.questions import NEGATION, PAPER
-from merger.policies.classifiers import logistic
+from merger.policies.classifiers import Linear, logistic
 from merger.policies.clustering import PAPER_THRESHOLD, Clustering
 from merger.tally import tallied
 from merger.training.cases import Case, Settings, Trained
-from merger.training.gates import cross_validated, labelled, tallies
+from merger.training.gates import THRESHOLDS, cross_validated, is_grouped, labelled, tallies
 from merger.training.labels import Instance
-from merger.training.learners import DIGITS, Table, grow_maxent
+from merger.training.learners import DIGITS, Table, grow_linear, grow_maxent
 
-SEARCHES = ("cma", "hill")
+SEARCHES = ("auto", "cma", "hill")
 PAPER_TRIALS = 4007
 PAPER_STEP = 0.33
 CMA_TRIALS = 60
@@ -28,12 +29,26 @@ def train_clustering(cases: Sequence[Case], settings: Settings) -> Trained:
     folds = settings.fold_of(cases)
     labels = labelled(cases, settings)
 
-    def fit(some: Sequence[Case]) -> Clustering:
+    def fit(some: Sequence[Case]) -> list[Clustering]:
         if settings.search == "hill":
-            return _climb(some, settings.trials or PAPER_TRIALS, settings.seed)
-        return _evolve(some, labels, settings)
+            return [_climb(some, settings.trials or PAPER_TRIALS, settings.seed)]
+        if settings.search == "cma" or settings.trials:
+            return [_evolve(some, labels, settings)]
+        # Labels from a grouping are many and clean enough to weigh every question.
+        grow = grow_linear if is_grouped(cases) else grow_maxent
+        table = Table([each for case in some for each in labels[case]], settings.cost)
+        model = grow(table, settings.inverse_regularisation)
+        return [_with_weights(model, threshold) for threshold in THRESHOLDS]
 
     return cross_validated(fit, labels, folds, settings)
+
+
+def _with_weights(model: Linear, threshold: float) -> Clustering:
+    """The clustering that merges where the model's probability is above a threshold."""
+    if not threshold:
+        return Clustering({})
+    # A clustering has no constant term, so that moves into the threshold.
+    return Clustering(model.weights, logistic(log(threshold / (1 - threshold)) - model.bias))
 
 
 class _Objective:

@@ -71,7 +71,9 @@ class _Trainer:
             self.settings.progress("Training the role rating")
             self.raters = train_roles(self.cases, self.discourses, self.folds)
         scores = []
-        for stage in stages_of(self.schema):
+        stages = list(stages_of(self.schema))
+        for number, stage in enumerate(stages):
+            self.settings.report(f"Training the {stage.id}", number / len(stages))
             if isinstance(stage, MentionRating):
                 self.train_rating(stage)
                 continue

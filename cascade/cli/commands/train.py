@@ -8,6 +8,7 @@ from typer import Option
 import cascade
 from cascade.cli.options import DomainOption, KeysOption, TextsOption
 from cascade.cli.output import print_lines, warn
+from cascade.cli.progress import estimated_progress
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError
 
@@ -16,7 +17,9 @@ from cascade.errors import InputError
 def train(
     reading: Reading,
     domain: DomainOption,
-    policy: Annotated[str, Option(metavar="NAME", help="The policy to train.")] = "wrapup",
+    policy: Annotated[
+        str, Option(metavar="NAME", help="The policy to train, or best to try them all.")
+    ] = "wrapup",
     texts: TextsOption = None,
     keys: KeysOption = None,
     output: Annotated[
@@ -38,7 +41,9 @@ def train(
     tune_threshold: Annotated[
         bool, Option("--tune-threshold", help="tree, maxent: choose it by end-to-end F.")
     ] = False,
-    search: Annotated[str, Option(metavar="cma|hill", help="cluster: how to search.")] = "cma",
+    search: Annotated[
+        str, Option(metavar="auto|cma|hill", help="cluster: how to search.")
+    ] = "auto",
     learner: Annotated[
         str, Option(metavar="boosted|id3", help="wrapup: its classifiers.")
     ] = "boosted",
@@ -54,8 +59,9 @@ def train(
 
     Example: cascade train -d succession --policy tree --texts a.jsonl --keys a.key -o tree.json
     """
+    from cascade.language.default_policy import check_changeable
     from cascade.language.domain import load_domain
-    from cascade.language.models import check_writable, known_policy, model_path
+    from cascade.language.models import BEST, check_writable, known_policy, model_path
     from cascade.learning.policies.label_files import export_merges
 
     loaded = load_domain(domain)
@@ -65,26 +71,34 @@ def train(
         count = export_merges(loaded, reading.stories(texts), export_labels)
         warn([f'Wrote {count:,} merges to {export_labels}. Set each "label" to true or false.'])
         return
-    path = output or model_path(loaded, known_policy(policy))
-    check_writable(path)
-    training = cascade.train(
-        loaded,
-        policy,
-        reading.files(texts),
-        keys or (),
-        labels,
-        seed=seed,
-        folds=folds,
-        smallest_node=smallest_node,
-        cost=cost,
-        tune_threshold=tune_threshold,
-        search=search,
-        learner=learner,
-        trials=trials,
-        label_by=label_by,
-        progress=lambda step: warn([f"{step}..."]),
-    )
+    path = output or (None if policy == BEST else model_path(loaded, known_policy(policy)))
+    if path:
+        check_writable(path)
+    else:
+        check_changeable(loaded)
+    with estimated_progress() as report:
+        training = cascade.train(
+            loaded,
+            policy,
+            reading.files(texts),
+            keys or (),
+            labels,
+            seed=seed,
+            folds=folds,
+            smallest_node=smallest_node,
+            cost=cost,
+            tune_threshold=tune_threshold,
+            search=search,
+            learner=learner,
+            trials=trials,
+            label_by=label_by,
+            report=report,
+        )
     warn(training.warnings)
-    training.save(path)
-    saved = [f"Saved the model to {path}."] if path.is_file() else []
+    if path:
+        training.save(path)
+        saved = [f"Saved the model to {path}."] if path.is_file() else []
+    else:
+        training.make_default()
+        saved = [f"It is now the default policy of '{loaded.name}'."]
     print_lines([*training.lines(model=show_model), *saved])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import chain
 from typing import Any
 
 from attrs import evolve
@@ -10,27 +11,78 @@ from attrs import evolve
 from cascade.extraction.analysis import Analysis
 from cascade.extraction.domain import Domain
 from cascade.extraction.grammar import Role
+from cascade.formats.keys.annotated import KeyEvent, Words
+from cascade.learning.tagger.learned_phase import places_of
 from cascade.learning.tagger.locating import occurrences
 from cascade.scoring.keyed import Keyed
 from cascade.scoring.metric import Metric
 from cascade.scoring.objects.graph import Graph
 from cascade.text.invisible import visible
-from cascade.text.story import Story
 from merger import Fill, Schema, Tally, Template, Text
 from merger.role_candidates import RoleCandidate
-from merger.training.cases import Case
+from merger.training.cases import Case, Settings
+from merger.training.grouping import EventSpans, Span
 from merger.workspace import Workspace
 
 MOST_VIEWED = 300
 
 
+class CaseMaker:
+    """Makes the case of each keyed story, with or without candidates, from one analysis."""
+
+    def __init__(self, domain: Domain, keyed: Keyed) -> None:
+        self._domain = domain
+        self._keyed = keyed
+        self._events = _groupings(domain, keyed)
+        self._analyses = [
+            Analysis(domain.grammar, evolve(story, text=visible(story.text)), domain.tagger)
+            for story in keyed.stories
+        ]
+
+    def case(self, number: int, *, candidates: bool = False) -> Case:
+        keyed, id = self._keyed, self._keyed.stories[number].id
+        case = _case(self._domain, self._analyses[number], keyed.metric, keyed.keys[id], candidates)
+        case.events = self._events.get(id)
+        return case
+
+    def cases(self, settings: Settings, *, candidates: bool = False) -> list[Case]:
+        settings.progress("Extracting")
+        found = []
+        for number in range(len(self._analyses)):
+            settings.report("Extracting", number / len(self._analyses))
+            found.append(self.case(number, candidates=candidates))
+        return found
+
+
 def cases_of(domain: Domain, keyed: Keyed, *, candidates: bool = False) -> list[Case]:
-    return [_case(domain, s, keyed.metric, keyed.keys[s.id], candidates) for s in keyed.stories]
+    return CaseMaker(domain, keyed).cases(Settings(), candidates=candidates)
 
 
-def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidates: bool) -> Case:
+def _groupings(domain: Domain, keyed: Keyed) -> dict[str, list[EventSpans]]:
+    """Each story's events, or nothing if the keys do not show how to group a tagger's mentions."""
+    if domain.tagger is None:
+        return {}
+    stories = keyed.annotated()
+    if all(len({event.type for event in each.events}) == len(each.events) for each in stories):
+        return {}
+    return {each.story.id: [_spans(e, each.story.text) for e in each.events] for each in stories}
+
+
+def _spans(event: KeyEvent, original: str) -> EventSpans:
+    """A bare string stands for every place where it occurs."""
+    text = visible(original)
+
+    def spans(several: Iterable[Words]) -> list[Span]:
+        return [place for words in several for place in places_of(words, original, text)]
+
+    slots = {name: spans(chain.from_iterable(fills)) for name, fills in event.slots.items()}
+    return EventSpans(event.type, spans(event.triggers), slots)
+
+
+def _case(
+    domain: Domain, analysis: Analysis, metric: Metric[Any], key: Any, candidates: bool
+) -> Case:
     grammar = domain.grammar
-    analysis = Analysis(grammar, evolve(story, text=visible(story.text)), domain.tagger)
     viewed: dict[int, tuple[Template, list[Fill]]] = {}
 
     def score(templates: Sequence[Template]) -> Tally:
@@ -50,7 +102,7 @@ def _case(domain: Domain, story: Story, metric: Metric[Any], key: Any, candidate
         grammar.roles, offered, analysis.document.original, metric.strings(key)
     )
     workspace = Workspace(domain.schema, templates, analysis.text)
-    return Case(story.id, workspace, score, objects, offered, keyed_candidates)
+    return Case(analysis.story.id, workspace, score, objects, offered, keyed_candidates)
 
 
 def _keyed_candidates(

@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
-from cascade.errors import InputError, suggestion
+from cascade.errors import InputError
 from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
 from cascade.formats.readers.stories import Input
+from cascade.language.default_policy import check_changeable, set_default_policy
 from cascade.language.domain import load_domain
-from cascade.language.models import BASELINE, known_policy, write_model
-from cascade.learning.policies.cases import cases_of
+from cascade.language.models import BASELINE, BEST, UNTRAINED, known_policy, model_path, write_model
+from cascade.learning.policies.cases import CaseMaker
+from cascade.learning.policies.contest import WRAPUP, Entry, train_on, try_policies, winner
+from cascade.learning.policies.held_out import with_held_out_mentions
 from cascade.learning.policies.label_files import read_labels
 from cascade.scoring import statistics
-from cascade.scoring.keyed import read_keyed
+from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.metrics import PathLike
-from merger import Baseline, Tally, tallied
-from merger.training.cases import Case, Settings, Trained, TrainingError
+from merger import Tally, tallied
+from merger.training.cases import Settings, Trained, TrainingError
+
+_TAGGING = 0.15
+_EXTRACTING = 0.1
+"""The shares of the time that go to these steps."""
 
 
 @frozen
@@ -29,29 +37,51 @@ class Training:
 
     domain: Domain
     name: str
-    trained: Trained
+    trained: Trained | None
+    """`None` if the best policy is one that needs no model."""
     baseline: Sequence[Tally] = ()
     warnings: Sequence[str] = ()
+    entries: Mapping[str, Entry] = field(factory=dict)
+    """With `best`, the result of each policy."""
 
     @property
     def extractor(self) -> Extractor:
         """One that uses the trained policy, or the baseline if there was nothing to learn."""
-        return Extractor(self.domain, self.trained.policy if self.has_learned else Baseline())
+        if self.trained and self.has_learned:
+            return Extractor(self.domain, self.trained.policy)
+        return Extractor(self.domain, UNTRAINED.get(self.name, UNTRAINED[BASELINE])())
 
     @property
     def has_learned(self) -> bool:
         """Whether the model holds anything."""
-        return not self.trained.policy.is_empty
+        return self.trained is not None and not self.trained.policy.is_empty
 
     def save(self, path: PathLike) -> None:
         """Write the model, for `load(domain, model=path)` or `--model` to read."""
-        write_model(Path(path), self.domain, self.name, self.trained.policy)
+        policy = self.trained.policy if self.trained else None
+        write_model(Path(path), self.domain, self.name, policy)
+
+    def make_default(self) -> None:
+        """Save the model in the domain, and name its policy in `domain.toml`."""
+        check_changeable(self.domain)
+        if self.trained:
+            self.save(model_path(self.domain, self.name))
+        set_default_policy(self.domain, self.name)
 
     def lines(self, *, model: bool = False) -> Iterator[str]:
         """The scores. `model` puts the trees or weights before them."""
         trained = self.trained
-        if model:
+        if model and trained:
             yield from (*trained.policy.lines(), "")
+        if self.entries:
+            yield "End to end, cross-validated:"
+            for name, entry in self.entries.items():
+                yield f"  {name:<9} {entry.remark or summary(entry.held_out)}"
+            yield f"The best policy is '{self.name}'."
+        elif trained:
+            yield from self._scores(trained)
+
+    def _scores(self, trained: Trained) -> Iterator[str]:
         if trained.merge_errors is not None:
             yield (
                 f"Cross-validated merge errors: {trained.merge_errors:,} of {trained.merges:,}. "
@@ -82,27 +112,42 @@ def train(
     labels: PathLike | None = None,
     **options: Any,
 ) -> Training:
-    """Train from texts and keys, or from a file of labelled merges. See `Settings` for options."""
-    if known_policy(policy) == BASELINE:
-        raise InputError(f"The policy '{BASELINE}' needs no training.")
+    """Train from keyed stories, or from a file of labelled merges. See `Settings` for options.
+
+    The policy `best` tries them all, and gives the winner. Nothing is written until you call
+    `save` or `make_default`.
+    """
+    if policy != BEST and known_policy(policy) in UNTRAINED:
+        raise InputError(f"The policy '{policy}' needs no training.")
     loaded = load_domain(domain)
     settings = Settings(**options)
     try:
         if labels is not None:
             return Training(loaded, policy, _from_labels(policy, Path(labels), settings))
-        if not texts or not keys:
-            raise InputError("Training needs --texts and --keys, or else --labels.")
-        keyed = read_keyed(loaded, texts, keys)
-        settings.progress("Extracting")
-        cases = cases_of(loaded, keyed, candidates=policy == "wrapup")
-        trained = train_on(policy, cases, settings)
+        if not keys:
+            raise InputError("Training needs --keys, or else --labels.")
+        return _from_keys(loaded, policy, read_keyed(loaded, texts, keys), settings)
     except TrainingError as error:
         raise InputError(str(error)) from None
     except ModuleNotFoundError as error:
         raise InputError(
             f"Training needs '{error.name}': install Cascade's extra 'train'."
         ) from None
-    return Training(loaded, policy, trained, [case.baseline for case in cases], keyed.warnings)
+
+
+def _from_keys(domain: Domain, policy: str, keyed: Keyed, settings: Settings) -> Training:
+    tagged = _TAGGING if domain.tagger else 0
+    maker = CaseMaker(with_held_out_mentions(domain, keyed, settings.part(0, tagged)), keyed)
+    cases = maker.cases(settings.part(tagged, tagged + _EXTRACTING), candidates=policy == WRAPUP)
+    baseline = [case.baseline for case in cases]
+    settings = settings.part(tagged + _EXTRACTING, 1)
+    if policy != BEST:
+        return Training(domain, policy, train_on(policy, cases, settings), baseline, keyed.warnings)
+    entries = try_policies(cases, partial(maker.case, candidates=True), settings)
+    if domain.cluster:
+        entries["cluster"] = Entry(remark="The weights in domain.toml would replace its model.")
+    name = winner(entries)
+    return Training(domain, name, entries[name].trained, baseline, keyed.warnings, entries)
 
 
 def _from_labels(policy: str, path: Path, settings: Settings) -> Trained:
@@ -111,21 +156,3 @@ def _from_labels(policy: str, path: Path, settings: Settings) -> Trained:
     if policy not in LEARNERS:
         raise InputError(f"Only {' and '.join(LEARNERS)} can be trained from labelled merges.")
     return train_gate_on_labels(policy, read_labels(path), settings)
-
-
-def train_on(policy: str, cases: Sequence[Case], settings: Settings) -> Trained:
-    from merger.training import wrapup
-    from merger.training.gates import train_gate
-    from merger.training.search import SEARCHES, train_clustering
-
-    if settings.search not in SEARCHES:
-        raise InputError(
-            f"Unknown search '{settings.search}'.{suggestion(settings.search, SEARCHES)}"
-        )
-    if settings.learner not in wrapup.LEARNERS:
-        raise InputError(f"The learners are {' and '.join(wrapup.LEARNERS)}.")
-    if policy == "wrapup":
-        return wrapup.train_wrapup(cases, settings)
-    if policy == "cluster":
-        return train_clustering(cases, settings)
-    return train_gate(policy, cases, settings)

@@ -138,15 +138,18 @@ def _trained(
     return LearnedPhase(trained.tagger, held_out, trained.triggers, trained.fills)
 
 
-def _located(event: KeyEvent, original: str, document: Document, schema: Schema) -> Located:
-    text = document.original
+def places_of(words: Words, original: str, text: str) -> list[Place]:
+    """Where some words of a key may be in `text`, which is the visible part of `original`."""
+    if words.start is None or words.end is None:
+        return list(occurrences(visible(words.text), text))
+    if len(text) == len(original):
+        return [(words.start, words.end)]
+    return [(len(visible(original[: words.start])), len(visible(original[: words.end])))]
 
+
+def _located(event: KeyEvent, original: str, document: Document, schema: Schema) -> Located:
     def places(words: Words) -> list[Place]:
-        if words.start is None or words.end is None:
-            return list(occurrences(visible(words.text), text))
-        if len(text) == len(original):
-            return [(words.start, words.end)]
-        return [(len(visible(original[: words.start])), len(visible(original[: words.end])))]
+        return places_of(words, original, document.original)
 
     declared = schema.types[event.type].slots if event.type in schema.types else {}
     closed = {name for name, slot in declared.items() if slot.type in schema.sets}
