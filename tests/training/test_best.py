@@ -65,12 +65,13 @@ def test_a_policy_learns_the_grouping_of_the_keys(tmp_path, policy):
 
 def test_the_command_finds_that_a_corpus_wants_no_merging(tmp_path):
     keys = tagged_domain(tmp_path, lambda opening: True)
+    before = (tmp_path / "domain.toml").read_text()
     command = ("train", "-d", tmp_path, "--policy", "best", "--keys", keys, "--folds", 2)
     assert "The best policy is 'none'." in run(*command, "-o", tmp_path / "model").stdout
-    assert (tmp_path / "domain.toml").read_text() == MANIFEST
+    assert (tmp_path / "domain.toml").read_text() == before
     assert cascade.load(tmp_path, model=tmp_path / "model").policy == NoMerging()
     assert run(*command).returncode == 0
-    assert (tmp_path / "domain.toml").read_text() == MANIFEST.replace("baseline", "none")
+    assert (tmp_path / "domain.toml").read_text() == before.replace("baseline", "none")
     assert places(cascade.load(tmp_path), TWO) == [["Arden"], ["Birch"], ["Colby"]]
 
 
@@ -108,7 +109,7 @@ def test_a_merge_gains_or_loses_the_smaller_stake(one, other, gain):
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_a_manifest_with_no_policy_gains_one_above_its_tables(tmp_path, end):
     small_domain.write(tmp_path, GRAMMAR)
-    lines = ["format = 2", "[cluster]", "weights = { subsumed = 1 }", ""]
+    lines = ["format = 2", "", "[cluster]", "weights = { subsumed = 1 }", ""]
     (tmp_path / "domain.toml").write_bytes(end.join(lines).encode())
     set_default_policy(load_domain(tmp_path), "none")
     assert load_domain(tmp_path).policy == "none"
@@ -118,7 +119,8 @@ def test_a_manifest_with_no_policy_gains_one_above_its_tables(tmp_path, end):
 
 def test_an_installed_domain_is_refused(tmp_path, monkeypatch):
     small_domain.write(tmp_path, GRAMMAR, {"domain.toml": MANIFEST})
+    before = (tmp_path / "domain.toml").read_text()
     monkeypatch.setattr("cascade.files.locations._PACKAGE", tmp_path)
     with pytest.raises(cascade.InputError, match="installed package"):
         set_default_policy(load_domain(tmp_path), "none")
-    assert (tmp_path / "domain.toml").read_text() == MANIFEST
+    assert (tmp_path / "domain.toml").read_text() == before
