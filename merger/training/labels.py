@@ -8,6 +8,7 @@ the keys group mentions into events, that grouping gives the labels instead.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import sqrt
 from typing import NamedTuple
 
 from merger.policies.classifiers import Features
@@ -27,8 +28,10 @@ def merge_labels(case: Case, f: float) -> Iterator[Instance]:
     """By the key's grouping, or else one for each of the baseline's merges. See `worth` for `f`."""
     workspace = case.workspace
     if case.events is not None:
-        for pair, gain in grouping_gains(workspace, case.events).items():
-            yield Instance(workspace.questions(*pair), gain)
+        gains = grouping_gains(workspace, case.events)
+        # Pairs grow with the square of a story's mentions, and its share of the score does not.
+        for pair, gain in gains.items():
+            yield Instance(workspace.questions(*pair), gain / sqrt(len(gains)))
         return
     made: dict[tuple[Group, Group], bool] = {}
 
