@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence, Set
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from attrs import define, evolve, field, frozen
 
+from merger.policies.classifiers import Features
 from merger.policies.incremental import Baseline, merge_in_order
 from merger.policies.protocol import LearnedPolicy
 from merger.role_candidates import RoleCandidate
@@ -16,9 +17,6 @@ from merger.tally import Tally
 from merger.template import Template
 from merger.training.grouping import EventSpans
 from merger.workspace import Partition, Workspace
-
-if TYPE_CHECKING:
-    from merger.training.labels import Instance
 
 Progress: TypeAlias = Callable[[str], None]
 FEWEST_STORIES = 10
@@ -28,6 +26,12 @@ INVERSE_REGULARISATION = 0.015
 
 class TrainingError(Exception):
     """The data cannot train the policy. The text says why."""
+
+
+class Instance(NamedTuple):
+    features: Features
+    gain: float
+    """What saying yes is worth. Its sign is the label and its size the weight."""
 
 
 @define(slots=False, eq=False)

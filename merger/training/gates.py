@@ -11,8 +11,8 @@ from merger.policies.classifiers import Classifier, Features
 from merger.policies.incremental import Attempts, Gated
 from merger.policies.protocol import LearnedPolicy
 from merger.tally import Tally, tallied
-from merger.training.cases import Case, Settings, Trained, TrainingError
-from merger.training.labels import Instance, merge_labels
+from merger.training.cases import Case, Instance, Settings, Trained, TrainingError
+from merger.training.labels import merge_labels
 from merger.training.learners import Table, grow_maxent, grow_tree
 from merger.workspace import Partition, Workspace
 

@@ -9,19 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from math import sqrt
-from typing import NamedTuple
 
-from merger.policies.classifiers import Features
 from merger.policies.incremental import merge_in_order
-from merger.training.cases import Case, worth
+from merger.training.cases import Case, Instance, worth
 from merger.training.grouping import grouping_gains
 from merger.workspace import Group
-
-
-class Instance(NamedTuple):
-    features: Features
-    gain: float
-    """What saying yes is worth. Its sign is the label and its size the weight."""
 
 
 def merge_labels(case: Case, f: float) -> Iterator[Instance]:

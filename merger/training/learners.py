@@ -13,8 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from merger.policies.classifiers import Boosted, Linear, Tree, TreeNode
-from merger.training.cases import INVERSE_REGULARISATION
-from merger.training.labels import Instance
+from merger.training.cases import INVERSE_REGULARISATION, Instance
 
 DIGITS = 4
 RAREST = 3

@@ -14,8 +14,8 @@ from merger.policies.wrapup.mentions import MentionRating, SlotMerge
 from merger.policies.wrapup.stage import C, ChangeStage
 from merger.tally import tallied
 from merger.template import Template
-from merger.training.cases import Case, Settings, TrainingError, worth
-from merger.training.labels import Instance, merge_labels
+from merger.training.cases import Case, Instance, Settings, TrainingError, worth
+from merger.training.labels import merge_labels
 from merger.workspace import Workspace
 
 

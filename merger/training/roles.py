@@ -9,8 +9,7 @@ from merger.policies.classifiers import Linear
 from merger.policies.wrapup.features import Discourse
 from merger.policies.wrapup.roles import CandidatePool, MentionRater, Raters, story_features
 from merger.role_candidates import Rated
-from merger.training.cases import Case
-from merger.training.labels import Instance
+from merger.training.cases import Case, Instance
 from merger.training.learners import Table, grow_linear
 
 STORY_INVERSE_REGULARISATION = 0.03

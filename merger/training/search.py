@@ -11,9 +11,8 @@ from merger.comparison.questions import NEGATION, PAPER
 from merger.policies.classifiers import Linear, logistic
 from merger.policies.clustering import PAPER_THRESHOLD, Clustering
 from merger.tally import tallied
-from merger.training.cases import Case, Settings, Trained
+from merger.training.cases import Case, Instance, Settings, Trained
 from merger.training.gates import THRESHOLDS, cross_validated, is_grouped, labelled, tallies
-from merger.training.labels import Instance
 from merger.training.learners import DIGITS, Table, grow_linear, grow_maxent
 
 SEARCHES = ("auto", "cma", "hill")

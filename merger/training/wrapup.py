@@ -18,8 +18,7 @@ from merger.policies.wrapup.stage import C, ChangeStage, Proposal, StageId, judg
 from merger.policies.wrapup.stages import stages_of
 from merger.tally import Tally
 from merger.template import Template
-from merger.training.cases import Case, Settings, Trained
-from merger.training.labels import Instance
+from merger.training.cases import Case, Instance, Settings, Trained
 from merger.training.learners import Table, grow_boosted, grow_linear, grow_tree
 from merger.training.oracles import oracle_for
 from merger.training.roles import train_roles

@@ -17,7 +17,7 @@ from cascade.text.spelling import single_spaced
 from cascade.text.story import Story
 from merger import Template
 from merger.policies.incremental import Attempts, merge_in_order
-from merger.training.labels import Instance
+from merger.training.cases import Instance
 from merger.unification import Clash
 from merger.workspace import Workspace
 
