@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import regex
 from attrs import evolve
@@ -17,12 +17,17 @@ LONGEST_SHAPE = 200
 """A grammar's expressions may backtrack, so they see only this many characters of a token."""
 MOST_SECONDS = 0.25
 """The processor time that one expression may take on one token. A normal one takes microseconds."""
+_SHORT_WORD = 16
+_MAY_EXPLODE = regex.compile(r"\)\s*[*+{]|\(\?[\dR&+P-]|(?:(?<!\()[?*+{|][^?*+{|]*+){9}")
+"""A repeated group, a recursion, or many choices. Other shapes cannot be slow on a short word."""
 _ASKS_ABSENCE = regex.compile(r"\(\?<?!|\\B")
 
 
-class Shape(NamedTuple):
-    expression: regex.Pattern[str]
-    place: Place
+class Shape:
+    def __init__(self, expression: regex.Pattern[str], place: Place) -> None:
+        self.expression = expression
+        self.place = place
+        self.may_explode = bool(_MAY_EXPLODE.search(expression.pattern))
 
     def matches(self, word: str, *, partial: bool = False) -> bool:
         try:
@@ -44,7 +49,17 @@ class Shapes(Generic[T]):
 
     def of(self, word: str) -> list[T]:
         word = word[:LONGEST_SHAPE]
-        return [given for shape, given in self._from[word[0]] if shape.matches(word)]
+        is_long = len(word) > _SHORT_WORD
+        # Keeping the time makes a match three times slower, so it is done only where needed.
+        return [
+            given
+            for shape, given in self._from[word[0]]
+            if (
+                shape.matches(word)
+                if is_long or shape.may_explode
+                else shape.expression.fullmatch(word)
+            )
+        ]
 
     def _possible(self, first: str) -> list[tuple[Shape, T]]:
         """A partial match rules a shape out, unless the shape asks that something be absent."""

@@ -5,11 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from cascade.formats.keys.annotated_reader import read_annotated
 
 import cascade
 from cascade.files.locations import DOMAINS
 from cascade.formats import read_stories, result_lines
+from cascade.formats.keys.annotated_reader import read_annotated
 
 TEXT = "Acme recalled toys 😀.\nThe firm denied the recall of red and blue cups."
 
