@@ -8,7 +8,7 @@ import regex
 from attrs import frozen
 
 from cascade.engine.items import START, Item
-from cascade.extraction.actions import quantities
+from cascade.extraction.actions import numerals, quantities
 from cascade.extraction.actions.scope import PHRASE, Scope, Values
 from cascade.extraction.discourse.anaphora import MOST_MENTIONS, mentions_after, mentions_before
 from merger import DATE, TEXT, Fill, Period, Text
@@ -211,7 +211,7 @@ def set_aside(scope: Scope, sentences: Values) -> Values:
 
 @function(TEXT, PHRASE)
 def number(scope: Scope, items: Values) -> Values:
-    found = ((quantities.number(scope.document, item), item) for item in items)
+    found = ((numerals.number(scope.document, item), item) for item in items)
     return [Fill(Text(f"{n:f}"), scope.evidence(item)) for n, item in found if n is not None]
 
 
