@@ -1,13 +1,13 @@
 """Rebuild the shipped models, and print the manual's table of policies.
 
-CORPORA is a folder with muc4/{dev,tst1,tst2}, succession/ and microelectronics/.
+CORPORA is a folder with muc4/{dev,tst1,tst2}, succession/, microelectronics/ and casie/.
 With --quick, the same models are trained side by side on all cores, and nothing is scored.
 """
 
 import argparse
 import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache
 from pathlib import Path
@@ -17,10 +17,13 @@ from cascade import Extractor, Result
 from cascade.extraction.domain import Domain
 from cascade.files.writing import write_atomically
 from cascade.formats import WRITERS
+from cascade.formats.keys.annotated import AnnotatedStory
 from cascade.language.domain import load_domain
 from cascade.language.models import BASELINE, LEARNED, model_path, write_model
+from cascade.language.tagger_file import tagger_path
 from cascade.learning.policies.cases import cases_of
 from cascade.learning.policies.contest import train_on
+from cascade.learning.tagger.learned_phase import learn_phase
 from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.statistics import interval
 from merger import Baseline, Policy, Tally, Template, tallied
@@ -34,6 +37,8 @@ class Corpus(NamedTuple):
     test: tuple[str, str] | None
     """Scored, and never trained on."""
     policies: dict[str, dict[str, Any]]
+    mentions: Callable[[Keyed, Path], Sequence[AnnotatedStory]] | None = None
+    """What its learned phase is trained on, given its keyed stories and the folder of corpora."""
 
 
 MERGERS: dict[str, dict[str, Any]] = {
@@ -57,6 +62,13 @@ CORPORA = {
     ),
     "microelectronics": Corpus(
         ["microelectronics/train.jsonl"], ["microelectronics/train.key"], None, {"wrapup": {}}
+    ),
+    "cyber": Corpus(
+        [],
+        ["casie/train.jsonl"],
+        ("casie/check.jsonl", "casie/check.jsonl"),
+        {"tree": {}, "maxent": {}, "cluster": {}},
+        lambda keyed, _: keyed.annotated(),
     ),
 }
 
@@ -82,31 +94,42 @@ def main() -> None:
 
 
 def retrain_quickly(names: Sequence[str], folder: Path, only: Sequence[str] | None) -> None:
-    """Each job extracts once: Wrap-Up with the candidates, and the other policies without."""
+    """Each domain is a job of its own."""
     with ProcessPoolExecutor() as pool:
-        jobs = {}
-        for name in names:
-            chosen = [each for each in CORPORA[name].policies if not only or each in only]
-            for candidates in (True, False):
-                if policies := [each for each in chosen if (each == "wrapup") == candidates]:
-                    jobs[pool.submit(train_only, name, folder, policies, candidates)] = name
+        jobs = {pool.submit(train_only, name, folder, only): name for name in names}
         for job in as_completed(jobs):
             for policy, model in job.result().items():
                 save(load_domain(jobs[job]), policy, LEARNED[policy](model))
 
 
-def train_only(
-    name: str, folder: Path, policies: Sequence[str], candidates: bool
-) -> dict[str, dict[str, Any]]:
+def train_only(name: str, folder: Path, only: Sequence[str] | None) -> dict[str, dict[str, Any]]:
     """The data of each policy's model."""
     gc.disable()
-    domain, corpus = load_domain(name), CORPORA[name]
-    cases = cases_of(domain, training_set(domain, corpus, folder), candidates=candidates)
+    domain, keyed = with_fresh_tagger(name, folder)
+    cases_for = cache(lambda candidates: cases_of(domain, keyed, candidates=candidates))
     models = {}
-    for policy in policies:
-        settings = Settings(**corpus.policies[policy], cross_validate=False)
-        models[policy] = train_on(policy, cases, settings).policy.to_data()
+    for policy, options in CORPORA[name].policies.items():
+        if not only or policy in only:
+            settings = Settings(**options, cross_validate=False)
+            trained = train_on(policy, cases_for(policy == "wrapup"), settings)
+            models[policy] = trained.policy.to_data()
     return models
+
+
+def with_fresh_tagger(name: str, folder: Path) -> tuple[Domain, Keyed]:
+    """Train and save a domain's learned phase, if it has one.
+
+    The domain that is returned reads each of the tagger's training stories with a model that did
+    not see it.
+    """
+    domain, corpus = load_domain(name), CORPORA[name]
+    keyed = training_set(domain, corpus, folder)
+    if corpus.mentions is None:
+        return domain, keyed
+    phase = learn_phase(domain.grammar, corpus.mentions(keyed, folder))
+    phase.save(tagger_path(domain.folder))
+    print(*(f"{name}, learned phase: {line}" for line in phase.lines()), sep="\n", file=sys.stderr)
+    return phase.cross_validated(domain), keyed
 
 
 def training_set(domain: Domain, corpus: Corpus, folder: Path) -> Keyed:
@@ -120,8 +143,7 @@ def save(domain: Domain, name: str, policy: LearnedPolicy) -> None:
 
 
 def retrain(name: str, folder: Path, only: Sequence[str] | None, responses: Path | None) -> None:
-    domain, corpus = load_domain(name), CORPORA[name]
-    keyed = training_set(domain, corpus, folder)
+    (domain, keyed), corpus = with_fresh_tagger(name, folder), CORPORA[name]
     test = corpus.test and read_keyed(domain, [folder / corpus.test[0]], [folder / corpus.test[1]])
     cases_for = cache(lambda candidates: cases_of(domain, keyed, candidates=candidates))
 

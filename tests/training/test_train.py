@@ -124,7 +124,8 @@ def test_data_that_cannot_train(storms):
 @pytest.mark.parametrize("name", built_in_domains())
 def test_no_shipped_model_is_stale(name):
     domain = load_domain(name)
-    models = list(domain.folder.glob("models/*.json"))
+    # A learned phase reads words and tags by name, and so does not go stale.
+    models = [path for path in domain.folder.glob("models/*.json") if path.stem != "tagger"]
     assert models or domain.policy == "baseline"
     for model in models:
         assert json.loads(model.read_text())["grammar"] == domain.grammar.digest, model
