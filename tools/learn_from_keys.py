@@ -27,7 +27,7 @@ def main() -> None:
         for size in options.sizes or [None]:
             folder = (options.keep or Path(scratch)) / str(size or "all")
             folder.mkdir(parents=True)
-            print(row(folder, sample(options.train, size, folder), options.test), flush=True)
+            print(row(folder, options.train, size, options.test), flush=True)
 
 
 def sample(stories: Path, size: int | None, folder: Path) -> Path:
@@ -44,12 +44,14 @@ def key_of(stories: Path) -> Path:
     return key if (key := stories.with_suffix(".key")).exists() else stories
 
 
-def row(folder: Path, train: Path, test: Path) -> str:
+def row(folder: Path, whole: Path, size: int | None, test: Path) -> str:
+    """The schema comes from all the training keys, since a sample may lack some slots."""
+    train = sample(whole, size, folder)
     domain, keys = folder / "domain", ["--keys", key_of(train)]
     texts = ["--texts", train] if key_of(train) != train else []
     started = time.monotonic()
     for command in (
-        ["new", domain, *keys],
+        ["new", domain, "--keys", key_of(whole)],
         ["learn", "-d", domain, *texts, *keys],
         ["train", "-d", domain, "--policy", "best", *texts, *keys],
     ):
