@@ -209,6 +209,12 @@ def set_aside(scope: Scope, sentences: Values) -> Values:
     return scope.document.set_aside(range(min(sentences[0], len(scope.document.sentences))))
 
 
+@function(PHRASE, PHRASE, CLASS, optional=1)
+def set_aside_after(scope: Scope, items: Values, passing: Values = ()) -> Values:
+    after_each = (scope.document.set_aside_after(item, frozenset(passing)) for item in items)
+    return [phrase for found in after_each for phrase in found]
+
+
 @function(TEXT, PHRASE)
 def number(scope: Scope, items: Values) -> Values:
     found = ((numerals.number(scope.document, item), item) for item in items)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -150,6 +150,21 @@ class Document:
         self.analyse(sentences)
         tagged = (item for item in self._dropped if item.symbol.tags)
         return sorted((item for item in tagged if self.sentence_of(item) in sentences), key=START)
+
+    def set_aside_after(self, item: Item, passing: frozenset[str]) -> list[Item]:
+        """What preprocessing set aside between a phrase and the next word with none of the tags."""
+        sentence = self.sentence_of(item)
+        items = self.preprocessed(sentence)
+        at = bisect_left(items, item.end, key=START)
+        while at < len(items) and not passing.isdisjoint(items[at].symbol.tags):
+            at += 1
+        end = items[at].start if at < len(items) else self.sentences[sentence][1]
+        aside = self._dropped_in_order
+        return aside[bisect_left(aside, item.end, key=START) : bisect_left(aside, end, key=START)]
+
+    @cached_property
+    def _dropped_in_order(self) -> list[Item]:
+        return sorted((item for item in self._dropped if item.symbol.tags), key=START)
 
     def enclosing(self, item: Item) -> Item:
         """The largest phrase that has the same head."""
