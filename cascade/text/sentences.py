@@ -42,9 +42,25 @@ def sentences(text: str, lexicon: Lexicon, paragraph: int = 0) -> Iterator[tuple
         yield start, end, paragraph
 
 
+def _is_inside_company_name(text: str, stop: int, following: int, lexicon: Lexicon) -> bool:
+    """Whether the mark is an exclamation mark in a name such as "Zing! Foods Inc"."""
+    if text[stop:following] != "! ":
+        return False
+    last = _LAST_WORD.match(text, max(0, stop - 30), stop)
+    if not last or not last[0][:1].isupper():
+        return False
+    for word in TOKEN.findall(text[following : following + 80])[:3]:
+        its_tags = lexicon.cased[word].tags
+        if tags.COMPANY_ENDING in its_tags:
+            return True
+        if not word[0].isupper() or tags.OPENER in its_tags or tags.UNKNOWN in its_tags:
+            return False
+    return False
+
+
 def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Lexicon) -> bool:
     if text[stop] != ".":
-        return True
+        return not _is_inside_company_name(text, stop, following, lexicon)
     last = _LAST_WORD.match(text, max(start, stop - 30), stop + 1)
     before = lexicon.cased[last[0] if last else "."].tags
     if tags.ABBREVIATION not in before:

@@ -46,6 +46,7 @@ LAYOUT = (
     REMARK_LABEL := "remark_label",
     CERTAIN_OPENER := "certain_opener",
     NUMBER_ABBREVIATION := "number_abbreviation",
+    COMPANY_ENDING := "company_ending",
 )
 STORY_OPENING = "story_opening"
 """A phrase that a rule sets aside, and at which a story begins: a dateline."""
