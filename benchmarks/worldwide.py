@@ -1,6 +1,9 @@
 """Score the English grammar's names, dates and money on the Worldwide corpus: exact span and type.
 
-A leading "the", a possessive and a last full stop are left out of both the key and the response.
+A leading "the", a possessive, the "s" of a decade and a last full stop are left out of both the key
+and the response.
+The corpus marks only calendar dates, so ours are cut to those words: "last Friday night" counts as
+"Friday", and "yesterday" does not count.
 """
 
 import argparse
@@ -10,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from cascade.engine.items import Item
 from cascade.extraction.discourse.document import Document
 from cascade.language.cache import load_grammar
 from cascade.language.grammar_files import GENERAL_ENGLISH
@@ -17,7 +21,8 @@ from cascade.language.grammar_files import GENERAL_ENGLISH
 NAMES = ("Person", "Organization", "Location")
 VALUES = ("Date", "Money")
 HALVES = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
-CORE = re.compile(r"(?:the\s+)?(.+?)(?:['\u2019]s?)?\.?", re.IGNORECASE | re.DOTALL)
+CORE = re.compile(r"(?:the\s+)?(.+?)(?:['\u2019]s?|(?<=\d0)s)?\.?", re.IGNORECASE | re.DOTALL)
+CALENDAR_PARTS = ("figures", "decade", "year", "month", "day", "last_year", "last_month", "last_day")
 CONTEXT = 40
 
 Span = tuple[int, int, str]
@@ -42,6 +47,11 @@ def offsets(document: Document, text: str) -> list[int]:
     return [next(at for at, each in characters if each == kept) for kept in document.original]
 
 
+def calendar_words(date: Item) -> list[Item]:
+    weekdays = [token for token in date.tokens() if "Weekday" in token.symbol.tags]
+    return weekdays + [word for name in CALENDAR_PARTS for word in date.part(name)]
+
+
 def response(document: Document, text: str) -> set[Span]:
     places, found = offsets(document, text), set()
     for sentence in range(len(document.sentences)):
@@ -49,8 +59,10 @@ def response(document: Document, text: str) -> set[Span]:
             tags = item.symbol.tags
             for label in tags.intersection(NAMES if "Name" in tags else VALUES):
                 # The key leaves honorifics outside a name.
-                name = (item.part("name") or [item])[0]
-                found.add(trimmed(text, places[name.start], places[name.end - 1] + 1, label))
+                words = calendar_words(item) if label == "Date" else item.part("name")[:1] or [item]
+                if words:
+                    start, end = min(w.start for w in words), max(w.end for w in words)
+                    found.add(trimmed(text, places[start], places[end - 1] + 1, label))
     return found
 
 

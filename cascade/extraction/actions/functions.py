@@ -8,7 +8,7 @@ import regex
 from attrs import frozen
 
 from cascade.engine.items import START, Item
-from cascade.extraction.actions import numerals, quantities
+from cascade.extraction.actions import dates, numerals
 from cascade.extraction.actions.scope import PHRASE, Scope, Values
 from cascade.extraction.discourse.anaphora import MOST_MENTIONS, mentions_after, mentions_before
 from merger import DATE, TEXT, Fill, Period, Text
@@ -222,7 +222,7 @@ def number(scope: Scope, items: Values) -> Values:
 
 
 def _dates(scope: Scope, items: Values, *, past: bool) -> Values:
-    found = ((quantities.period(scope.document, item, past=past), item) for item in items)
+    found = ((dates.period(scope.document, item, past=past), item) for item in items)
     return [Fill(period, scope.evidence(item)) for period, item in found if period]
 
 
@@ -238,7 +238,7 @@ def past_date(scope: Scope, items: Values) -> Values:
 
 @function(DATE, COUNT, optional=1, strict=False)
 def today(scope: Scope, days: Values = (0,)) -> Values:
-    day = scope.document.date and quantities.shifted(scope.document.date, days[0])
+    day = scope.document.date and dates.shifted(scope.document.date, days[0])
     return [Fill(Period(day, day))] if day else ()
 
 
