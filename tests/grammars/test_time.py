@@ -137,7 +137,7 @@ def test_a_month_follows_the_tense(made, text, first_day):
         ("Last year, Ann Lee resigned.", "2022-01-01/2022-12-31", False),
         ("Ann Lee resigned several years ago.", "../2023-10-03", False),
         ("Acme Corp. agreed last year to buy a mill.", "../2023-10-03", False),
-        (OPENING + "Ann Lee had run a bank.", "../2023-10-03", False),
+        (OPENING + "Ann Lee had founded a bank.", "../2023-10-03", False),
         (OPENING + "They met Ann Lee, who founded it.", "../2023-10-03", False),
     ],
 )
