@@ -22,7 +22,16 @@ NAMES = ("Person", "Organization", "Location")
 VALUES = ("Date", "Money")
 HALVES = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
 CORE = re.compile(r"(?:the\s+)?(.+?)(?:['\u2019]s?|(?<=\d0)s)?\.?", re.IGNORECASE | re.DOTALL)
-CALENDAR_PARTS = ("figures", "decade", "year", "month", "day", "last_year", "last_month", "last_day")
+CALENDAR_PARTS = (
+    "figures",
+    "decade",
+    "year",
+    "month",
+    "day",
+    "last_year",
+    "last_month",
+    "last_day",
+)
 CONTEXT = 40
 
 Span = tuple[int, int, str]

@@ -75,9 +75,9 @@ def _in_one_token(pieces: list[tuple[int, bool]]) -> Fields:
     match pieces:
         case [(month, True), (number, False)]:
             return Fields(number, month) if number > 99 else Fields(None, month, number)
-        case (
-            [(day, _), (month, True), (year, _)] | [(month, True), (day, _), (year, _)]
-        ) if day <= 31:
+        case [(day, _), (month, True), (year, _)] | [(month, True), (day, _), (year, _)] if (
+            day <= 31
+        ):
             return Fields(year, month, day)
         case [(year, _), (month, _), (day, _)] if year > 99:
             return Fields(year, month, day)
