@@ -2,8 +2,8 @@ import datetime
 
 import pytest
 
-from cascade.extraction.actions.numerals import number
 from cascade.extraction.actions.dates import period
+from cascade.extraction.actions.numerals import number
 from tests import small_domain as d
 
 WEDNESDAY = datetime.date(1990, 5, 9)
