@@ -186,7 +186,10 @@ def write_response(
 ) -> None:
     grammar = domain.grammar
     results = (
-        Result(story, events=grammar.events(grammar.read(story.text, story.date), templates))
+        Result(
+            story,
+            events=grammar.events(grammar.read(story.text, story.date, story.title), templates),
+        )
         for story, templates in zip(keyed.stories, merged, strict=True)
     )
     with write_atomically(path) as stream:

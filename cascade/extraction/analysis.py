@@ -42,7 +42,7 @@ class Analysis:
     @cached_property
     def setting(self) -> Setting:
         """The document, with what actions and views need in order to run on it."""
-        return self.grammar.read(self.story.text, self.story.date)
+        return self.grammar.read(self.story.text, self.story.date, self.story.title)
 
     @property
     def document(self) -> Document:

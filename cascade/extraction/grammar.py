@@ -121,12 +121,12 @@ class Grammar:
     digest: str
     """Changes with anything but comments, layout and examples. Models record it."""
 
-    def read(self, text: str, date: datetime.date | None = None) -> Setting:
+    def read(self, text: str, date: datetime.date | None = None, title: str = "") -> Setting:
         """The story, without its headline unless that holds an event which would be lost."""
-        setting = self._setting(Document(self.analyser, text, date))
+        setting = self._setting(Document(self.analyser, text, date, title=title))
         headline = setting.document.unread
         if headline and self.sure_rules.triggers.possible(headline):
-            whole = Document(self.analyser, text, date, with_headline=True)
+            whole = Document(self.analyser, text, date, title=title, with_headline=True)
             made = self.templates(self._setting(whole))
             above = [each for each in made if each.sources[0].start < len(headline)]
             if above and tells_more(whole, len(headline), above, self.templates(setting)):

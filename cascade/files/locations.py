@@ -10,6 +10,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent
 GRAMMARS = _ROOT / "grammars"
 DOMAINS = _ROOT / "domains"
 CASE_MODEL = GRAMMARS / "lexicons" / "case.json"
+DICTIONARY = GRAMMARS / "lexicons" / "english.tsv"
 TITLE_CASE_WORDS = GRAMMARS / "title_case.txt"
 GRAMMAR_SUFFIX = ".grammar"
 MANIFEST = "domain.toml"

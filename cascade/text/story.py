@@ -23,9 +23,9 @@ class Story:
     A missing value, which is `None` or one of pandas', leaves its part empty.
 
     Args:
-        text: The story itself.
+        text: The story itself. If it is blank, the title takes its place.
         id: What names it in the output. An integer will do.
-        title: Carried into the output, but not read.
+        title: Its headline, which is read only if the domain asks for it.
         date: The day it was written. A `datetime` or an ISO string will do.
 
     Example:
@@ -42,13 +42,13 @@ class Story:
 
     def __attrs_post_init__(self) -> None:
         # One test for the usual case costs less than a converter on each field.
-        if type(self.text) is type(self.id) is type(self.title) is str and (
-            self.date is None or type(self.date) is datetime.date
-        ):
-            return
-        for part in ("text", "id", "title"):
-            object.__setattr__(self, part, _string(part, getattr(self, part)))
-        object.__setattr__(self, "date", _day(self.date))
+        are_strings = type(self.text) is type(self.id) is type(self.title) is str
+        if not (are_strings and (self.date is None or type(self.date) is datetime.date)):
+            for part in ("text", "id", "title"):
+                object.__setattr__(self, part, _string(part, getattr(self, part)))
+            object.__setattr__(self, "date", _day(self.date))
+        if self.title and (not self.text or self.text.isspace()):
+            object.__setattr__(self, "text", self.title)
 
     def check_length(self) -> None:
         if len(self.text) > MOST_CHARACTERS:

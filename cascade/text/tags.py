@@ -65,6 +65,7 @@ PARENTS: dict[str, tuple[str, ...]] = {
 AUXILIARY, MODAL, HAVE = "auxiliary", "modal", "have"
 ORDINAL = "ordinal"
 GIVEN_NAME = "GivenName"
+TITLE, ORGANIZATION_WORD = "Title", "OrganizationWord"
 NAME_DESCRIPTIONS = ("Person", "Organization", "Group", "Area")
 """Nouns of these classes often stand before a name, as in "toolmaker Acme"."""
 DATE, TIME = "Date", "Time"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
@@ -24,6 +25,7 @@ _Place: TypeAlias = tuple[int, int, str, _Phrase]
 _UNFINISHED = _Phrase()
 _FURTHEST_OPENING_DASH = 14
 """In tokens."""
+_STOP_BEFORE_CAPITAL = re.compile(r"\.(?<=[a-z]\.)[A-Z]")
 
 
 def literal_tags(key: str) -> tuple[str, str]:
@@ -69,6 +71,8 @@ class Tokenizer:
         words, starts, ends = parts[1::2], offsets[1:-1:2], offsets[2::2]
         if not words:
             return []
+        if _STOP_BEFORE_CAPITAL.search(sentence):
+            words, starts, ends = self._with_abbreviations_apart(words, starts)
         self._detach_full_stop(words, starts, ends)
         lexicon = self.lexicon
         cased = cased or is_cased(sentence)
@@ -115,6 +119,20 @@ class Tokenizer:
 
     def _listed(self, asked: tuple[str, bool]) -> bool:
         return bool(self.lexicon.entries(asked[0], capitals=asked[1]))
+
+    def _with_abbreviations_apart(
+        self, words: list[str], starts: list[int]
+    ) -> tuple[list[str], list[int], list[int]]:
+        """Splits each token such as "Mr.Lee", in which an abbreviation has lost its space."""
+        apart: list[tuple[str, int]] = []
+        for word, start in zip(words, starts, strict=True):
+            cut = word.find(".") + 1
+            if cut > 2 and word[cut : cut + 1].isupper() and self._is_abbreviation(word[:cut]):
+                apart += (word[:cut], start), (word[cut:], start + cut)
+            else:
+                apart.append((word, start))
+        ends = [start + len(word) for word, start in apart]
+        return [word for word, _ in apart], [start for _, start in apart], ends
 
     def _detach_full_stop(self, words: list[str], starts: list[int], ends: list[int]) -> None:
         """Inside a sentence, a word keeps its stop. At the end, only an abbreviation does."""

@@ -147,10 +147,10 @@ def _extent(branch: Branch) -> set[Node]:
 
 def _reader(grammar: Grammar, story: Story) -> Callable[[], Setting]:
     """Gives the parsed story each time, with nothing left over from earlier actions."""
-    first = grammar.read(story.text, story.date)
+    first = grammar.read(story.text, story.date, story.title)
     if first.body or first.document.unread:
         # Whether a headline is read depends on what the actions make of it.
-        return partial(grammar.read, story.text, story.date)
+        return partial(grammar.read, story.text, story.date, story.title)
     return lambda: evolve(
         first, anaphora=Anaphora(first.document, grammar.anaphora), entities={}, facts={}
     )

@@ -11,7 +11,7 @@ from cascade.engine.items import START, Item
 from cascade.extraction.actions import dates, numerals
 from cascade.extraction.actions.scope import PHRASE, Scope, Values
 from cascade.extraction.discourse.anaphora import MOST_MENTIONS, mentions_after, mentions_before
-from merger import DATE, TEXT, Fill, Period, Text
+from merger import DATE, TEXT, Evidence, Fill, Period, Text
 
 SAME = "same"
 """A parameter of any type, or a result of the first argument's type."""
@@ -213,6 +213,31 @@ def set_aside(scope: Scope, sentences: Values) -> Values:
 def set_aside_after(scope: Scope, items: Values, passing: Values = ()) -> Values:
     after_each = (scope.document.set_aside_after(item, frozenset(passing)) for item in items)
     return [phrase for found in after_each for phrase in found]
+
+
+@function(TEXT, CLASS, TEXT, optional=1)
+def headline(scope: Scope, wanted: Values, part: Values = ()) -> Values:
+    """The headline's phrases of a class, or a part of each, as texts.
+
+    A title has no offsets in the story, so the evidence is the same words in the text below, or
+    else the match in hand.
+    """
+    document = scope.document.headline
+    mentions = (item for n in range(len(document.sentences)) for item in document.mentions(n))
+    largest = dict.fromkeys(map(document.enclosing, mentions))
+    found = [item for item in largest if not item.symbol.tags.isdisjoint(wanted)]
+    if part:
+        name = str(part[0].value)
+        found = [
+            p for item in found for p in item.part(name) or document.annotated_part(item, name)
+        ]
+    fills = []
+    for words in map(document.spelling, found):
+        whole_words = rf"(?<!\w){regex.escape(words)}(?!\w)"
+        same = regex.search(whole_words, scope.document.original, pos=len(scope.document.unread))
+        evidence = (Evidence(*same.span(), scope.rule),) if same else scope.origin
+        fills.append(Fill(Text(words), evidence))
+    return fills
 
 
 @function(TEXT, PHRASE)

@@ -22,6 +22,9 @@ from cascade.text.sentences import sentences
 from cascade.text.spelling import plain, single_spaced
 from cascade.text.tokens import Tokenizer
 
+LONGEST_HEADLINE = 300
+"""In characters. The rest of a longer one is not read."""
+
 
 @frozen
 class Analyser:
@@ -45,6 +48,7 @@ class Document:
         text: str,
         date: datetime.date | None = None,
         *,
+        title: str = "",
         with_headline: bool = False,
     ) -> None:
         text = visible(text)
@@ -55,6 +59,7 @@ class Document:
         self.text = plain(text)
         self.date = date
         body = below_headline(self.text, FrontMatter(analyser.tokenizer, analyser.preprocess))
+        self._title = title or text[:body]
         self.unread = "" if with_headline else text[:body]
         """The headline, so that a story has the same facts with it and without."""
         above = sentences(self.text[:body], self.lexicon) if with_headline else ()
@@ -74,6 +79,12 @@ class Document:
     def as_read(self) -> str:
         """The original text with spaces in place of what is not read, so that offsets hold."""
         return self.original[len(self.unread) :].rjust(len(self.original))
+
+    @cached_property
+    def headline(self) -> Document:
+        """The title, or else the first line above the text, as a story of its own."""
+        line = self._title.strip().partition("\n")[0][:LONGEST_HEADLINE]
+        return Document(self.analyser, line, self.date)
 
     def tokens(self, sentence: int) -> list[Item]:
         start, end, _ = self.sentences[sentence]

@@ -87,7 +87,7 @@ class AnchoredLearner:
         seen: Counter[TriggerWord] = Counter()
         right: Counter[tuple[str, TriggerWord]] = Counter()
         for story, _, events in watch("Finding the triggers", self._lessons):
-            document = grammar.read(story.text, story.date).document
+            document = grammar.read(story.text, story.date, story.title).document
             places = [
                 (event.type, place)
                 for event in events
@@ -125,7 +125,7 @@ class AnchoredLearner:
         grammar = with_text(files, "\n".join(_probe_grammar(words, shapes)))
         found: dict[tuple[str, str], Found] = defaultdict(lambda: defaultdict(set))
         for number, lesson in enumerate(watch("Trying patterns", self._lessons)):
-            setting = grammar.read(lesson.story.text, lesson.story.date)
+            setting = grammar.read(lesson.story.text, lesson.story.date, lesson.story.title)
             for match in grammar.matches(setting):
                 if not match.rule.name.startswith(_PROBE):
                     continue

@@ -29,7 +29,7 @@ def count_rules(
     verdicts: dict[str, dict[tuple[int, str, str], bool]] = defaultdict(dict)
     examples: dict[str, set[tuple[int, int, int, str]]] = defaultdict(set)
     for number, lesson in enumerate(lessons):
-        setting = grammar.read(lesson.story.text, lesson.story.date)
+        setting = grammar.read(lesson.story.text, lesson.story.date, lesson.story.title)
         document = setting.document
         wanted = {path: lesson.wanted(path) for path in lesson.fills}
         for match in grammar.matches(setting):

@@ -64,7 +64,7 @@ def gather(
     grammar = with_text(files, "\n".join(_probe_grammar(probes, listed)))
     found: dict[Option, Found] = defaultdict(dict)
     for number, (story, _, _) in enumerate(watch("Trying contexts", lessons)):
-        setting = grammar.read(story.text, story.date)
+        setting = grammar.read(story.text, story.date, story.title)
         document = setting.document
         for match in grammar.matches(setting):
             if context := probes.get(match.rule.name):
@@ -86,7 +86,7 @@ def with_text(files: GrammarFiles, text: str) -> Grammar:
 
 def _contexts_of(grammar: Grammar, lesson: Lesson) -> Iterator[Context]:
     """Those of each phrase that holds a fill, or refers to one that does."""
-    setting = grammar.read(lesson.story.text, lesson.story.date)
+    setting = grammar.read(lesson.story.text, lesson.story.date, lesson.story.title)
     document = setting.document
     filled = _filled(document, lesson)
     for sentence in range(len(document.sentences)):
