@@ -12,7 +12,7 @@ import regex
 from cascade.text import tags
 from cascade.text.front_matter import FrontMatter
 from cascade.text.lexicon import Lexicon
-from cascade.text.lines import CONTEXT, WIDEST_WRAP, is_double_spaced, runs_on
+from cascade.text.lines import CONTEXT, CONTINUATION, WIDEST_WRAP, is_double_spaced, runs_on
 from cascade.text.spelling import TOKEN, is_cased, token_key
 
 MOST_LINES = 5
@@ -63,6 +63,8 @@ def _is_headline(found: regex.Match[str], text: str, front: FrontMatter) -> bool
 
 def _may_be_prose(line: str, below: str, lexicon: Lexicon) -> bool:
     """Whether a line may be a sentence, or the start of one."""
+    if CONTINUATION.match(below):
+        return True
     stands_out = not is_cased(line) and is_cased(below)
     for stop in _FULL_STOP.finditer(line):
         if tags.ABBREVIATION not in lexicon.cased[stop[1]].tags:

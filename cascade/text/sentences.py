@@ -9,7 +9,7 @@ import regex
 from cascade.text import tags
 from cascade.text.crossheads import after_crosshead
 from cascade.text.lexicon import Lexicon
-from cascade.text.lines import CONTEXT, is_double_spaced, runs_on, starts_paragraph
+from cascade.text.lines import CONTEXT, CONTINUATION, is_double_spaced, runs_on, starts_paragraph
 from cascade.text.spelling import TOKEN
 
 _BREAK = regex.compile(
@@ -20,8 +20,6 @@ _BREAK = regex.compile(
 _LAST_WORD = regex.compile(r"(?r)[\w.&-]*")
 _WORD = regex.compile(r"\w*")
 _BULLET = regex.compile(r"[*•▪●◦‣-][ \t]")
-# What cannot open a sentence: "& Co", "#7", "( ACM.N ) said".
-_CONTINUATION = regex.compile(r"[&,;]|\#\d|[(<][^()<>\n]{1,30}[)>],?\s+\p{Ll}")
 _CAMEL_CASE = regex.compile(r"\p{Ll}{1,2}\p{Lu}\p{Ll}")
 _WITHOUT_VOWELS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2,4}\.")
 LONGEST_ABBREVIATION = 5
@@ -52,7 +50,7 @@ def sentences(text: str, lexicon: Lexicon, paragraph: int = 0) -> Iterator[tuple
         elif _BULLET.match(text, following):
             ends = new_paragraph = new_paragraph or _opens_list_item(text, start, end, following)
         else:
-            goes_on = text[following].islower() or _CONTINUATION.match(text, following)
+            goes_on = text[following].islower() or CONTINUATION.match(text, following)
             ends = new_paragraph and not goes_on and not runs_on(text, start, end, lexicon)
         if ends:
             yield start, end, paragraph
@@ -118,7 +116,7 @@ def _ends_at_stop(
     text: str, start: int, found: regex.Match[str], lexicon: Lexicon, *, new_paragraph: bool
 ) -> bool:
     stop, following = found.start(), found.end()
-    if text[following].islower() or _CONTINUATION.match(text, following):
+    if text[following].islower() or CONTINUATION.match(text, following):
         word = _word_before(text, start, stop)
         its = lexicon.cased[word].tags
         if tags.ABBREVIATION in its or _WITHOUT_VOWELS.fullmatch(word):
