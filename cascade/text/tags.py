@@ -26,6 +26,13 @@ NUMERIC = "numeric"
 """A word whose lemma is its value: "twelve" 12, "May" 5, "yesterday" -1."""
 NUMBER_JOINER = "number_joiner"
 """A word that may stand inside a number, as in "two hundred and six"."""
+# `grammars/english/numbers.grammar` explains these.
+NUMBER_FORMS = (
+    COMPOUND_NUMBER := "compound_number",
+    SCALE_SUFFIX := "scale_suffix",
+    DENOMINATOR := "denominator",
+    FRACTIONAL := "fractional",
+)
 COMMON = "common"
 """A word so frequent that looking for it would rule out few sentences."""
 PREFIX = "Prefix"
@@ -56,6 +63,7 @@ PARENTS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((BASE, PARTICIPLE, GERUND, FINITE, NUMERIC, COMMON, UNKNOWN, ALIAS), ()),
     **dict.fromkeys((ABBREVIATION, OPENER, PREFIX, NAME, NAME_FILLER), ()),
     **dict.fromkeys((*LAYOUT, STORY_OPENING, NUMBER_JOINER), ()),
+    **dict.fromkeys(NUMBER_FORMS, ()),
     PRESENT: (FINITE,),
     PAST: (FINITE,),
     LEADING_ABBREVIATION: (ABBREVIATION,),
@@ -83,6 +91,7 @@ NONFACTUAL = "nonfactual"
 DESCRIBING_PARTS = ("role", "description")
 MODIFIER = "modifier"
 ORIGIN = "origin"
+UPPER_BOUND = "upper_bound"
 CUE = "cue"
 """The words that decided a factuality, which `explain` shows."""
 YEAR, DAY = "year", "day"

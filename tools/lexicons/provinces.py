@@ -24,10 +24,12 @@ USUAL_NAMES = {
 class Province(NamedTuple):
     name: str
     country_code: str
+    code: str
 
 
 def provinces() -> Iterator[Province]:
     """Every division, under its usual name and without accents."""
     for line in DIVISIONS.read_text(encoding="utf-8").splitlines():
         code, name, *_ = fold(line).split("\t")
-        yield Province(USUAL_NAMES.get(name, name), code.partition(".")[0])
+        country_code, _, own_code = code.partition(".")
+        yield Province(USUAL_NAMES.get(name, name), country_code, own_code)

@@ -21,6 +21,7 @@ CLASS = "class"
 COUNT = "count"
 MOST_NAMES = 12
 _DIGITS = regex.compile(r"[0-9]+(?:\.[0-9]+)?")
+_LETTERS = regex.compile(r"\p{L}+")
 CANDIDATE = Fill("candidate")
 
 
@@ -117,6 +118,12 @@ def upper(scope: Scope, fills: Values) -> Values:
 def digits(scope: Scope, fills: Values) -> Values:
     found = ((fill, _DIGITS.search(str(fill.value))) for fill in fills)
     return [_with_text(fill, Text(figure[0])) for fill, figure in found if figure]
+
+
+@function(TEXT, TEXT)
+def letters(scope: Scope, fills: Values) -> Values:
+    found = ((fill, run) for fill in fills for run in _LETTERS.findall(str(fill.value)))
+    return [_with_text(fill, Text(run)) for fill, run in found]
 
 
 @function(TEXT, TEXT, TEXT)
@@ -244,6 +251,12 @@ def headline(scope: Scope, wanted: Values, part: Values = ()) -> Values:
 def number(scope: Scope, items: Values) -> Values:
     found = ((numerals.number(scope.document, item), item) for item in items)
     return [Fill(Text(f"{n:f}"), scope.evidence(item)) for n, item in found if n is not None]
+
+
+@function(TEXT, PHRASE)
+def bounds(scope: Scope, items: Values) -> Values:
+    found = ((n, item) for item in items for n in numerals.bounds(scope.document, item))
+    return [Fill(Text(f"{n:f}"), scope.evidence(item)) for n, item in found]
 
 
 def _dates(scope: Scope, items: Values, *, past: bool) -> Values:
