@@ -65,7 +65,7 @@ def _implied_year(document: Document, item: Item, start: Fields, past: bool) -> 
     """The year of a date that states none: from "last year", the next date or the story's."""
     today = document.date
     if _value(document, item, "unit"):
-        return today and today.year + (_value(document, item, "offset") or 0)
+        return today.year + (_value(document, item, "offset") or 0) if today else None
     for following in document.annotated_part(item, "next_date"):
         later, its_end = stated_ends(document, following)
         if start.month and later.month and (year := later.year or its_end.year):
