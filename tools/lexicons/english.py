@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .closed_classes import is_closed
 from .files import Reading
 from .inflections import candidates, read_table
-from .news_words import NEWS_WORDS
+from .news_words import NEWS_WORDS, USUALLY_NOUNS
 from .usage import Usage
 from .wordnet import WordNet
 
@@ -126,6 +126,8 @@ class English:
 
         def is_plausible(reading: Reading) -> bool:
             part = part_of(reading)
+            if part == "noun" and reading.lemma in USUALLY_NOUNS:
+                return True
             share = weights[part] / total
             seen = self.usage.by_part[reading.form, part]
             attested = self.usage.as_word[reading.form]
@@ -145,6 +147,9 @@ class English:
     def _tagged(self, readings: set[Reading]) -> Iterator[Reading]:
         weights = self._weights(readings)
         total = sum(weights.values())
+        if any(part_of(each) == "noun" and each.lemma in USUALLY_NOUNS for each in readings):
+            total = max(total, 2)
+            weights = dict.fromkeys(weights, 0.0) | {"noun": total}
         is_participle = any(reading.tags == "verb participle" for reading in readings)
         for reading in readings:
             form, tags, lemma = reading

@@ -22,6 +22,18 @@ IN_NEWS = {
     "places": "village hamlet neighborhood neighbourhood municipality province",
     "times": "quarter",
 }
+# Nouns whose first sense in WordNet is a person, but which usually name a thing.
+THINGS = """
+    accumulator adapter adder bleacher blaster blocker booster breaker browser calculator caster
+    checker choker coaster comforter compiler conveyer conveyor cutter decoder divider edger
+    emulator energiser energizer excavator fastener fodder gazetteer gopher hanger harvester
+    indexer juicer jumper loader loafer mailer monitor ouster pacifier placeholder plunger predictor
+    printer processor qualifier repeater roaster rocker romper router rover scanner scrambler
+    scrubber selector server slicer slider specifier spoiler sprayer stroller sweeper synthesiser
+    synthesizer teaser tiger toaster tracer tracker trailer transmitter trawler trimmer tumbler
+    tuner voucher warbler washer wiper android dummy
+"""
+NOT_IN_NEWS = {"people": THINGS}
 
 
 def members(name: str, nouns: set[str], wordnet: WordNet) -> set[str]:
@@ -34,4 +46,4 @@ def members(name: str, nouns: set[str], wordnet: WordNet) -> set[str]:
         senses = wordnet.senses.get((noun, "noun"))
         if senses and roots & wordnet.ancestors(senses[0]):
             found.add(noun)
-    return found
+    return found - set(NOT_IN_NEWS.get(name, "").split())
