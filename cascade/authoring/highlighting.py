@@ -12,7 +12,7 @@ STATEMENTS = (
 KEYWORDS = (
     *("priority", "example", "counterexample", "dated", "gives", "of", "by", "to", "first"),
     *("with", "same", "head", "within", "key", "many", "differ", "agree", "overlap", "share"),
-    *("merge", "choice", "unless"),
+    *("merge", "choice", "unless", "subject"),
     *("for", "in", "if", "else", "or", "and", "not", "case", "headlines"),
 )
 CONSTANTS = ("any", "empty", "never", "nothing", "sentence_start", "sentence_end", "match", "it")

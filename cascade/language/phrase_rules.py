@@ -14,6 +14,7 @@ from cascade.extraction.actions.scope import NOTHING
 from cascade.extraction.discourse.aliases import AliasRule, Way
 from cascade.extraction.discourse.anaphora import ReferRule
 from cascade.extraction.discourse.annotation import AnnotationRule
+from cascade.extraction.discourse.salience import Trait
 from cascade.extraction.grammar import Example
 from cascade.language.declarations import Declarations, priority_of
 from cascade.language.examples import rule_examples
@@ -113,6 +114,19 @@ def _alias(declarations: Declarations, node: Node) -> AliasRule:
 
 
 def _refer(declarations: Declarations, node: Node) -> ReferRule:
-    anaphor, first, antecedent, same_head, within = node.parts
+    anaphor, where, antecedent, same_head, by, within = node.parts
     tests = [Verdicts(declarations.patterns.test(each)) for each in (anaphor, antecedent)]
-    return ReferRule(tests[0], tests[1], int(within.text), bool(first), bool(same_head))
+    ancestors = declarations.classes.hierarchy.ancestors
+    traits = tuple(
+        Trait(name, frozenset(tag for tag in ancestors if name in ancestors[tag]) - {name})
+        for name in sorted(declarations.classes.tags(by.parts if by else ()))
+    )
+    return ReferRule(
+        tests[0],
+        tests[1],
+        int(within.text),
+        from_top=bool(where and where.text == "first"),
+        subjects_only=bool(where and where.text == "subject"),
+        same_head=bool(same_head),
+        traits=traits,
+    )

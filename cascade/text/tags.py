@@ -90,6 +90,8 @@ NONFACTUAL = "nonfactual"
 # The names of parts that general English's rules capture.
 DESCRIBING_PARTS = ("role", "description")
 MODIFIER = "modifier"
+SUBJECT = "subject"
+OWN_VERB = "own_verb"
 ORIGIN = "origin"
 UPPER_BOUND = "upper_bound"
 CUE = "cue"

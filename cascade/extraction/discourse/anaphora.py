@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
 from cascade.engine.items import START, Item
 from cascade.engine.symbols import Verdicts
 from cascade.extraction.discourse.document import Document
+from cascade.extraction.discourse.salience import Salience, Trait
 from cascade.text import tags
 
 MOST_MENTIONS = 120
 """How many mentions of one sentence are searched."""
+OPENING = 3
+"""How many of a story's first sentences are searched by a rule that ranks names."""
 
 
 @frozen
@@ -23,10 +26,17 @@ class ReferRule:
     sentences: int
     from_top: bool = False
     """Search the story's first sentences, not the latest ones."""
+    subjects_only: bool = False
+    """Search the subjects of the clauses before the anaphor, nearest first."""
     same_head: bool = False
+    traits: tuple[Trait, ...] = ()
+    """If there are any, all the names that fit are ranked, and the best is taken."""
 
-    def order(self, here: int) -> range:
+    def order(self, here: int) -> Sequence[int]:
         """The sentences to search."""
+        if self.traits and not self.from_top:
+            recent = range(max(here - self.sentences, 0), here + 1)
+            return [*range(min(OPENING, recent.start)), *recent]
         if self.from_top:
             return range(min(here, self.sentences) + 1)
         return range(here, max(here - self.sentences, 0) - 1, -1)
@@ -39,6 +49,7 @@ class Anaphora:
         self._referents: dict[Item, Item] = {}
         self._unresolved: set[Item] = set()
         self._known_as: dict[Item, list[str]] = {}
+        self._salience = {rule.traits: Salience(document, rule.traits) for rule in rules}
 
     def referent(self, item: Item) -> Item:
         """The fullest mention of what a phrase refers to."""
@@ -61,22 +72,31 @@ class Anaphora:
         return found
 
     def _antecedent(self, item: Item) -> Item | None:
-        """Each sentence is read from its start, since a subject is the likeliest antecedent."""
-        document = self._document
         for rule in self._rules:
             if rule.anaphor[item.symbol]:
-                lemma = document.lemma(item) if rule.same_head else None
-                fits = rule.antecedent
-                for sentence in rule.order(document.sentence_of(item)):
-                    for other in mentions_before(document, sentence, item):
-                        if (
-                            fits[other.symbol]
-                            and (lemma is None or lemma in self._lemmas(other))
-                            and other.core.end <= item.start
-                            and (lemma is None or self._agree(item, other))
-                        ):
-                            return other
+                candidates = self._candidates(rule, item)
+                if rule.traits:
+                    found = self._salience[rule.traits].best(item, candidates)
+                else:
+                    found = next(candidates, None)
+                if found is not None:
+                    return found
         return None
+
+    def _candidates(self, rule: ReferRule, item: Item) -> Iterator[Item]:
+        """Each sentence is read from its start, since a subject is the likeliest antecedent."""
+        document = self._document
+        lemma = document.lemma(item) if rule.same_head else None
+        search = subjects_before if rule.subjects_only else mentions_before
+        for sentence in rule.order(document.sentence_of(item)):
+            for other in search(document, sentence, item):
+                if (
+                    rule.antecedent[other.symbol]
+                    and (lemma is None or lemma in self._lemmas(other))
+                    and other.core.end <= item.start
+                    and (lemma is None or self._agree(item, other))
+                ):
+                    yield other
 
     def _lemmas(self, item: Item) -> list[str]:
         """Those of a phrase, and of the titles and appositives that describe it."""
@@ -99,6 +119,14 @@ def mentions_before(document: Document, sentence: int, item: Item) -> list[Item]
     mentions = document.mentions(sentence)
     stop = bisect_left(mentions, item.start, key=START)
     return mentions[max(0, stop - MOST_MENTIONS) : stop]
+
+
+def subjects_before(document: Document, sentence: int, item: Item) -> Iterator[Item]:
+    items = document.items(sentence)
+    stop = bisect_left(items, item.start, key=START)
+    for earlier in reversed(items[max(0, stop - MOST_MENTIONS) : stop]):
+        if document.annotated_part(earlier, tags.OWN_VERB):
+            yield earlier
 
 
 def mentions_after(document: Document, sentence: int, item: Item) -> list[Item]:
