@@ -12,7 +12,7 @@ from cascade.text.invisible import visible
 TOKEN = regex.compile(
     r"""(
         \w++(?=[ \n])  # Most tokens: no other branch could match more.
-      | (?=[\w.+-]{0,64}+[@:/])(?:  # An address on the Internet: a URL, an e-mail address or a handle.
+      | (?=[\w.+-]{0,64}+[@:/])(?:  # A URL, an e-mail address or a handle.
             (?:[a-zA-Z]{2,8}://|(?:[a-z\d-]{1,63}+\.){1,4}[a-z]{2,6}/)[\w/.?&=%#~+:@-]*[\w/=]
           | \w[\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)+
           | (?<!\w)@[a-zA-Z_]\w+

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from . import gazetteer, noun_classes, person_names
+from . import gazetteer, minor_places, noun_classes, person_names
 from .english import English, part_of
 from .files import fold, write_list, write_readings
 from .provinces import DIVISIONS
@@ -45,9 +45,12 @@ def generate(folder: Path, wordnet: WordNet, usage: Usage, spellings: set[str]) 
         write_list(folder / f"{name}.txt", f"Nouns for {name}.", members)
 
     everyday = {form for form, count in usage.as_word.items() if count >= EVERYDAY_COUNT}
-    people = person_names.readings(everyday)
+    forms = {word.form for word in words}
+    people = list(person_names.readings(everyday, forms))
     write_readings(folder / "names.tsv", "Given names and surnames.", people)
-    places = gazetteer.readings(names | {word.form for word in words})
+    places = list(gazetteer.readings(names | forms))
+    taken = {each.form.lower().replace("-", " ") for each in (*words, *people, *places)}
+    places += minor_places.readings(taken)
     write_readings(folder / "gazetteer.tsv", "Places and nationalities.", places)
 
 

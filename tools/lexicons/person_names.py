@@ -27,6 +27,12 @@ LOCALES = {
     "ja_JP": (60, 60),
     "zh_CN": (0, 100),
 }
+# Up to `MINOR_LIMIT` names of each kind come from these, if they are not also English words.
+MINOR_LOCALES = """
+cs_CZ da_DK en_IE en_KE en_NZ en_TH es_AR es_CL fi_FI fr_DZ ha_NG hr_HR hu_HU id_ID ig_NG nl_NL
+no_NO pl_PL pt_PT ro_RO sw tr_TR tw_GH uz_UZ yo_NG zu_ZA
+"""
+MINOR_LIMIT = 300
 # Names that the locales above lack, or hold only in other scripts.
 MORE_GIVEN = """
 Abdel Abdul Abdullah Ahmad Ahmed Ali Amr Anwar Bashar Faisal Fatima Hafez Hassan Hosni Hussein
@@ -36,10 +42,19 @@ Ivan Leonid Mikhail Nikita Nikolai Oleg Pavel Sergei Svetlana Valery Viktor Vlad
 Akio Hideo Hiroshi Ichiro Kazuo Keiji Kenji Kiichi Koji Makoto Masao Noboru Satoshi Shinzo
 Tadashi Takashi Takeshi Toshio Yasuhiro Yoshio Yukio Amit Anil Indira Priya Rahul Rajesh Rajiv
 Ravi Sanjay Sunil Vijay Helmut Gerhard Hans Klaus Wolfgang Jurgen Dieter Karl Francois Jacques
+Barack Kamala Elon Narendra Volodymyr Recep Jair Jacinda Cyril Uhuru Raila Muhammadu Olusegun Kofi
+Kwame Kwesi Kojo Thabo Yoweri Abiy Tedros Joko Mahathir Najib Imran Shehbaz Nawaz Ashraf Hamid
+Ebrahim Naftali Yair Ehud Avigdor Itamar Moshe Yitzhak Shimon Fumio Yoshihide Sundar Satya Mukesh
+Gautam Arvind Manmohan Mamata Rishi Olaf Mette Sanna Oleksandr Dmytro Petro Sergey Alexey Andriy
+Abdulaziz Abdulrahman Abdallah Hamad Tamim Nasser Walid Bassam Sami Talal Ayman Marwan Nabil Ziad
 """
 MORE_SURNAMES = """
 Ivanov Petrov Smirnov Kuznetsov Popov Sokolov Volkov Kozlov Novikov Morozov Pavlov Haddad Khoury
-Mansour Nasser Saleh Hussein Hassan Aziz Rahman Cho Choi Kang Yoon
+Mansour Nasser Saleh Hussein Hassan Aziz Rahman Cho Choi Kang Yoon Obama Biden Putin Zelensky
+Zelenskyy Lavrov Navalny Lukashenko Merkel Scholz Macron Sunak Starmer Erdogan Orban Netanyahu Assad
+Khamenei Rouhani Raisi Sisi Modi Nehru Jinping Kishida Duterte Widodo Trudeau Ardern Bolsonaro
+Maduro Pinochet Mandela Zuma Ramaphosa Buhari Tinubu Kenyatta Odinga Ruto Museveni Kagame Mugabe
+Guterres Pelosi Pompeo Blinken Fauci Zuckerberg Bezos Hitler Stalin Lenin Messi Ronaldo
 """
 
 
@@ -56,13 +71,17 @@ def commonest() -> set[str]:
     return {name.lower() for name in names}
 
 
-def readings(everyday_words: set[str]) -> Iterator[Reading]:
+def readings(everyday_words: set[str], all_words: set[str]) -> Iterator[Reading]:
     given = census("male.first", 1100) + census("female.first", 1500) + MORE_GIVEN.split()
     surnames = census("all.last", 7000) + MORE_SURNAMES.split()
     only_surnames = set(census("all.last", 500)) - set(given)
     for locale, (given_limit, surname_limit) in LOCALES.items():
         given += sorted(set(_locale(locale, "first", given_limit)) - only_surnames)
         surnames += _locale(locale, "last", surname_limit)
+    for locale in MINOR_LOCALES.split():
+        for kind, found in (("first", given), ("last", surnames)):
+            plain = set(map(fold, _locale(locale, kind, MINOR_LIMIT))) - only_surnames
+            found += sorted(n for n in plain if len(n) > 3 and n.lower() not in all_words)
     excluded = CLOSED | (everyday_words - commonest())
     for tag, names in (("GivenName", given), ("Surname", surnames)):
         spellings = {name.lower(): name for name in map(fold, names) if NAME.fullmatch(name)}
@@ -70,7 +89,7 @@ def readings(everyday_words: set[str]) -> Iterator[Reading]:
 
 
 def _locale(locale: str, kind: str, limit: int) -> list[str]:
-    provider = import_module(f"faker.providers.person.{locale}").Provider
+    provider = import_module(f"faker.providers.person.{locale}").Provider(None)
     source = getattr(provider, f"{kind}_romanized_names", None)
     source = source or getattr(provider, f"{kind}_names")
     if isinstance(source, dict):

@@ -20,7 +20,8 @@ Russia: Russian Federation; United Arab Emirates: UAE, U.A.E.; Ivory Coast: Cote
 Cape Verde: Cabo Verde; East Timor: Timor Leste, Timor-Leste; Eswatini: Swaziland; Macao: Macau;
 North Macedonia: Macedonia; Palestine: Palestinian Territory; Cambodia: Kampuchea;
 Bosnia and Herzegovina: Bosnia, Bosnia-Herzegovina; Trinidad and Tobago: Trinidad;
-Turkey: Turkiye; Vatican: Vatican City, Holy See; North Yemen; South Yemen; Suriname: Surinam
+Turkey: Turkiye; Vatican: Vatican City, Holy See; North Yemen; South Yemen; Suriname: Surinam;
+Guinea-Bissau; Iran: Islamic Republic of Iran
 """)
 
 NATIONALITIES = _entries("""
@@ -53,10 +54,11 @@ Jammu and Kashmir; Ladakh
 """)
 
 CITIES = _entries("""
-New York: New York City; Washington: Washington D.C.; Beijing: Peking; Mumbai: Bombay;
+New York: New York City; Washington: Washington D.C., Washington DC; Beijing: Peking; Mumbai: Bombay;
 Kolkata: Calcutta; Chennai: Madras; Kyiv: Kiev; Saint Petersburg: Leningrad; Cologne; Frankfurt;
 Ho Chi Minh City: Saigon; Yangon: Rangoon; Tehran: Teheran; Geneva; Zurich; Hanover; Seville;
-Antwerp; Mecca; Tel Aviv; Bangalore; The Hague; West Berlin; East Berlin; Duesseldorf; Armonk
+Antwerp; Mecca; Tel Aviv; Bangalore; The Hague; West Berlin; East Berlin; Duesseldorf; Armonk;
+Oxford; Davos; Cannes
 """)
 
 REGIONS = _entries("""
@@ -70,5 +72,9 @@ Indian Ocean; Arctic Ocean; South Pacific; Mediterranean Sea: Mediterranean; Car
 North Sea; Baltic Sea: Baltic; Black Sea; Red Sea; Caspian Sea; Arabian Sea; Aegean Sea;
 Adriatic Sea; South China Sea; East China Sea; Sea of Japan; Persian Gulf; Gulf of Mexico;
 Strait of Hormuz; English Channel; Great Lakes; Rocky Mountains: Rockies; North Pole; South Pole;
-Arctic Circle; Great Plains; Amazon Basin; Golan Heights; Gaza; Manhattan
+Arctic Circle; Great Plains; Amazon Basin; Golan Heights; Gaza; Manhattan;
+Sub-Saharan Africa; Central Africa; Maghreb; Eurasia; Indo-Pacific; Arabian Peninsula; Levant;
+Korean Peninsula; Kurdistan; Sinai; Darfur; Tigray; Donbas; Nagorno-Karabakh; Somaliland; Persia;
+Patagonia; Borneo; Sumatra; Luzon; Mindanao; Nile; Mekong; Ganges; Yangtze; Euphrates; Tigris;
+Danube; Rhine; Thames; Zambezi; Kilimanjaro; Everest; Taiwan Strait
 """)
