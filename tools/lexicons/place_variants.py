@@ -54,7 +54,8 @@ Jammu and Kashmir; Ladakh
 """)
 
 CITIES = _entries("""
-New York: New York City; Washington: Washington D.C., Washington DC; Beijing: Peking; Mumbai: Bombay;
+New York: New York City; Washington: Washington D.C., Washington DC; Beijing: Peking;
+Mumbai: Bombay;
 Kolkata: Calcutta; Chennai: Madras; Kyiv: Kiev; Saint Petersburg: Leningrad; Cologne; Frankfurt;
 Ho Chi Minh City: Saigon; Yangon: Rangoon; Tehran: Teheran; Geneva; Zurich; Hanover; Seville;
 Antwerp; Mecca; Tel Aviv; Bangalore; The Hague; West Berlin; East Berlin; Duesseldorf; Armonk;
