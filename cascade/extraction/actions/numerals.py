@@ -145,7 +145,8 @@ def _first_number(terms: Iterator[_Term]) -> list[list[_Term]]:
 
 
 def _value(terms: list[_Term]) -> Decimal:
-    """`total` holds what a thousand or more has closed, and `group` what the next scale multiplies."""
+    """The value of one number."""
+    # A scale of a thousand or more multiplies the group before it, and adds that to the total.
     total = group = Decimal(0)
     last = _Term(_Kind.OTHER)
     unit = Decimal(1)  # What "and a half" is a half of.
