@@ -127,7 +127,8 @@ class Tokenizer:
         apart: list[tuple[str, int]] = []
         for word, start in zip(words, starts, strict=True):
             cut = word.find(".") + 1
-            if cut > 2 and word[cut : cut + 1].isupper() and self._is_abbreviation(word[:cut]):
+            is_glued = cut > 2 and _STOP_BEFORE_CAPITAL.match(word, cut - 1)
+            if is_glued and self._is_abbreviation(word[:cut]):
                 apart += (word[:cut], start), (word[cut:], start + cut)
             else:
                 apart.append((word, start))

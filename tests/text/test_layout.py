@@ -103,6 +103,11 @@ def test_a_grammar_can_ask_for_the_headline(extractor, story):
     assert (evidence.start, evidence.end) == (story.text.rindex("Bolt"), story.text.rindex(","))
 
 
+def test_a_ticker_is_not_split_like_an_abbreviation(extractor):
+    document = extractor.domain.grammar.read("Mr.Lee left Morgan (MS.N) today").document
+    assert "MS.N" in [document.spelling(each) for each in document.tokens(0)]
+
+
 def test_a_story_with_only_a_title_is_read():
     story = Story("", title="Ann Lee named president of Acme Corp")
     (event,) = cascade.load("succession").extract(story).events
