@@ -45,7 +45,8 @@ _STEPS = (_removals_but_breaks, joins, _removals)
 
 
 def _edited(text: str, edits: Iterable[Edit]) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, replacement in edits:
         pieces += text[done:start], replacement
         done = end
