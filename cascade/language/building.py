@@ -11,9 +11,11 @@ from cascade.extraction.actions.scope import TEMPLATES
 from cascade.extraction.discourse.aliases import Aliases
 from cascade.extraction.discourse.annotation import Annotator
 from cascade.extraction.discourse.document import Analyser
+from cascade.extraction.discourse.name_kinds import GIVEN_TAGS
 from cascade.extraction.grammar import DomainRule, Grammar, Rules
 from cascade.extraction.triggers import Needs, Requirements, Triggers
 from cascade.language.domain_rules import Resolved
+from cascade.language.name_classifier import learns_name_kinds, name_classifier
 from cascade.language.phrase_rules import PhraseRules
 from cascade.language.sources import PHASES
 from cascade.text import tags
@@ -69,6 +71,7 @@ def build_analyser(rules: PhraseRules) -> Analyser:
         tokenizer,
         phases[:early],
         Aliases(rules.aliases),
+        name_classifier(rules, alphabet),
         phases[early:],
         Annotator(list(rules.annotation.values()), alphabet),
         CaseRestorer(tokenizer.lexicon) if any(sources.nodes("restore_case")) else None,
@@ -82,6 +85,8 @@ def requirements_of(rules: PhraseRules) -> Requirements:
     words = declarations.vocabulary.trigger_words()
     for alias in rules.aliases:
         words |= dict.fromkeys(declarations.classes.hierarchy.implied(alias.gives))
+    if learns_name_kinds(declarations.sources):
+        words |= dict.fromkeys(declarations.classes.hierarchy.implied(GIVEN_TAGS))
     return Requirements(lambda tag: words.get(tag, frozenset()), rules.makers)
 
 

@@ -36,6 +36,8 @@ class PhraseRules:
     captured: set[str] = field(factory=lambda: {p.HEAD})
     annotated: set[str] = field(factory=set)
     aliases: list[AliasRule] = field(factory=list)
+    own_aliases: list[AliasRule] = field(factory=list)
+    """Those that are the domain's, and not general English's."""
     anaphora: list[ReferRule] = field(factory=list)
     examples: list[Example] = field(factory=list)
 
@@ -54,6 +56,8 @@ def resolve_phrase_rules(declarations: Declarations) -> PhraseRules:
         with sources.problems.noted(node):
             if node.kind == "alias":
                 found.aliases.append(_alias(declarations, node))
+                if sources.is_own(node):
+                    found.own_aliases.append(found.aliases[-1])
             else:
                 found.anaphora.append(_refer(declarations, node))
     return found

@@ -108,12 +108,16 @@ class FileReader:
 
     def data(self, name: Node) -> tuple[Path, str]:
         path = self._find(name, name.text, "")
-        self.files.add(path.resolve())
         if _size(path) > MOST_LIST_BYTES:
             raise name.mistake(f"'{name.text}' is over the limit of {MOST_LIST_BYTES:,} bytes.")
+        return path, self.read_data(path)
+
+    def read_data(self, path: Path) -> str:
+        """The text of a file, on which the grammar's digest and its cached form then depend."""
+        self.files.add(path.resolve())
         text = read_text(path)
         self.texts.add(text)
-        return path, text
+        return text
 
     def rank(self, path: Path) -> tuple[list[str], str]:
         """Orders files by what they say: by their rules' names, and then by all the rest."""

@@ -45,6 +45,7 @@ class Vocabulary:
         self._lemma_tags: list[tuple[str, str, Tags]] = []
         self._own_uses: set[str] = set()
         self._general_uses: set[str] = set()
+        self._own_words: list[str] = []
         self.lexical: set[str] = set()
         """The tags that stand for particular words, as opposed to kinds of phrase."""
         self._entries = Entries(self._lexicons())
@@ -99,6 +100,10 @@ class Vocabulary:
         """The domain's classes, and the literals, lemmas and shapes that only its patterns name."""
         return self._sources.own_tags | (self._own_uses - self._general_uses)
 
+    def own_words(self) -> frozenset[str]:
+        """The keys of the words that the domain's own word lists and lexicons give."""
+        return frozenset(map(phrase_key, self._own_words))
+
     def _declare(self, node: Node) -> None:
         given = self._classes.tags(node.parts[0].parts)
         if node.kind == "words":
@@ -106,6 +111,8 @@ class Vocabulary:
                 self.lexical.add(node.parts[0].parts[0].text)
             for listed in listed_words(node.parts[2], self._sources):
                 self._list(listed, given)
+                if self._sources.is_own(node):
+                    self._own_words.append(listed.word)
             return
         shape = (_shape(node.parts[1]), self._classes.hierarchy.implied(given))
         if node.kind == "guess":
@@ -120,6 +127,8 @@ class Vocabulary:
             with self._problems.noted(node):
                 path, text = self._sources.data(node.parts[0])
                 texts.append(text)
+                if self._sources.is_own(node):
+                    self._own_words += (columns[0] for _, columns in rows(text))
                 for spelt, at in store.cached("tags", [text], partial(_first_uses, text)).items():
                     place = Place(str(path), *at)
                     with self._problems.noted():

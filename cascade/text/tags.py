@@ -19,6 +19,8 @@ FINITE = "finite"
 INFLECTIONS = frozenset(["singular", "plural", BASE, PRESENT, PAST, PARTICIPLE, GERUND])
 UNKNOWN = "unknown"
 ALIAS = "alias"
+LEARNED_KIND = "learned_kind"
+"""A name whose kind the classifier of names gave or took away."""
 ABBREVIATION = "Abbreviation"
 LEADING_ABBREVIATION = "LeadingAbbreviation"
 OPENER = "Opener"
@@ -64,6 +66,7 @@ PARENTS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((ABBREVIATION, OPENER, PREFIX, NAME, NAME_FILLER), ()),
     **dict.fromkeys((*LAYOUT, STORY_OPENING, NUMBER_JOINER), ()),
     **dict.fromkeys(NUMBER_FORMS, ()),
+    LEARNED_KIND: (),
     PRESENT: (FINITE,),
     PAST: (FINITE,),
     LEADING_ABBREVIATION: (ABBREVIATION,),
@@ -74,6 +77,8 @@ AUXILIARY, MODAL, HAVE = "auxiliary", "modal", "have"
 ORDINAL = "ordinal"
 GIVEN_NAME = "GivenName"
 TITLE, ORGANIZATION_WORD = "Title", "OrganizationWord"
+NAME_KINDS = (PERSON := "Person", "Organization", "Location")
+PRESUMED, SETTLED = "Presumed", "Settled"
 NAME_DESCRIPTIONS = ("Person", "Organization", "Group", "Area")
 """Nouns of these classes often stand before a name, as in "toolmaker Acme"."""
 DATE, TIME = "Date", "Time"
@@ -100,6 +105,7 @@ YEAR, DAY = "year", "day"
 
 # What the learned phase reads of general English. A grammar need not declare any of these.
 NOUN_GROUP = "NG"
+OTHER_NAME = "OtherName"
 ARTICLE = "article"
 WORD_CLASSES = (
     *("determiner", "pronoun", "preposition", "conjunction", "subordinator", "relative", "modal"),

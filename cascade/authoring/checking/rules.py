@@ -9,10 +9,12 @@ from cascade.engine import pattern as p
 from cascade.engine.clauses import AnchoredRule
 from cascade.engine.memo import Memo
 from cascade.errors import Problem
+from cascade.extraction.discourse.name_kinds import GIVEN_TAGS
 from cascade.extraction.grammar import DomainRule
 from cascade.extraction.triggers import Needs
 from cascade.language.conditions import GUARDS
 from cascade.language.domain_rules import Resolved
+from cascade.language.name_classifier import learns_name_kinds
 from cascade.text import tags
 
 
@@ -92,6 +94,8 @@ def _unreachable(
     given |= hierarchy.implied(
         tag for alias in resolved.phrase_rules.aliases for tag in alias.gives
     )
+    if learns_name_kinds(resolved.declarations.sources):
+        given |= hierarchy.implied(GIVEN_TAGS)
     for rules in resolved.phrase_rules.passes.values():
         impossible = _Impossibilities(given, declared, inclusion)
         for rule in rules:

@@ -38,11 +38,12 @@ class Wording:
         while layers[0].children and layers[0].division.inherits:
             layers.insert(0, layers[0].children[layers[0].division.head])
         given = [tag for layer in layers for tag in sorted(self._given.get(layer.rule, ()))]
-        if tags.ALIAS in item.symbol.tags:
+        if not item.symbol.tags.isdisjoint([tags.ALIAS, tags.LEARNED_KIND]):
             given = [*sorted(layers[0].symbol.tags), *given]
         shown = item.symbol.tags - _PROVENANCE - _UNINFORMATIVE
         kept = list(dict.fromkeys(tag for tag in given if tag[0].isupper() and tag in shown))
-        return "-".join([tag for tag in kept if tag != "Name"] or kept) or item.rule
+        label = "-".join([tag for tag in kept if tag != "Name"] or kept) or item.rule
+        return f"{label}(learned)" if tags.LEARNED_KIND in item.symbol.tags else label
 
     def described(self, item: Item) -> str:
         """What a rule can see of an item."""

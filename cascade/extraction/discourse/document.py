@@ -13,6 +13,7 @@ from cascade.engine.items import START, Item
 from cascade.engine.phrases import PhrasePhase, apply_all
 from cascade.extraction.discourse.aliases import Aliases, link_names
 from cascade.extraction.discourse.annotation import Annotator
+from cascade.extraction.discourse.name_kinds import Group, NameClassifier
 from cascade.text import tags
 from cascade.text.case import CaseRestorer
 from cascade.text.front_matter import FrontMatter
@@ -33,6 +34,7 @@ class Analyser:
     tokenizer: Tokenizer
     preprocess: Sequence[PhrasePhase]
     aliases: Aliases
+    name_classifier: NameClassifier | None
     later: Sequence[PhrasePhase]
     annotator: Annotator
     restorer: CaseRestorer | None
@@ -101,7 +103,15 @@ class Document:
         tokens = map(self.tokens, range(len(self.sentences)))
         story = apply_all(self.analyser.preprocess, tokens, self._dropped)
         names = [item for items in story for item in items if tags.NAME in item.symbol.tags]
-        return story, link_names(names, self.text, self.analyser.aliases, self.lexicon)
+        groups = link_names(names, self.text, self.analyser.aliases, self.lexicon)
+        if classifier := self.analyser.name_classifier:
+            classifier.classify(story, _distinct(groups), self._cased)
+        return story, groups
+
+    @property
+    def name_groups(self) -> list[Group]:
+        """The names of each thing that the story names, fullest first."""
+        return _distinct(self._preprocessed[1])
 
     def preprocessed(self, sentence: int) -> list[Item]:
         return self._preprocessed[0][sentence]
@@ -203,3 +213,7 @@ class Document:
         if core.children:
             return " ".join(self.lemma(token, among) for token in core.tokens())
         return self.lexicon.lemmas[self.text[core.start : core.end], item.symbol, among]
+
+
+def _distinct(groups: dict[Item, list[Item]]) -> list[Group]:
+    return [group for name, group in groups.items() if group[0] is name]
