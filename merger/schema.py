@@ -37,6 +37,8 @@ class Slot:
     key: bool = False
     """Templates of one type that have the same fills in all their key slots are the same one."""
     kind: SlotKind = SlotKind.PLAIN
+    numeric: bool = False
+    """Its text is a number, which a table gives as one."""
 
 
 @frozen

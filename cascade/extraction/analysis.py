@@ -12,7 +12,7 @@ from cascade.extraction.learned_mentions import LearnedMention, MentionFinder, O
 from cascade.extraction.learned_templates import marked_by_rules, with_learned
 from cascade.extraction.roles import role_candidates
 from cascade.text.story import Story
-from merger import AnalysedText, Template
+from merger import AnalysedText, Evidence, Source, Template
 from merger.role_candidates import RoleCandidate
 
 # These word classes are declared in grammars/english/discourse_cues.grammar.
@@ -107,6 +107,18 @@ class Analysis:
         """For an article, `definite` or `indefinite`."""
         kinds = (kind for tag, kind in ARTICLES.items() if self.grammar.lists_word(word, tag))
         return next(kinds, None)
+
+    def sentence_of(self, event: Template) -> Evidence:
+        """The sentence that holds most of an event's fills, among those of its sources."""
+        sentences = self.document.sentences
+        fills = [each for _, fill in event.leaves() for each in fill.evidence]
+
+        def holds(source: Source) -> int:
+            start, end, _ = sentences[source.sentence]
+            return sum(start <= each.start < end for each in fills)
+
+        best = max(event.sources, key=holds, default=Source(0, 0, ""))
+        return Evidence(*sentences[best.sentence][:2], best.rule)
 
     def events(self, merged: Sequence[Template]) -> tuple[Template, ...]:
         """Merged templates in the shape of the domain's keys."""

@@ -6,11 +6,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from cascade.extraction.grammar import Grammar
+from cascade.errors import InputError, suggestion
+from cascade.extraction.grammar import DEFAULT_VIEW, Grammar
 from cascade.extraction.learned_mentions import MentionFinder
 from merger import Schema
+
+FLAT = "flat"
+"""The view whose events are written one fact to a row."""
 
 
 @frozen
@@ -29,6 +33,20 @@ class Domain:
     """Its `[cluster]` table: weights written by hand."""
     tagger: MentionFinder | None = None
     """Its learned phase, if it has one."""
+    view: str = DEFAULT_VIEW
+    """The name of the view that its events go through."""
+
+    def with_view(self, name: str) -> Domain:
+        """The same domain, with its events in the shape of a named view."""
+        views = self.grammar.named_views
+        if name not in views:
+            known = f" It has {', '.join(views)}." if views else ""
+            raise InputError(
+                f"'{self.name}' has no view '{name}'.{suggestion(name, views) or known}"
+            )
+        view = views[name]
+        grammar = evolve(self.grammar, views=view.actions, event_types=view.event_types)
+        return evolve(self, grammar=grammar, view=name)
 
     @property
     def schema(self) -> Schema:

@@ -53,7 +53,10 @@ class Extractor:
         events = analysis.events(merged.templates)
         shown = tuple([public_part(schema, each) for each in merged.templates])
         overruled = tuple(analysis.overruled)
-        return Result(analysis.story, shown, merged.decisions, events, merged.rulings, overruled)
+        sentences = tuple(map(analysis.sentence_of, events)) if self.domain.view else ()
+        return Result(
+            analysis.story, shown, merged.decisions, events, merged.rulings, overruled, sentences
+        )
 
     def extract_all(
         self,

@@ -26,6 +26,7 @@ from cascade.extraction.discourse.untold import tells_more
 from cascade.extraction.triggers import Triggers
 from merger import Evidence, Fill, Schema, Source, Template, distinct, public_part
 
+DEFAULT_VIEW = ""
 _PRIORITY = attrgetter("priority")
 
 
@@ -55,6 +56,13 @@ class Role:
     slots: frozenset[str]
     """Those of the keys that such a phrase would fill."""
     rule: DomainRule
+
+
+@frozen
+class View:
+    actions: Mapping[str, Sequence[Action]]
+    """By the type of template that they apply to."""
+    event_types: Sequence[str]
 
 
 @frozen
@@ -113,6 +121,7 @@ class Grammar:
     descriptions: Mapping[str, Action]
     views: Mapping[str, Sequence[Action]]
     """By the type of template that they apply to."""
+    named_views: Mapping[str, View]
     event_types: Sequence[str]
     """What the views can give or, with no view, the rules. Subtypes go without saying."""
     examples: Sequence[Example]

@@ -40,6 +40,10 @@ class Result:
     """The policy's other decisions: what it discarded, linked, split and filled."""
     overruled: tuple[Overruled, ...] = ()
     """The learned triggers and fills that a rule blocked or outranked."""
+    sentences: tuple[Evidence, ...] = ()
+    """Under a named view, the sentence that says each event."""
+    confidences: tuple[float, ...] = ()
+    """The probability that each event is right, if the domain has a model of that."""
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain data, which is what a line of JSON Lines output holds.

@@ -11,6 +11,7 @@ from cascade.errors import InputError, Place
 from cascade.extraction.result import FORMAT, Result, template_from
 from cascade.files.reading import first_lines, read_unpacked
 from cascade.formats.escapes import inert
+from cascade.formats.flat import FlatTable
 from merger import Template
 
 T = TypeVar("T")
@@ -19,6 +20,10 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 def render(result: Result) -> str:
     return inert(_encode(result.to_dict())) + "\n"
+
+
+def render_rows(table: FlatTable, result: Result) -> str:
+    return "".join(inert(_encode(row)) + "\n" for row in table.rows(result))
 
 
 def holds_results(path: str | os.PathLike[str]) -> bool:

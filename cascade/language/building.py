@@ -12,7 +12,7 @@ from cascade.extraction.discourse.aliases import Aliases
 from cascade.extraction.discourse.annotation import Annotator
 from cascade.extraction.discourse.document import Analyser
 from cascade.extraction.discourse.name_kinds import GIVEN_TAGS
-from cascade.extraction.grammar import DomainRule, Grammar, Rules
+from cascade.extraction.grammar import DEFAULT_VIEW, DomainRule, Grammar, Rules, View
 from cascade.extraction.triggers import Needs, Requirements, Triggers
 from cascade.language.domain_rules import Resolved
 from cascade.language.name_classifier import learns_name_kinds, name_classifier
@@ -28,7 +28,15 @@ def build(resolved: Resolved) -> Grammar:
     needs = needed_words(resolved)
     sure = _rules([rule for rule in rules if not rule.candidate], needs)
     schema = declarations.templates.schema
-    given = resolved.view_types if resolved.views else resolved.rule_types
+
+    def in_order(given: set[str]) -> list[str]:
+        return [name for name in schema.types if given & {name, TEMPLATES}]
+
+    views = {
+        name: View(actions, in_order(resolved.view_types[name]))
+        for name, actions in resolved.views.items()
+    }
+    default = views.pop(DEFAULT_VIEW, View({}, in_order(resolved.rule_types)))
     return Grammar(
         schema=schema,
         analyser=analyser,
@@ -41,8 +49,9 @@ def build(resolved: Resolved) -> Grammar:
         own_classes=declarations.sources.own_tags,
         roles=resolved.roles,
         descriptions=resolved.descriptions,
-        views=resolved.views,
-        event_types=[name for name in schema.types if given & {name, TEMPLATES}],
+        views=default.actions,
+        named_views=views,
+        event_types=default.event_types,
         examples=resolved.examples,
         places=declarations.places,
         digest=declarations.sources.digest(),

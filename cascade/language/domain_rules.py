@@ -10,7 +10,7 @@ from cascade.engine import pattern as p
 from cascade.extraction.actions.expressions import It
 from cascade.extraction.actions.program import Action, Program
 from cascade.extraction.actions.scope import NOTHING
-from cascade.extraction.grammar import DomainRule, Example, Role
+from cascade.extraction.grammar import DEFAULT_VIEW, DomainRule, Example, Role
 from cascade.language.branches import Branches
 from cascade.language.conditions import GUARDS, Guards, factuality_test
 from cascade.language.conversions import Typed
@@ -39,10 +39,11 @@ class Resolved:
     mention_rules: dict[str, list[DomainRule]] = field(factory=dict)
     roles: list[Role] = field(factory=list)
     descriptions: dict[str, Action] = field(factory=dict)
-    views: dict[str, list[Action]] = field(factory=dict)
+    views: dict[str, dict[str, list[Action]]] = field(factory=dict)
+    """By the view's name, and then by the type of template that it takes."""
     rule_types: set[str] = field(factory=set)
-    view_types: set[str] = field(factory=set)
-    """The types of template that the rules, and the views, give."""
+    view_types: dict[str, set[str]] = field(factory=dict)
+    """The types of template that the rules, and each view, give."""
 
 
 def resolve_domain_rules(phrase_rules: PhraseRules, branches: Branches) -> Resolved:
@@ -139,14 +140,15 @@ def _add_description(found: Resolved, statement: Statement) -> None:
 
 def _add_view(found: Resolved, statement: Statement) -> None:
     templates = found.declarations.templates
-    variable, type_name, body = statement.node.parts
+    first, second, type_name, body = statement.node.parts
+    view, variable = (first.text, second) if second else (DEFAULT_VIEW, first)
     viewed = templates.type(type_name).name
     made = found.expressions.templates(body, Names({variable.text: Typed(It(), viewed)}))
-    found.view_types.add(made.type)
+    found.view_types.setdefault(view, set()).add(made.type)
     action = found.program.action(made.expression)
     for name in templates.schema.types:
         if viewed in templates.schema.lineage(name):
-            found.views.setdefault(name, []).append(action)
+            found.views.setdefault(view, {}).setdefault(name, []).append(action)
 
 
 def _add_guard_examples(found: Resolved, statement: Statement) -> None:

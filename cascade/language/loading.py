@@ -15,6 +15,7 @@ def load(
     domain: str | os.PathLike[str],
     policy: str | Policy | None = None,
     model: str | os.PathLike[str] | None = None,
+    view: str | None = None,
 ) -> Extractor:
     """Load a domain and a merge policy.
 
@@ -22,6 +23,7 @@ def load(
         domain: The name of a built-in domain, or a domain's folder.
         policy: The name of a policy, or a policy of your own. The default is the domain's.
         model: A file that `cascade train` wrote, to use in place of the domain's own model.
+        view: The name of a view, such as `flat`, in place of the domain's default one.
 
     Returns:
         An extractor, which can be used for any number of stories.
@@ -36,6 +38,8 @@ def load(
         'succession'
     """
     loaded = load_domain(domain)
+    if view:
+        loaded = loaded.with_view(view)
     if isinstance(loaded.tagger, StoredTagger):
         # Read now, so that a damaged file is one error, and not one for each story.
         loaded.tagger.finder  # noqa: B018

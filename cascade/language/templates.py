@@ -22,6 +22,7 @@ from merger import (
     TemplateType,
 )
 
+NUMBER = "number"
 DEEPEST_TYPE = 50
 """How many types a type can be a kind of, itself included."""
 
@@ -134,7 +135,9 @@ class Templates:
         """The slot, merge key or choice that one line of a template declares."""
         if member.kind == "slot":
             key, name, many, holds, _ = member.parts
-            return Slot(name.text, self._held_type(holds), many=bool(many), key=bool(key))
+            numeric = holds.text == NUMBER and NUMBER not in (*self._nodes, *self._sets)
+            held = TEXT if numeric else self._held_type(holds)
+            return Slot(name.text, held, many=bool(many), key=bool(key), numeric=numeric)
         name, holds = member.parts[0], member.parts[-1]
         if member.kind == "merge_key":
             return Slot(name.text, self._held_type(holds), many=True, kind=SlotKind.MERGE_KEY)

@@ -32,6 +32,9 @@ def extract(
     domain: DomainOption,
     policy: PolicyOption = None,
     model: ModelOption = None,
+    view: Annotated[
+        str | None, Option(metavar="NAME", help="A named view, such as flat: one fact to a row.")
+    ] = None,
     format: Annotated[
         str | None,
         Option(
@@ -81,7 +84,7 @@ def extract(
             check_output(output, format or format_named_by(output, "jsonl"), sources)
             format = format or format_named_by(output)
             destination = open_file(output, format)
-        extractor = cascade.load(domain, policy=policy, model=model)
+        extractor = cascade.load(domain, policy=policy, model=model, view=view)
         # Results that scroll past show progress already, and a bar would garble them.
         with destination as stream, progress("stories", not stream.isatty()) as watch:
             written = extract_files(extractor, files, stream, format, workers, report, watch)
@@ -98,7 +101,7 @@ def extract(
             raise BadParameter("--scheduler needs -o FOLDER.")
         if workers != 1:
             raise BadParameter("--scheduler uses the cluster's workers, so leave --workers out.")
-        extractor = cascade.load(domain, policy=policy, model=model)
+        extractor = cascade.load(domain, policy=policy, model=model, view=view)
         # Dask logs a traceback for each trouble that we report in a line.
         logging.disable(logging.ERROR)
         with progress("parts") as watch:

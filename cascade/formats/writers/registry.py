@@ -10,10 +10,11 @@ from typing import Any, NamedTuple, Protocol, TextIO
 from attrs import evolve
 
 from cascade.errors import InputError, Place, suggestion
-from cascade.extraction.domain import Domain
+from cascade.extraction.domain import FLAT, Domain
 from cascade.extraction.result import Result
 from cascade.files.reading import inner_suffix
 from cascade.formats import result_lines, rows
+from cascade.formats.flat import flat_table
 from cascade.formats.keys import objects, slots
 from cascade.formats.keys.muc_table import is_slot_form
 from cascade.formats.writers import repeats, spreadsheet, table
@@ -58,8 +59,14 @@ def _muc(domain: Domain) -> Format:
 
 
 def _csv(domain: Domain) -> Format:
-    header = rows.header_of(domain)
+    header = flat_table(domain) if domain.view == FLAT else rows.header_of(domain)
     return Format(partial(spreadsheet.render, header), partial(spreadsheet.join, header), ".csv")
+
+
+def _jsonl(domain: Domain) -> Format:
+    if domain.view == FLAT:
+        return Format(partial(result_lines.render_rows, flat_table(domain)), _concatenate, ".jsonl")
+    return Format(result_lines.render, _concatenate, ".jsonl")
 
 
 def _html(domain: Domain) -> Format:
@@ -74,7 +81,7 @@ def _html(domain: Domain) -> Format:
 
 _FORMATS: Mapping[str, Callable[[Domain], Format]] = {
     "table": lambda _: Format(table.render, table.join, ".txt"),
-    "jsonl": lambda _: Format(result_lines.render, _concatenate, ".jsonl"),
+    "jsonl": _jsonl,
     "csv": _csv,
     "muc": _muc,
     "html": _html,

@@ -10,17 +10,18 @@ from typing import TextIO
 
 from cascade.extraction.result import Result
 from cascade.formats.escapes import inert
+from cascade.formats.flat import FlatTable
 from cascade.formats.rows import Header
 
 # Where the decimal mark is a comma, spreadsheets start a new cell at each semicolon.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"\ufeff]*[-=+@＝＋－＠])")
 
 
-def render(header: Header, result: Result) -> str:
+def render(header: Header | FlatTable, result: Result) -> str:
     return "".join(_line(row.values()) for row in header.rows(result))
 
 
-def join(header: Header, outputs: Iterable[str], stream: TextIO) -> None:
+def join(header: Header | FlatTable, outputs: Iterable[str], stream: TextIO) -> None:
     stream.write(_line(header.columns))
     for output in outputs:
         stream.write(output)
