@@ -12,13 +12,18 @@ DOMAINS = ["acquisitions", "microelectronics", "succession", "terrorism"]
 # A rule no longer acts on what is denied, demanded or supposed, unless it asks to. The changelog
 # gives the step. These are the stories whose fills that changes: "Terms were not disclosed."
 CHANGED_BY_FACTUALITY = {"acquisitions": ["paint"]}
+# General English now makes the phrases that these rules made, and so they no longer fire.
+NOW_GENERAL = {"acquisitions": ["loose_company_name", "foreign_money"]}
 
 
 @pytest.mark.parametrize("name", DOMAINS)
 def test_only_factuality_changes_the_examples_and_the_baseline(first_release, name):
     run = Suite(cascade.load(first_release / "domains" / name)).run()
     assert run.examples > 20 and len(run.stories) > 2
-    assert [str(each) for each in run.failures if "factuality" not in each.message] == []
+    others = [
+        each.message.split("'")[1] for each in run.failures if "factuality" not in each.message
+    ]
+    assert others == NOW_GENERAL.get(name, [])
     assert len(run.failures) <= 4
     assert run.worse + run.changed == CHANGED_BY_FACTUALITY.get(name, [])
 
