@@ -115,6 +115,11 @@ def upper(scope: Scope, fills: Values) -> Values:
 
 
 @function(TEXT, TEXT)
+def lower(scope: Scope, fills: Values) -> Values:
+    return [_with_text(fill, Text(str(fill.value).lower())) for fill in fills]
+
+
+@function(TEXT, TEXT)
 def digits(scope: Scope, fills: Values) -> Values:
     found = ((fill, _DIGITS.search(str(fill.value))) for fill in fills)
     return [_with_text(fill, Text(figure[0])) for fill, figure in found if figure]
