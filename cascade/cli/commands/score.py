@@ -19,6 +19,7 @@ from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, suggestion
 from cascade.files.writing import check_output
 from cascade.formats import read_stories
+from cascade.formats.escapes import inert
 
 
 @reads_stories
@@ -26,7 +27,7 @@ def score(
     reading: Reading,
     key: KeyArgument,
     response: Annotated[
-        Path, Argument(metavar="RESPONSE", help="In the MUC form, or our own JSON Lines.")
+        Path, Argument(metavar="RESPONSE", help="In the MUC form, our JSON Lines, or a table.")
     ],
     domain: DomainOption,
     metric: MetricOption = "muc",
@@ -48,8 +49,14 @@ def score(
     Example: cascade score -d terrorism key-tst1.v7 response.muc --errors
     """
     from cascade.scoring import report
+    from cascade.scoring.event_keys import holds_real_events
     from cascade.scoring.metrics import are_annotated, key_files
 
+    if holds_real_events(key):
+        if metric != "muc" or slots or side_by_side or story or html or texts:
+            raise InputError("With an event key, the only options are --json, --errors and --most.")
+        _score_table(domain, key, response, json, most if errors else 0)
+        return
     if texts and html is None and not are_annotated(key_files(key)):
         raise InputError("--texts gives the stories of a report, so it needs --html FILE.")
     files = reading.files(texts)
@@ -72,3 +79,13 @@ def score(
     shown = [story] if story is not None else result.stories if side_by_side else ()
     print_lines(line for each in shown for line in report.side_by_side(result.stories[each]))
     print_lines([*(report.errors(result, most) if errors else ()), *report.table(result)])
+
+
+def _score_table(domain: str, key: Path, table: Path, json: bool, most_errors: int) -> None:
+    from cascade.scoring.event_score import score_table
+
+    result = score_table(domain, key, table)
+    if json:
+        print_json(result.to_dict())
+    else:
+        print_lines(map(inert, [*result.errors(most_errors), *result.lines()]))
