@@ -111,7 +111,7 @@ def _loading(given: Input, policy: str | None = None) -> str:
 def _extract(given: Input, policy: str, format: str) -> Job:
     options = ["--policy", policy, "--format", format]
     results = f"extractor.extract_all(read_stories({given.texts!r}))"
-    call = f"WRITERS[{format!r}]({results}, domain, io.StringIO())"
+    call = f"WRITERS[{format!r}]({results}, domain, io.TextIOWrapper(io.BytesIO(), 'utf-8'))"
     arguments = ["extract", "-d", given.domain, *options, given.texts]
     return Job(given.name, arguments, _loading(given, policy), call)
 

@@ -130,7 +130,7 @@ def measure(extractor: Extractor, text: str) -> Cost:
     extracted = peak() - before
     for name, write in WRITERS.items():
         start = time.process_time()
-        write([result], extractor.domain, io.StringIO())
+        write([result], extractor.domain, io.TextIOWrapper(io.BytesIO(), "utf-8"))
         seconds[name] = time.process_time() - start
     return Cost(len(text), seconds, (extracted, peak() - before))
 

@@ -8,14 +8,17 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 
-from cascade.formats import READERS, Columns, input_files, read_stories
-from cascade.formats.readers.stories import InputFile
+from cascade.formats import Columns, input_files, read_stories
+from cascade.formats.readers.stories import INPUT_FORMATS, InputFile
 from cascade.text.story import Story
 
 _OPTIONS = {
-    "input_format": ("|".join(READERS), "Default: by the file's suffix, or else its first line."),
+    "input_format": (
+        "|".join(INPUT_FORMATS),
+        "Default: by the file's suffix, or else its start.",
+    ),
     "encoding": ("NAME", "Of the stories, such as cp1252. Default: utf-8."),
-    "text_column": ("NAME", "In CSV or JSON Lines. Default: text."),
+    "text_column": ("NAME", "In CSV, Parquet or JSON Lines. Default: text."),
     "id_column": ("NAME", "Default: id, if there is one."),
     "title_column": ("NAME", "Default: title, if there is one."),
     "date_column": ("NAME", "Default: date, if there is one."),

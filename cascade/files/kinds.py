@@ -8,11 +8,16 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
+
+from cascade.files.parquet import is_own_parquet
 
 Lines = Iterator[str]
 
-_TABLE_TOTAL = re.compile(r"[\d,]+ events? in [\d,]+ stor(?:y|ies)")
+_TABLE_TOTAL = re.compile(r"[\d,]+ events? in [\d,]+ stor(?:y|ies)|[\d,]+ rows?")
+_STORY_COLUMNS = ["story_id", "story_title", "story_date"]
+_LINKED_COLUMNS = {"story_ids", "first_date", "last_date", "confidence", "sentence"}
 _MUC_START = re.compile(r"0\.\s+MESSAGE: ID|<TEMPLATE-\S+-1> :=$")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _OBJECT_LINE = re.compile(r"<\S+> :=| {4}(?!COMMENT:|OBJ_STATUS:)\S+: [^/\s].*| {5,}[^/\s].*")
@@ -27,17 +32,49 @@ class Kind(NamedTuple):
     may_be_gzipped: bool = False
 
 
+class BinaryKind(NamedTuple):
+    description: str
+    recognises: Callable[[Path], bool]
+    may_be_gzipped: bool = False
+
+
 def _starts_with(opening: str, lines: Lines) -> bool:
     return next(lines, "").startswith(opening)
 
 
-def _is_object_with(fields: set[str], text: str) -> bool:
+def _fields(text: str) -> list[str]:
+    """The names in a JSON object. Any other text has none."""
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
-        return False
+        return []
+    return list(data) if isinstance(data, dict) else []
+
+
+def _is_object_with(fields: set[str], text: str) -> bool:
+    present = _fields(text)
     # Stories that someone has joined with their results are more than results.
-    return isinstance(data, dict) and fields <= data.keys() and "text" not in data
+    return fields.issubset(present) and "text" not in present
+
+
+def _are_flat_columns(names: list[str]) -> bool:
+    """Those of a flat view, extracted or linked. A column after ours is the user's own work."""
+    if _LINKED_COLUMNS.issubset(names):
+        return names[-1] in _LINKED_COLUMNS
+    return names[:3] == _STORY_COLUMNS and names[-2:] == ["confidence", "sentence"]
+
+
+def _is_json_results(lines: Lines) -> bool:
+    first = next(lines, None)
+    # A flat view that finds no event writes no line.
+    if first is None or _is_object_with({"id", "events", "templates"}, first):
+        return True
+    return _are_flat_columns(_fields(first))
+
+
+def _is_csv_results(lines: Lines) -> bool:
+    names = next(lines, "").split(",")
+    return names[:5] == [*_STORY_COLUMNS, "event_number", "event_type"] or _are_flat_columns(names)
 
 
 def _first_line_has(fields: set[str], lines: Lines) -> bool:
@@ -64,17 +101,10 @@ def _is_muc_response(lines: Lines) -> bool:
     return all(_SLOT_LINE.fullmatch(x) and not _KEY_SYNTAX_IN_A_SLOT.search(x) for x in unquoted)
 
 
-KINDS: Mapping[str, Kind] = {
-    "jsonl": Kind(
-        "Cascade's results as JSON Lines",
-        partial(_first_line_has, {"id", "events", "templates"}),
-        may_be_gzipped=True,
-    ),
-    "csv": Kind(
-        "Cascade's results as CSV",
-        partial(_starts_with, "story_id,story_title,story_date,event_number,event_type"),
-        may_be_gzipped=True,
-    ),
+KINDS: Mapping[str, Kind | BinaryKind] = {
+    "jsonl": Kind("Cascade's results as JSON Lines", _is_json_results, may_be_gzipped=True),
+    "csv": Kind("Cascade's results as CSV", _is_csv_results, may_be_gzipped=True),
+    "parquet": BinaryKind("Cascade's results as Parquet", is_own_parquet),
     "table": Kind("Cascade's results as a table", _is_table, may_be_gzipped=True),
     "muc": Kind("a MUC response as Cascade writes it", _is_muc_response, may_be_gzipped=True),
     "html": Kind("a Cascade report", _is_report, may_be_gzipped=True),

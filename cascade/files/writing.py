@@ -15,14 +15,14 @@ from pathlib import Path
 from typing import Literal, TextIO
 
 from cascade.errors import InputError, Place
-from cascade.files.kinds import KINDS
+from cascade.files.kinds import KINDS, BinaryKind
 from cascade.files.locations import GRAMMAR_SUFFIX
 from cascade.files.reading import inner_suffix, is_gzipped
 
 PathLike = str | os.PathLike[str]
 
 _FOREIGN_SUFFIXES = re.compile(
-    r"\.(?:7z|arrow|avro|bz2|db|docx?|duckdb|feather|h5|ods|odt|orc|parquet|pdf|pickle|pkl|pq|rtf"
+    r"\.(?:7z|arrow|avro|bz2|db|docx?|duckdb|feather|h5|ods|odt|orc|pdf|pickle|pkl|pq|rtf"
     r"|sqlite3?|tar|tgz|toml|tsv|xls[bmx]?|xml|xz|ya?ml|zip|zst)"
 )
 _NAME_OF_A_KEY = re.compile(r"^keys?[-_.]|\.keys?(?:\.|$)", re.IGNORECASE)
@@ -50,7 +50,8 @@ def write_output(
 ) -> Iterator[TextIO]:
     """A stream to `path`, if `check_output` allows it. It is gzipped if the name says so.
 
-    The file is replaced only if the block ends without an error.
+    The file is replaced only if the block ends without an error. A binary kind is written to the
+    stream's `buffer`.
     """
     check_output(path, kind, inputs)
     with write_atomically(path) as stream:
@@ -67,6 +68,8 @@ def write_output(
 
 def _suffix_refusal(path: PathLike, kind: str) -> str | None:
     suffix = inner_suffix(path)
+    if suffix == ".parquet" and kind != "parquet":
+        return "This is the name of a Parquet file, and the output is not Parquet."
     if _FOREIGN_SUFFIXES.fullmatch(suffix) and suffix != f".{kind}":
         return f"Cascade does not write {suffix} files. Choose another suffix."
     if suffix == GRAMMAR_SUFFIX and kind != "grammar":
@@ -104,11 +107,14 @@ def _holds(path: Path, kind: str) -> bool:
     import gzip
     import zlib
 
+    expected = KINDS[kind]
+    if isinstance(expected, BinaryKind):
+        return expected.recognises(path)
     opener = gzip.open if is_gzipped(path) else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as stream:
             lines = iter(lambda: stream.readline(_LONGEST_LINE), "")
-            return KINDS[kind].recognises(line.rstrip("\n") for line in lines)
+            return expected.recognises(line.rstrip("\n") for line in lines)
     except (UnicodeError, EOFError, gzip.BadGzipFile, zlib.error):
         return False
 

@@ -9,14 +9,14 @@ from attrs import frozen
 
 from cascade.extraction.domain import Domain
 from cascade.extraction.result import Result
+from cascade.formats.columns import ESCAPES_IN_A_LIST, LIST_SEPARATOR
 from merger import Fill, Schema, Template
 
 Row = dict[str, Any]
 LEADING = ("story_id", "story_title", "story_date", "event_number", "event_type")
 DEEPEST = 4
 """The most slots in a column's path. Types that hold each other would give columns without end."""
-_IN_A_SLOT = str.maketrans({"\\": r"\\", "|": r"\|"})
-_IN_A_PATH = _IN_A_SLOT | str.maketrans({";": r"\;"})
+_IN_A_PATH = ESCAPES_IN_A_LIST | str.maketrans({";": r"\;"})
 
 
 @frozen
@@ -83,11 +83,11 @@ def _cell(event: Template, path: str) -> str | None:
     parts = []
     for fill in event.slots.get(slot, ()):
         if not rest:
-            parts.append(_shown(fill).translate(_IN_A_SLOT))
+            parts.append(_shown(fill).translate(ESCAPES_IN_A_LIST))
         elif isinstance(fill.value, Template):
             values = (_shown(inner).translate(_IN_A_PATH) for inner in fill.value.fills(rest))
             parts.append("; ".join(values))
-    return " | ".join(parts) if any(parts) else None
+    return LIST_SEPARATOR.join(parts) if any(parts) else None
 
 
 def _shown(fill: Fill) -> str:

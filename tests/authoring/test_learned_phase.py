@@ -96,7 +96,7 @@ def test_coverage_and_yields_run_the_learned_phase(load, tmp_path):
     assert {row.rule: row.matches for row in rows} == {"r": 1, "learned phase": 1}
 
 
-@pytest.mark.parametrize("format", WRITERS)
+@pytest.mark.parametrize("format", [name for name in WRITERS if name != "parquet"])
 def test_every_writer_has_the_learned_fills(load, format):
     extractor, stream = load(), io.StringIO()
     WRITERS[format]([extractor.extract(NEW)], extractor.domain, stream)

@@ -24,7 +24,7 @@ STORY = '{"id": "1", "text": "Ana Ruiz was named president of Keld Paper Co."}\n
 @pytest.mark.parametrize("suffix", ["", ".gz"])
 def test_results_replace_only_results_of_the_same_format(tmp_path, domain, suffix):
     extractor, files = cascade.load(domain), input_files(DOMAINS / domain / "examples")
-    for format in WRITERS:
+    for format in (name for name in WRITERS if not suffix or KINDS[name].may_be_gzipped):
         path = tmp_path / f"{format}{suffix}"
         with write_output(path, format) as stream:
             extract_files(extractor, files, stream, format)

@@ -11,7 +11,7 @@ from cascade.errors import InputError, Place
 SAVE_AS = {
     **dict.fromkeys([".doc", ".docx", ".odt", ".pdf", ".ppt", ".pptx", ".rtf"], "plain text"),
     **dict.fromkeys([".epub", ".msg", ".pages"], "plain text"),
-    **dict.fromkeys([".ods", ".xls", ".xlsx", ".parquet", ".sqlite"], "CSV"),
+    **dict.fromkeys([".ods", ".xls", ".xlsx", ".sqlite"], "CSV"),
     **dict.fromkeys([".mht", ".mhtml", ".webarchive"], "HTML"),
 }
 _ARCHIVES = ("7z", "bz2", "gz", "lz", "lz4", "rar", "tar", "xz", "Z", "zip", "zst")

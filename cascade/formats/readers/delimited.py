@@ -19,7 +19,6 @@ from cascade.text.story import OverlongStory, Story
 DELIMITERS = ",;\t"
 HEADER_WITHIN = 10
 """Lines. Spreadsheets often have a title above the header."""
-_PARTS = ("text", "id", "title", "date")
 _COLUMN_NAME = re.compile(r"[^\W\d][\w#/-]*(?:\s[\w#/-]+){0,3}|")
 _LIST_MARKER = re.compile(r"\W*|\(?\w{1,3}[.)]|.*:")
 
@@ -38,7 +37,7 @@ def read(blocks: Iterable[str], file: str, name: str, columns: Columns) -> Itera
     if not start.strip() and not any(block.strip() for block in blocks):
         return
     header = _header(start, columns.text or "text")
-    positions = _positions(header.cells, columns, Place(file, header.line))
+    positions = records.positions(header.cells, columns, Place(file, header.line))
     width, needed = len(header.cells), max(positions.values()) + 1
     offset = sum(map(len, islice(io.StringIO(start, newline=""), header.line - 1)))
     below = chain([next(blocks)[offset:]], blocks)
@@ -106,20 +105,3 @@ def _header(start: str, text: str) -> _Header:
 def _cells(lines: Sequence[str], delimiter: str) -> list[str]:
     row = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
     return [cell.strip() for cell in row]
-
-
-def _positions(header: Sequence[str], columns: Columns, place: Place) -> dict[str, int]:
-    positions = {}
-    for part in _PARTS:
-        named = getattr(columns, part)
-        wanted = named or part
-        found = [at for at, cell in enumerate(header) if cell == wanted]
-        found = found or [at for at, cell in enumerate(header) if folded(cell) == folded(wanted)]
-        if len(found) > 1:
-            raise InputError(f"Several columns are called '{wanted}'. Rename all but one.", place)
-        if found:
-            positions[wanted] = found[0]
-        elif named or part == "text":
-            advice = records.choices(part, wanted, header)
-            raise InputError(f"There is no column '{wanted}'. {advice}", place)
-    return positions

@@ -1,23 +1,24 @@
-"""A story from the named fields of a CSV row or a JSON object."""
+"""A story from the named fields of a table's row or a JSON object."""
 
 from __future__ import annotations
 
 import datetime
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cascade.errors import suggestion
+from cascade.errors import InputError, Place, suggestion
 from cascade.formats.escapes import inert
 from cascade.formats.readers.markup import plain
 from cascade.text.story import Story, is_missing
 
 MOST_LISTED = 40
 NEAR = 0.85
+_PARTS = ("text", "id", "title", "date")
 
 
 class Columns(NamedTuple):
-    """The columns of CSV, or fields of JSON Lines, that hold a story's parts.
+    """The columns of CSV or Parquet, or fields of JSON Lines, that hold a story's parts.
 
     A part that is left unnamed is looked for under its own name.
 
@@ -74,6 +75,24 @@ def story(record: Mapping[str, Any], columns: Columns, default_id: str) -> Story
     return Story(text, identifier or default_id, plain(title or ""), date)
 
 
+def positions(header: Sequence[str], columns: Columns, place: Place) -> dict[str, int]:
+    """Where a table's header has each part of a story, by the name that was looked for."""
+    places = {}
+    for part in _PARTS:
+        named = getattr(columns, part)
+        wanted = named or part
+        found = [at for at, cell in enumerate(header) if cell == wanted]
+        found = found or [at for at, cell in enumerate(header) if folded(cell) == folded(wanted)]
+        if len(found) > 1:
+            raise InputError(f"Several columns are called '{wanted}'. Rename all but one.", place)
+        if found:
+            places[wanted] = found[0]
+        elif named or part == "text":
+            advice = choices(part, wanted, header)
+            raise InputError(f"There is no column '{wanted}'. {advice}", place)
+    return places
+
+
 def _value(record: Mapping[str, Any], name: str) -> Any:
     value = record.get(name)
     return value if type(value) is str or not is_missing(value) else None
@@ -109,6 +128,8 @@ def choices(part: str, wanted: str, present: Iterable[str]) -> str:
 
 
 def _date(value: Any, name: str, form: str | None) -> datetime.date | None:
+    if type(value) is datetime.date:
+        return value
     if isinstance(value, str):
         value = value.strip()
     if value is None or value == "":

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol, TypeAlias
 
 from cascade.errors import InputError, Place, suggestion
+from cascade.files.parquet import SIGNATURE
 from cascade.files.reading import (
     ENCODING,
     byte_lines,
@@ -23,7 +24,7 @@ from cascade.files.reading import (
     unpacked,
 )
 from cascade.formats.escapes import inert
-from cascade.formats.readers import delimited, jsonl, mail, markdown, text, web
+from cascade.formats.readers import delimited, jsonl, mail, markdown, parquet, text, web
 from cascade.formats.readers.binary import SAVE_AS, only_text, save_as
 from cascade.formats.readers.blocks import decoded
 from cascade.formats.readers.records import Columns
@@ -47,7 +48,11 @@ READERS: Mapping[str, Reader] = {
     "markdown": markdown.read,
     "email": mail.read,
 }
+INPUT_FORMATS = (*READERS, "parquet")
+"""Parquet is not text, so it has no place among the readers of text."""
 _SUFFIXES = {
+    ".parquet": "parquet",
+    ".pq": "parquet",
     ".json": "jsonl",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
@@ -61,6 +66,8 @@ _SUFFIXES = {
     ".eml": "email",
     ".mbox": "email",
 }
+# Spark and Dask leave these beside the parts of a table.
+_DATASET_MARKERS = ("_SUCCESS", "_metadata", "_common_metadata")
 _HIDDEN_ON_WINDOWS = ("thumbs.db", "desktop.ini")
 
 
@@ -98,11 +105,15 @@ class InputFile(NamedTuple):
             if self.is_by_line:
                 yield from self.stories_in(chunks(stream), 1)
                 return
-            data = only_text(chunks(stream), self.label, self.encoding)
-            first = next(data)
+            data = chunks(stream)
+            first = next(data, b"")
+            if self.format == "parquet" or (not self.format and first.startswith(SIGNATURE)):
+                yield from parquet.read(stream, self.label, self.name, self.columns)
+                return
+            data = only_text(chain([first], data), self.label, self.encoding)
             format = self.format or ("email" if mail.starts_a_message(first) else None)
             encoding = mail.BYTES_AS_TEXT if format == "email" else self.encoding
-            blocks = decoded(chain([first], data), self.label, encoding)
+            blocks = decoded(data, self.label, encoding)
             read = READERS[format] if format else text.read_unknown
             yield from read(blocks, self.label, self.name, self.columns)
 
@@ -127,9 +138,9 @@ def read_stories(
 
     Args:
         *inputs: Files, folders, or `-` for standard input.
-        format: A name in `READERS`. Without it, a file's suffix decides, or else its first line.
+        format: `parquet`, or a name in `READERS`. Without it, a file's suffix or start decides.
         encoding: The files' encoding, if it is not UTF-8.
-        columns: The names of the columns of CSV, or of the fields of JSON Lines.
+        columns: The names of the columns of CSV or Parquet, or of the fields of JSON Lines.
 
     Returns:
         The stories, in order.
@@ -162,8 +173,9 @@ def input_files(
         >>> len(input_files("news.txt"))
         1
     """
-    if format is not None and format not in READERS:
-        raise InputError(f"There is no input format '{format}'.{suggestion(format, READERS)}")
+    if format is not None and format not in INPUT_FORMATS:
+        advice = suggestion(format, INPUT_FORMATS)
+        raise InputError(f"There is no input format '{format}'.{advice}")
     encoding = known_encoding(encoding)
 
     def listed(given: Input) -> list[InputFile]:
@@ -248,4 +260,4 @@ def _walk(folder: Path, root: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _HIDDEN_ON_WINDOWS
+    return name.startswith(".") or name.lower() in _HIDDEN_ON_WINDOWS or name in _DATASET_MARKERS

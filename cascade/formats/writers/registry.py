@@ -12,12 +12,13 @@ from attrs import evolve
 from cascade.errors import InputError, Place, suggestion
 from cascade.extraction.domain import FLAT, Domain
 from cascade.extraction.result import Result
+from cascade.files.parquet import import_pyarrow
 from cascade.files.reading import inner_suffix
 from cascade.formats import result_lines, rows
-from cascade.formats.flat import flat_table
+from cascade.formats.flat import FlatTable, flat_table
 from cascade.formats.keys import objects, slots
 from cascade.formats.keys.muc_table import is_slot_form
-from cascade.formats.writers import repeats, spreadsheet, table
+from cascade.formats.writers import parquet, repeats, spreadsheet, table
 
 
 class Writer(Protocol):
@@ -58,8 +59,20 @@ def _muc(domain: Domain) -> Format:
     return Format(partial(_with_id, render), join, ".muc", groups_by_id=True)
 
 
+def _header(domain: Domain) -> rows.Header | FlatTable:
+    return flat_table(domain) if domain.view == FLAT else rows.header_of(domain)
+
+
+def _parquet(domain: Domain) -> Format:
+    # A missing library is reported before any work is done.
+    import_pyarrow()
+    header = _header(domain)
+    join = partial(parquet.join, parquet.column_types(header))
+    return Format(partial(parquet.render, header), join, ".parquet")
+
+
 def _csv(domain: Domain) -> Format:
-    header = flat_table(domain) if domain.view == FLAT else rows.header_of(domain)
+    header = _header(domain)
     return Format(partial(spreadsheet.render, header), partial(spreadsheet.join, header), ".csv")
 
 
@@ -83,6 +96,7 @@ _FORMATS: Mapping[str, Callable[[Domain], Format]] = {
     "table": lambda _: Format(table.render, table.join, ".txt"),
     "jsonl": _jsonl,
     "csv": _csv,
+    "parquet": _parquet,
     "muc": _muc,
     "html": _html,
 }
@@ -91,6 +105,7 @@ _SUFFIXES = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "csv",
+    ".parquet": "parquet",
     ".muc": "muc",
     ".html": "html",
     ".htm": "html",

@@ -4,31 +4,33 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 from typing import TextIO
 
 from cascade.extraction.result import Result
-from cascade.formats.escapes import inert
+from cascade.formats.escapes import inert, with_formula_marks
 from cascade.formats.flat import FlatTable
 from cascade.formats.rows import Header
 
-# Where the decimal mark is a comma, spreadsheets start a new cell at each semicolon.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"\ufeff]*[-=+@＝＋－＠])")
-
 
 def render(header: Header | FlatTable, result: Result) -> str:
-    return "".join(_line(row.values()) for row in header.rows(result))
+    return "".join(csv_line(row.values()) for row in header.rows(result))
 
 
 def join(header: Header | FlatTable, outputs: Iterable[str], stream: TextIO) -> None:
-    stream.write(_line(header.columns))
+    stream.write(csv_line(header.columns))
     for output in outputs:
         stream.write(output)
 
 
-def _line(values: Iterable[object]) -> str:
+def csv_line(values: Iterable[object]) -> str:
     stream = io.StringIO()
-    cells = ("" if value is None else _FORMULA.sub(r"\1'", inert(str(value))) for value in values)
-    csv.writer(stream, lineterminator="\n").writerow(cells)
+    csv.writer(stream, lineterminator="\n").writerow(map(_cell, values))
     return stream.getvalue()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, int | float):
+        # A negative number is no formula, and a mark would turn it into text.
+        return str(value)
+    return "" if value is None else with_formula_marks(inert(str(value)))

@@ -36,7 +36,7 @@ def test_muc_output_gives_each_story_its_own_id(tmp_path, domain, workers):
     assert len(metric.read(tmp_path / "out.muc", is_key=False).stories) == 6
 
 
-@pytest.mark.parametrize("format", WRITERS)
+@pytest.mark.parametrize("format", [name for name in WRITERS if name != "parquet"])
 def test_no_format_drops_a_repeat(tmp_path, format):
     same, distinct = (written(tmp_path, "succession", format, ids) for ids in ("aaa", "abc"))
     assert same.count("Ann Lee") == distinct.count("Ann Lee") >= 3
