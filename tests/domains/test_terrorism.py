@@ -123,3 +123,16 @@ def test_what_did_not_happen_is_not_reported(text):
 def test_attempts_threats_and_what_other_sentences_add(text, slot, expected):
     [event] = fills(f"Bogota, 4 Aug 89 -- {text}")
     assert event[slot] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "An explosion at the mill killed four workers and hurt nine, Keld Paper said.",
+        "Regulators launched a blistering attack on Orlin Bank over its fees.",
+        "Keld Inc plans to attack Brixo Corp's core business.",
+        "Senator Ana Ruiz attacked the mayor in Tuesday's debate.",
+    ],
+)
+def test_harm_with_no_sign_of_intent_gives_nothing(text):
+    assert fills(text) == []
