@@ -25,6 +25,17 @@ def outline(domain: Domain) -> Iterator[str]:
             first, *rest = wrap(members or held, max(WIDTH - len(label), 30))
             yield label + first
             yield from (" " * len(label) + line for line in rest)
+    yield from _view_outline(domain)
+
+
+def _view_outline(domain: Domain) -> Iterator[str]:
+    """Each named view, with the columns that its slots give."""
+    for name in domain.view_names:
+        viewed = domain.with_view(name)
+        paths = (path for kind in viewed.event_types for path, _ in slot_paths(viewed.schema, kind))
+        yield f"  --view {name}"
+        columns = ", ".join(dict.fromkeys(paths))
+        yield from wrap(columns, WIDTH, initial_indent="    ", subsequent_indent="    ")
 
 
 def guard_outline(domain: Domain) -> Iterator[str]:

@@ -31,6 +31,10 @@ class CascadeLexer(RegexLexer):  # type: ignore[misc]
                 rf"^((?:supporting +)?(?:candidate +)?rule|role|let|define|guards?)( +)({_NAME})",
                 bygroups(Keyword, Whitespace, Name.Function),
             ),
+            (
+                rf"^(view)( +)({_NAME})(?= +{_NAME} *:)",
+                bygroups(Keyword, Whitespace, Name.Function),
+            ),
             (r"^(words|table)\b", Keyword, "word_list"),
             (words(STATEMENTS, prefix="^", suffix=r"\b"), Keyword),
             (r"\s+", Whitespace),
@@ -45,6 +49,7 @@ class CascadeLexer(RegexLexer):  # type: ignore[misc]
             (rf"{_NAME}(?=:)", Name.Variable),
             (words(KEYWORDS, suffix=r"\b(?! *=[^=>])"), Keyword),
             (words(CONSTANTS, suffix=r"\b"), Keyword.Constant),
+            (r"(?:(?<=: )|(?<=many ))(text|date|number)\b(?![(.])", Name.Builtin),
             (r"[A-Z]\w*", Name.Class),
             (_NAME, Name),
             (r"-?\d+", Number),

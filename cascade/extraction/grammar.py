@@ -23,6 +23,7 @@ from cascade.extraction.actions.scope import GuardPattern, Scope, Setting, Value
 from cascade.extraction.discourse.anaphora import Anaphora, ReferRule
 from cascade.extraction.discourse.document import Analyser, Document
 from cascade.extraction.discourse.untold import tells_more
+from cascade.extraction.flat_view import AutomaticView
 from cascade.extraction.triggers import Triggers
 from merger import Evidence, Fill, Schema, Source, Template, distinct, public_part
 
@@ -129,6 +130,10 @@ class Grammar:
     """Where each rule is written."""
     digest: str
     """Changes with anything but comments, layout and examples. Models record it."""
+    anchor_date: Action | None = None
+    """For a grammar that declares no `flat` view: general English's `event_date` of `it`."""
+    automatic_view: AutomaticView | None = None
+    """If set, it turns what `views` give into rows."""
 
     def read(self, text: str, date: datetime.date | None = None, title: str = "") -> Setting:
         """The story, without its headline unless that holds an event which would be lost."""
@@ -256,7 +261,8 @@ class Grammar:
 
     def events(self, setting: Setting, templates: Sequence[Template]) -> tuple[Template, ...]:
         """The templates in the shape of the domain's keys."""
-        return self.joined([fill for each in templates for fill in self.view(setting, each)])
+        events = self.joined([fill for each in templates for fill in self.view(setting, each)])
+        return tuple(self.automatic_view.rows(setting, events)) if self.automatic_view else events
 
     def view(self, setting: Setting, template: Template) -> list[Fill]:
         source = template.sources[0] if template.sources else Source(0, 0, "")

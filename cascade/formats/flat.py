@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 from attrs import frozen
 
 from cascade.extraction.domain import Domain
+from cascade.extraction.flat_view import LAST_COLUMNS, STORY_COLUMNS, TYPE_COLUMN, with_subtypes
 from cascade.extraction.result import Result
 from cascade.text.spelling import single_spaced
 from merger import Fill, Slot
 
 Row: TypeAlias = dict[str, Any]
-STORY_COLUMNS = ("story_id", "story_title", "story_date")
-TYPE_COLUMN = "event_type"
-LAST_COLUMNS = ("confidence", "sentence")
+_NUMBER = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?|[-+]?\.\d+")
+_LONGEST_NUMBER = 100
 
 
 @frozen
@@ -45,16 +47,16 @@ class FlatTable:
 
 
 def flat_table(domain: Domain) -> FlatTable:
-    types = [domain.schema.types[name] for name in domain.event_types]
+    types = with_subtypes(domain.schema, domain.event_types)
     slots = {name: slot for each in types for name, slot in each.public_slots.items()}
     return FlatTable(slots, len(types) > 1)
 
 
 def _plain(fill: Fill, slot: Slot) -> str | int | float | None:
+    text = str(fill.value)
     if not slot.numeric:
-        return str(fill.value)
-    try:
-        number = float(str(fill.value))
-    except ValueError:
+        return text
+    if len(text) > _LONGEST_NUMBER or not _NUMBER.fullmatch(text):
         return None
-    return int(number) if number.is_integer() else number
+    number = Decimal(text.replace(",", ""))
+    return int(number) if number == int(number) else float(number)

@@ -7,9 +7,10 @@ from typing import Any
 
 from attrs import frozen
 
-from cascade.extraction.domain import Domain
+from cascade.extraction.domain import FLAT, Domain
 from cascade.extraction.result import Result
 from cascade.formats.columns import ESCAPES_IN_A_LIST, LIST_SEPARATOR
+from cascade.formats.flat import flat_table
 from merger import Fill, Schema, Template
 
 Row = dict[str, Any]
@@ -45,6 +46,7 @@ def rows(results: Iterable[Result], domain: Domain) -> Iterator[Row]:
 
     Returns:
         A dictionary for each event, all with the same keys. An empty slot is `None`.
+        Under the view `flat`, they have that view's columns and plain values.
 
     Example:
         >>> import cascade
@@ -53,7 +55,7 @@ def rows(results: Iterable[Result], domain: Domain) -> Iterator[Row]:
         >>> [row["post"] for row in rows([result], extractor.domain)]
         ['president']
     """
-    header = header_of(domain)
+    header = flat_table(domain) if domain.view == FLAT else header_of(domain)
     return (row for result in results for row in header.rows(result))
 
 

@@ -55,6 +55,7 @@ def build(resolved: Resolved) -> Grammar:
         examples=resolved.examples,
         places=declarations.places,
         digest=declarations.sources.digest(),
+        anchor_date=resolved.anchor_date,
     )
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from cascade.engine import pattern as p
 from cascade.extraction.actions.expressions import It
 from cascade.extraction.actions.program import Action, Program
-from cascade.extraction.actions.scope import NOTHING
+from cascade.extraction.actions.scope import NOTHING, PHRASE, TEMPLATES
+from cascade.extraction.flat_view import EVENT_DATE, FLAT
 from cascade.extraction.grammar import DEFAULT_VIEW, DomainRule, Example, Role
 from cascade.language.branches import Branches
 from cascade.language.conditions import GUARDS, Guards, factuality_test
@@ -18,6 +19,8 @@ from cascade.language.declarations import Declarations, learned_pattern, priorit
 from cascade.language.definitions import Names
 from cascade.language.examples import definition_examples, guard_examples, rule_examples
 from cascade.language.expressions import Expressions
+from cascade.language.flat_rows import row_mistakes
+from cascade.language.namespaces import PREFIX
 from cascade.language.nodes import Node, captures_in
 from cascade.language.phrase_rules import PhraseRules
 from cascade.language.sources import DOMAIN, UNSURE, Statement
@@ -44,6 +47,8 @@ class Resolved:
     rule_types: set[str] = field(factory=set)
     view_types: dict[str, set[str]] = field(factory=dict)
     """The types of template that the rules, and each view, give."""
+    anchor_date: Action | None = None
+    """For the `flat` view that is made if none is declared."""
 
 
 def resolve_domain_rules(phrase_rules: PhraseRules, branches: Branches) -> Resolved:
@@ -66,6 +71,11 @@ def resolve_domain_rules(phrase_rules: PhraseRules, branches: Branches) -> Resol
             if statement.node.kind == kind:
                 with problems.noted(statement.node):
                     add(found, statement)
+    if FLAT in found.view_types:
+        for mistake in row_mistakes(sources, declarations.templates.schema, found.view_types[FLAT]):
+            problems.note(mistake)
+    elif not problems.found:
+        found = evolve(found, anchor_date=_anchor_date(found))
     if expressions.definitions.nodes:
         captures = frozenset({p.HEAD, *captures_in(sources.nodes("let", "domain_rule"))})
         expressions.definitions.check_unused(captures, problems)
@@ -144,11 +154,26 @@ def _add_view(found: Resolved, statement: Statement) -> None:
     view, variable = (first.text, second) if second else (DEFAULT_VIEW, first)
     viewed = templates.type(type_name).name
     made = found.expressions.templates(body, Names({variable.text: Typed(It(), viewed)}))
+    if view == FLAT and made.type == TEMPLATES:
+        raise body.mistake("This gives rows of several types. Write a 'view flat' for each type.")
     found.view_types.setdefault(view, set()).add(made.type)
     action = found.program.action(made.expression)
     for name in templates.schema.types:
         if viewed in templates.schema.lineage(name):
             found.views.setdefault(view, {}).setdefault(name, []).append(action)
+
+
+def _anchor_date(found: Resolved) -> Action | None:
+    """General English's `event_date(it)`, which has a longer name if the domain took that one."""
+    definitions = found.expressions.definitions.nodes
+    definition = definitions.get(PREFIX + EVENT_DATE) or definitions.get(EVENT_DATE)
+    if definition is None or found.declarations.sources.is_own(definition):
+        return None
+    place = definition.place
+    argument = Node("argument", place, parts=(None, Node("NAME", place, "it")))
+    call = Node("call", place, parts=(definition.parts[0], argument))
+    date = found.expressions.value(call, Names({"it": Typed(It(), PHRASE)}))
+    return found.program.action(date.expression)
 
 
 def _add_guard_examples(found: Resolved, statement: Statement) -> None:

@@ -27,7 +27,7 @@ from cascade.language.sources import Sources
 from cascade.language.templates import Templates
 from cascade.language.word_lists import listed_words
 from cascade.text.spelling import phrase_key
-from merger import TEXT, YES_OR_NO, Fill, SlotKind, Text
+from merger import TEXT, YES_OR_NO, Fill, Slot, SlotKind, Text
 
 
 class Parts(NamedTuple):
@@ -240,7 +240,7 @@ class Expressions:
         if source.type == NOTHING:
             return source
         if source.type != PHRASE:
-            slot = self._templates.slot(source.type, name)
+            slot = self._templates.readable_slot(source.type, name)
             held = TRUTH if slot.type == YES_OR_NO else slot.type
             return Typed(x.SlotOf(source.expression, slot.name), held)
         is_feature = name.text in self._classes.features
@@ -294,11 +294,19 @@ class Expressions:
     def _build(self, type_name: str, values: Mapping[str, Node], names: Names) -> Typed:
         slots = self._templates.schema.types[type_name].slots.values()
         filled = tuple(
-            (slot.name, slot.many, self._as(values[slot.name], names, slot.type))
+            (slot.name, slot.many, self._fill(slot, values[slot.name], names))
             for slot in slots
             if slot.name in values
         )
         return Typed(x.Build(type_name, filled), type_name)
+
+    def _fill(self, slot: Slot, node: Node, names: Names) -> Expression:
+        if not slot.numeric:
+            return self._as(node, names, slot.type)
+        value = self._resolve(node, names)
+        if value.type == PHRASE:
+            return x.call(FUNCTIONS["number"], value.expression)
+        return self._types.convert(value, TEXT, node)
 
     def _function(self, name: Node, given: tuple[Node, ...], names: Names) -> Typed:
         function = FUNCTIONS[name.text]

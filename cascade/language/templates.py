@@ -66,6 +66,15 @@ class Templates:
             raise name.unknown(f"slot of {type_name},", slots)
         return slots[name.text]
 
+    def readable_slot(self, type_name: str, name: Node) -> Slot:
+        """A slot of the type, or one of its subtypes, if they agree on what it holds."""
+        below = [
+            each.slots[name.text]
+            for each in self._types.values()
+            if name.text in each.slots and type_name in self.schema.lineage(each.name)
+        ]
+        return below[0] if len({slot.type for slot in below}) == 1 else self.slot(type_name, name)
+
     def path(self, type_name: str, path: Node) -> str:
         for name in path.parts:
             type_name = self.slot(type_name, name).type
@@ -151,7 +160,7 @@ class Templates:
     def _held_type(self, name: Node) -> str:
         known = [TEXT, DATE, *self._nodes, *self._sets]
         if name.text not in known:
-            raise name.unknown("type", known)
+            raise name.unknown("type", [*known, NUMBER])
         return name.text
 
     def _constrain(self, node: Node) -> None:

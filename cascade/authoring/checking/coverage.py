@@ -39,6 +39,7 @@ from cascade.scoring.metrics import PathLike
 from cascade.text.invisible import visible
 from cascade.text.plurals import counted
 from cascade.text.story import Story
+from merger import Template
 
 _Case = Callable[[], object]
 """Runs an example, or one stage of a story, and gives an outcome that can be compared."""
@@ -170,10 +171,18 @@ def _story_cases(grammar: Grammar, extractor: Extractor, story: Story) -> Iterat
         mentions = Analysis(grammar, story, tagger).learned_mentions
         yield lambda: with_learned(grammar, read(), (), mentions, candidates=True)[0]
     if merged := extractor.extract(story).templates:
-        yield lambda: grammar.events(read(), merged)
+        yield partial(_events_case, grammar, read, merged)
+        for view in grammar.named_views.values():
+            yield partial(_events_case, evolve(grammar, views=view.actions), read, merged)
         yield lambda: [
             made for role in grammar.roles for _, made in role_matches(grammar, read(), role)
         ]
+
+
+def _events_case(
+    grammar: Grammar, read: Callable[[], Setting], merged: Sequence[Template]
+) -> tuple[Template, ...]:
+    return grammar.events(read(), merged)
 
 
 def _problem(branch: Branch) -> Problem:

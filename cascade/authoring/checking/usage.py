@@ -11,6 +11,7 @@ from cascade.language.conditions import factualities
 from cascade.language.domain_rules import Resolved
 from cascade.language.models import model_path
 from cascade.language.nodes import Node
+from cascade.language.templates import NUMBER
 from cascade.language.word_lists import listed_words
 from cascade.text import tags
 from cascade.text.spelling import phrase_key
@@ -131,6 +132,9 @@ def _unfilled(resolved: Resolved, domain: Domain, live: Sequence[Node]) -> Itera
         if node.kind == "call" and node.parts[0].text in schema.types:
             labels = (argument.parts[0] for argument in node.parts[1:])
             filled.setdefault(node.parts[0].text, set()).update(n.text for n in labels if n)
+    # No policy sees what a named view makes.
+    rows = {kind for view in domain.grammar.named_views.values() for kind in view.event_types}
+    rows -= resolved.rule_types
     learns = domain.policy == _LINKING_POLICY or model_path(domain, _LINKING_POLICY).is_file()
     for node in resolved.declarations.sources.nodes("template"):
         name = node.parts[1].text
@@ -139,7 +143,7 @@ def _unfilled(resolved: Resolved, domain: Domain, live: Sequence[Node]) -> Itera
         for member in (member for member in node.parts[3:] if member.kind == "slot"):
             _, slot, _, holds, _ = member.parts
             # That policy learns to make links, and to choose the values of sets.
-            if learns and holds.text not in (TEXT, DATE):
+            if learns and holds.text not in (TEXT, DATE, NUMBER) and name not in rows:
                 continue
             if not any(slot.text in filled[each] for each in kin):
                 yield Problem(f"Nothing fills the slot '{slot.text}' of {name}.", slot.place)

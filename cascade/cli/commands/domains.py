@@ -23,7 +23,7 @@ def domains(
         bool, Option("--json-schema", help="Print a JSON Schema of its annotated stories.")
     ] = False,
 ) -> None:
-    """List the built-in domains, with the slots of their events.
+    """List the built-in domains, with the slots of their events and their views.
 
     Example: cascade domains -d succession
     """

@@ -33,6 +33,9 @@ def explain(
     story: Annotated[str | None, Option(metavar="ID", help="Only the story with this id.")] = None,
     policy: PolicyOption = None,
     model: ModelOption = None,
+    view: Annotated[
+        str | None, Option(metavar="NAME", help="Show the events of a named view, such as flat.")
+    ] = None,
     everything: Annotated[
         bool, Option("--all", help="Also sentences with no match, and declined rulings.")
     ] = False,
@@ -41,7 +44,7 @@ def explain(
 
     Example: cascade explain -d succession "Ann Lee was named president of Acme Corp."
     """
-    extractor = cascade.load(domain, policy=policy, model=model)
+    extractor = cascade.load(domain, policy=policy, model=model, view=view)
     explanation = (
         partial(explaining.explain, extractor, everything=everything)
         if rule is None

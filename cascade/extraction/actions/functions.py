@@ -9,7 +9,7 @@ from attrs import frozen
 
 from cascade.engine.items import START, Item
 from cascade.extraction.actions import dates, numerals
-from cascade.extraction.actions.scope import PHRASE, Scope, Values
+from cascade.extraction.actions.scope import PHRASE, TEMPLATES, Scope, Values
 from cascade.extraction.discourse.anaphora import MOST_MENTIONS, mentions_after, mentions_before
 from merger import DATE, TEXT, Evidence, Fill, Period, Text
 
@@ -68,6 +68,11 @@ def rest(scope: Scope, values: Values) -> Values:
 @function(TEXT, SAME, strict=False)
 def count(scope: Scope, values: Values) -> Values:
     return [Fill(Text(str(len(values))))]
+
+
+@function(TEXT, TEMPLATES, maps=True)
+def type_of(scope: Scope, templates: Values) -> Values:
+    return [Fill(Text(fill.value.type), fill.evidence) for fill in templates]
 
 
 @function(SAME, FILLS, FILLS, maps=True)

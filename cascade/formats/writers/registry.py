@@ -18,7 +18,7 @@ from cascade.formats import result_lines, rows
 from cascade.formats.flat import FlatTable, flat_table
 from cascade.formats.keys import objects, slots
 from cascade.formats.keys.muc_table import is_slot_form
-from cascade.formats.writers import parquet, repeats, spreadsheet, table
+from cascade.formats.writers import aligned, parquet, repeats, spreadsheet, table
 
 
 class Writer(Protocol):
@@ -71,6 +71,13 @@ def _parquet(domain: Domain) -> Format:
     return Format(partial(parquet.render, header), join, ".parquet")
 
 
+def _table(domain: Domain) -> Format:
+    if domain.view == FLAT:
+        flat = flat_table(domain)
+        return Format(partial(aligned.render, flat), partial(aligned.join, flat), ".txt")
+    return Format(table.render, table.join, ".txt")
+
+
 def _csv(domain: Domain) -> Format:
     header = _header(domain)
     return Format(partial(spreadsheet.render, header), partial(spreadsheet.join, header), ".csv")
@@ -93,7 +100,7 @@ def _html(domain: Domain) -> Format:
 
 
 _FORMATS: Mapping[str, Callable[[Domain], Format]] = {
-    "table": lambda _: Format(table.render, table.join, ".txt"),
+    "table": _table,
     "jsonl": _jsonl,
     "csv": _csv,
     "parquet": _parquet,
