@@ -1,10 +1,6 @@
-"use strict";
-// Everything from the data reaches the page as a text node, never as markup.
-const $ = (id) => document.getElementById(id);
-const data = JSON.parse($("data").textContent);
+// The page of stories, each with its events and what is behind them.
 const stories = data.stories;
 const rules = new Map(Object.entries(data.rules));
-const [GREEN, AMBER, RED, VIOLET, BLUE] = [150, 80, 25, 305, 255];
 const HUES = [255, 150, 60, 330, 195, 25, 295, 110];
 const VERDICTS = {
   gained: ["gained", GREEN], fixed: ["fixed", GREEN], lost: ["lost", RED],
@@ -12,24 +8,8 @@ const VERDICTS = {
   inc: ["incorrect", RED], spu: ["spurious", VIOLET], mis: ["missing", BLUE],
   non: ["optional", BLUE],
 };
-const BATCH = 80;
 const state = { shown: [], story: null, tab: null, rows: [], row: null };
 
-function make(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.filter(Boolean));
-  return node;
-}
-function button(className, action, ...children) {
-  return Object.assign(make("button", className, ...children), { onclick: action });
-}
-function styled(node, name, value) {
-  node.style.setProperty(name, value);
-  return node;
-}
-const pill = (text, hue) => styled(make("span", "pill", text), "--hue", hue);
-const quiet = (text) => text && make("span", "quiet", text);
 const chance = (p) => `p = ${p.toFixed(2)}`;
 const rowsOf = (cards) => cards.flatMap((card) => card.rows);
 // A filter on a difference is about the later response.
@@ -46,7 +26,6 @@ function fits(story, row) {
     (!rule || rulesOf(story, row).includes(rule));
 }
 const filters = { slot: "", verdict: "", rule: "" };
-const folded = (text) => text.toLowerCase().replace(/\s+/g, " ");
 
 function filter() {
   for (const name in filters) filters[name] = $(name).value;
@@ -101,23 +80,6 @@ function list(count) {
   }
 }
 
-function makeCurrent(node, within) {
-  for (const other of within.querySelectorAll("[aria-current], [tabindex='0']")) {
-    other.removeAttribute("aria-current");
-    other.tabIndex = -1;
-  }
-  node.setAttribute("aria-current", "true");
-  node.tabIndex = 0;
-  reveal(node, within);
-}
-
-// Unlike scrollIntoView, this leaves a notebook around the report where it is.
-function reveal(node, within) {
-  const inner = node.getBoundingClientRect(), outer = within.getBoundingClientRect();
-  if (inner.top < outer.top) within.scrollTop += inner.top - outer.top - 40;
-  else if (inner.bottom > outer.bottom) within.scrollTop += inner.bottom - outer.bottom + 40;
-}
-
 // One story
 
 function show(story, tab) {
@@ -160,8 +122,7 @@ function locate(story, row) {
   }
   const written = row.verdict ? (row.value || row.key).split(/:\s+(?=")/)[0] : "";
   for (const [, string] of written.matchAll(/"((?:\\.|[^"\\])+)"/g)) {
-    const pattern = string.replace(/\\(.)/g, "$1").replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-    const whole = `(?<!\\w)${pattern.replace(/\s+/g, "\\s+")}(?!\\w)`;
+    const whole = `(?<!\\w)${patternFor(string.replace(/\\(.)/g, "$1"))}(?!\\w)`;
     const match = string !== "-" && new RegExp(whole, "i").exec(story.text);
     if (match) return [[match.index, match.index + match[0].length]];
   }
@@ -199,12 +160,6 @@ function drawCards(story, cards) {
     $("cards").append(make("div", "card", make("h3", "", card.title, quiet(card.note)), ...nodes));
   }
   if (!cards.length) $("cards").append(make("p", "empty", "Nothing here for this story."));
-}
-
-// Text wrapped at a fixed width is reflowed. Spaces replace the breaks, so no offset moves.
-function flowed(text) {
-  if (/.{100}/.test(text)) return text;
-  return text.replace(/(?<=.{40})\r?\n(?=\S)/g, (end) => " ".repeat(end.length));
 }
 
 // Spans overlap, so the text is cut at every edge, and a piece goes to its narrowest fill.
@@ -319,10 +274,6 @@ function explain(story, row) {
 
 // Keys and other input
 
-function step(items, current, by) {
-  return items[Math.max(0, Math.min(items.length - 1, items.indexOf(current) + by))];
-}
-
 document.onkeydown = (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -347,12 +298,6 @@ $("filters").oninput = filter;
 $("stories").onscroll = ({ target }) => {
   const left = target.scrollHeight - target.scrollTop - target.clientHeight;
   if (left < 600) list(target.children.length + BATCH);
-};
-$("theme").onclick = () => {
-  const style = document.documentElement.style;
-  const dark = style.colorScheme ? style.colorScheme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
 };
 offerFilters();
 state.story = stories.find((story) => Object.values(story.tabs)[0].length);

@@ -34,19 +34,28 @@ def render_page(
         figures = {plural(events, "event"): f"{events:,}"}
     known = rules or {}
     shown = {rule: known[rule] for rule in rules_used(stories) if rule in known}
-    assets = {kind: (_FOLDER / f"page.{kind}").read_text("utf-8") for kind in ("css", "js")}
+    return render_template(
+        "page",
+        name,
+        {plural(len(stories), "story", "stories"): f"{len(stories):,}", **figures},
+        {"stories": stories, "rules": shown},
+        tables=tables or {},
+    )
+
+
+def render_template(
+    page: str, name: str, figures: Mapping[str, str], data: Data, **context: object
+) -> str:
+    """The template `page`, with its own style and script after those that all pages share."""
+    files = {"css": ["page", page], "js": ["components", page]}
+    assets = {
+        kind: "".join((_FOLDER / f"{n}.{kind}").read_text("utf-8") for n in dict.fromkeys(names))
+        for kind, names in files.items()
+    }
     hashes = {kind: b64encode(sha256(x.encode()).digest()).decode() for kind, x in assets.items()}
-    return (
-        _environment()
-        .get_template("page.html")
-        .render(
-            data={"stories": stories, "rules": shown},
-            assets=assets,
-            hashes=hashes,
-            name=name,
-            figures={plural(len(stories), "story", "stories"): f"{len(stories):,}", **figures},
-            tables=tables or {},
-        )
+    template = _environment().get_template(f"{page}.html")
+    return template.render(
+        data=data, assets=assets, hashes=hashes, name=name, figures=figures, **context
     )
 
 

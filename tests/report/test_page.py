@@ -14,6 +14,7 @@ import cascade
 from cascade import Story, report
 from cascade.files.locations import DOMAINS
 from cascade.formats import read_stories
+from cascade.page.linked import Member, ShownStory, render_linked_page
 from tests.learning.tagger.test_learned_phase import NEW, trained
 
 EXAMPLES = DOMAINS / "succession/examples"
@@ -198,3 +199,38 @@ def test_learned_fills_show_their_features_and_the_rule_that_blocked_them(visit,
     page.locator(".row", has_text="blocked").click()
     assert "no_bikes" in page.inner_text("#why")
     assert page.inner_text("mark.core") == "bicycles"
+
+
+def test_a_linked_table_is_sorted_filtered_and_opened(visit):
+    said = "Keld (Paper) was sold."
+    story = ShownStory("s1", MARKUP, "2012-03-14", f"{MARKUP} Keld (Paper)\n  was sold. The end.")
+    members = [Member(story, said, {"firm": MARKUP}), Member(ShownStory("s2"), "It was sold.", {})]
+    rows = [
+        ({"firm": f"Firm {n}", "amount": n or None, "day": "2012-01-05"}, []) for n in range(20_000)
+    ]
+    rows.append(({"firm": MARKUP, "amount": 2.5, "day": "../2013-06-01"}, members))
+    page = visit(render_linked_page("deals", ["firm", "amount", "day"], rows))
+    page.set_viewport_size({"width": 375, "height": 700})
+    firms = page.locator("#rows td:first-child")
+    assert page.inner_text("#count") == "20,001 of 20,001"
+    assert firms.count() < 500
+
+    page.click("#names >> text=amount")
+    assert firms.first.inner_text() == "Firm 19999"
+    page.click("#names >> text=amount")
+    assert firms.all_inner_texts()[:4] == ["Firm 1", "Firm 2", MARKUP, "Firm 3"]
+    page.get_by_label("Filter by amount").fill(">2 <=4")
+    assert firms.all_inner_texts() == [MARKUP, "Firm 3", "Firm 4"]
+    page.fill("#query", "firm 4")
+    assert firms.all_inner_texts() == ["Firm 4"]
+    page.fill("#query", "")
+    page.get_by_label("Filter by day").fill(">2012")
+    assert firms.all_inner_texts() == [MARKUP]
+
+    firms.first.click()
+    assert page.inner_text("#why h2") == "2 stories"
+    page.click("text=The whole story")
+    assert page.inner_text("#why mark").split() == said.split()
+    assert page.inner_text("#why").count(MARKUP) == 3
+    assert page.title() == "Cascade: deals"
+    assert page.evaluate("document.documentElement.scrollWidth") == 375

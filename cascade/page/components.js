@@ -1,0 +1,61 @@
+"use strict";
+// What every page is built from. Each page's own script follows this one.
+// Everything from the data reaches the page as a text node, never as markup.
+const $ = (id) => document.getElementById(id);
+const data = JSON.parse($("data").textContent);
+const [GREEN, AMBER, RED, VIOLET, BLUE] = [150, 80, 25, 305, 255];
+const BATCH = 80;
+
+function make(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter(Boolean));
+  return node;
+}
+function button(className, action, ...children) {
+  return Object.assign(make("button", className, ...children), { onclick: action });
+}
+function styled(node, name, value) {
+  node.style.setProperty(name, value);
+  return node;
+}
+const pill = (text, hue) => styled(make("span", "pill", text), "--hue", hue);
+const quiet = (text) => text && make("span", "quiet", text);
+const folded = (text) => text.toLowerCase().replace(/\s+/g, " ");
+// A regular expression for a text, with any white space between its words.
+const patternFor = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
+
+function makeCurrent(node, within) {
+  for (const other of within.querySelectorAll("[aria-current], [tabindex='0']")) {
+    other.removeAttribute("aria-current");
+    other.tabIndex = -1;
+  }
+  node.setAttribute("aria-current", "true");
+  node.tabIndex = 0;
+  reveal(node, within);
+}
+
+// Unlike scrollIntoView, this leaves a notebook around the report where it is.
+function reveal(node, within) {
+  const inner = node.getBoundingClientRect(), outer = within.getBoundingClientRect();
+  if (inner.top < outer.top) within.scrollTop += inner.top - outer.top - 40;
+  else if (inner.bottom > outer.bottom) within.scrollTop += inner.bottom - outer.bottom + 40;
+}
+
+// Text wrapped at a fixed width is reflowed. Spaces replace the breaks, so no offset moves.
+function flowed(text) {
+  if (/.{100}/.test(text)) return text;
+  return text.replace(/(?<=.{40})\r?\n(?=\S)/g, (end) => " ".repeat(end.length));
+}
+
+function step(items, current, by) {
+  return items[Math.max(0, Math.min(items.length - 1, items.indexOf(current) + by))];
+}
+
+$("theme").onclick = () => {
+  const style = document.documentElement.style;
+  const dark = style.colorScheme ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = dark ? "light" : "dark";
+};
+
