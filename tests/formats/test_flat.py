@@ -165,6 +165,6 @@ def test_terrorism_has_a_row_for_each_victim_and_target():
 def test_microelectronics_has_a_row_for_each_organization():
     extractor = cascade.load("microelectronics", view="flat")
     text = "Quillon Circuits Inc. has developed a 0.5-micron i-line lithography process."
-    assert table(extractor, text, "organization", "role", "process", "process_kind") == [
-        ("Quillon Circuits Inc.", "DEVELOPER", "LITHOGRAPHY", "I_LINE")
+    assert table(extractor, text, "organization", "role", "process", "granularity_microns") == [
+        ("Quillon Circuits Inc.", "DEVELOPER", "LITHOGRAPHY", 0.5)
     ]
