@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple, TextIO
 
 from cascade.errors import InputError
@@ -103,18 +103,39 @@ def extract_files(
         if is_empty:
             raise InputError(NO_STORY)
 
+    with closing(render_files(extractor, files, render, workers)) as outputs:
+        join(watch(without_failures(counting(outputs), on_failure)), stream)
+    return written
+
+
+def render_files(
+    extractor: Extractor,
+    files: Sequence[InputFile],
+    render: Callable[[Result], Any],
+    workers: int = 1,
+    skip: int = 0,
+) -> Generator[Any, None, None]:
+    """Each story's rendered result or its error, in order, after the first `skip` stories."""
+    begun, unread = _after(files, skip)
     if workers == 1:
-        stories = (story for file in files for story in file.stories())
-        join(
-            watch(without_failures(counting(render_each(extractor, render, stories)), on_failure)),
-            stream,
-        )
-        return written
+        stories = chain(begun, (story for file in unread for story in file.stories()))
+        yield from render_each(extractor, render, stories)
+        return
     work = partial(_render_batch, extractor, render)
     pace = _Pace()
-    with closing(ordered_map(work, _batches(files, pace), workers)) as batches:
-        join(watch(without_failures(counting(pace.outputs(batches)), on_failure)), stream)
-    return written
+    batches = chain(_story_batches(begun, pace), _batches(unread, pace))
+    with closing(ordered_map(work, batches, workers)) as done:
+        yield from pace.outputs(done)
+
+
+def _after(files: Sequence[InputFile], skip: int) -> tuple[Iterator[Story], Iterator[InputFile]]:
+    """The rest of the file in which the skipped stories end, and the files that follow it."""
+    unread = iter(files)
+    stories: Iterator[Story] = iter(())
+    while skip and (file := next(unread, None)):
+        stories = file.stories()
+        skip -= sum(1 for _ in islice(stories, skip))
+    return stories, unread
 
 
 def _batches(files: Iterable[InputFile], pace: _Pace) -> Iterator[_Batch]:
@@ -124,8 +145,11 @@ def _batches(files: Iterable[InputFile], pace: _Pace) -> Iterator[_Batch]:
         elif share == "file":
             yield from run
         else:
-            stories = (story for file in run for story in file.stories())
-            yield from batched(stories, lambda story: weight(story) / pace.size, 1)
+            yield from _story_batches((story for file in run for story in file.stories()), pace)
+
+
+def _story_batches(stories: Iterable[Story], pace: _Pace) -> Iterator[_Batch]:
+    return batched(stories, lambda story: weight(story) / pace.size, 1)
 
 
 def _share(file: InputFile) -> str:

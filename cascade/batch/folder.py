@@ -31,10 +31,12 @@ def partial_name(name: str) -> str:
     return name.replace(".", ".partial.")
 
 
-def seal(part: Path, content: Path) -> None:
-    """Record beside an unfinished part the checksum of the content that it is about to get."""
+def finish_part(part: Path, draft: Path) -> None:
+    """Give a draft the name of a part, once its checksum is recorded beside that name."""
     with write_atomically(part.with_name(part.name + _CHECKSUM)) as stream:
-        stream.write(_checksum(content) or "")
+        stream.write(_checksum(draft) or "")
+    with writing(str(part)):
+        draft.replace(part)
 
 
 def _checksum(file: Path) -> str | None:

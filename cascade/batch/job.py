@@ -17,11 +17,11 @@ from typing import NamedTuple
 from attrs import evolve
 
 import merger
-from cascade.batch.folder import partial_name, seal
+from cascade.batch.folder import finish_part, partial_name
 from cascade.batch.shards import Content, Shard, stories_of, survey
 from cascade.errors import CascadeError, InputError, Place, StoryError
 from cascade.extraction.extractor import Extractor, render_each, without_failures
-from cascade.files.writing import write_atomically, writing
+from cascade.files.writing import write_atomically
 from cascade.formats.writers.registry import Format
 from cascade.language import store
 from cascade.language.versions import library_versions
@@ -54,25 +54,35 @@ class Outcome(NamedTuple):
 
 
 def pack(extractor: Extractor, format: Format) -> Job:
-    domain, policy = extractor.domain, extractor.policy
-    # Pickles of equal things can differ, which would only cost a rerun its savings.
-    model = policy.to_data() if hasattr(policy, "to_data") else pickle.dumps(policy).hex()
-    notes = [
-        [_code(), library_versions(), format.suffix, format.notes],
-        [domain.name, domain.grammar.digest, sorted(domain.grammar.places), domain.muc],
-        [getattr(domain.tagger, "digest", None)],
-        [type(policy).__module__, type(policy).__qualname__, model],
-    ]
-    digest = hashlib.sha256(json.dumps(notes, default=repr).encode()).hexdigest()
     packed = zlib.compress(pickle.dumps((extractor, format)), 1)
-    return Job(_code(), library_versions(), digest, packed)
+    return Job(_code(), library_versions(), digest_of(job_digests(extractor, format)), packed)
+
+
+def job_digests(extractor: Extractor, format: Format) -> dict[str, str]:
+    """A digest of each thing that decides the output, other than the input, by a name to show."""
+    domain, policy = extractor.domain, extractor.policy
+    # Pickles of equal things can differ, which costs a rerun its savings but never a wrong result.
+    model = policy.to_data() if hasattr(policy, "to_data") else pickle.dumps(policy).hex()
+    grammar, tagger = domain.grammar, getattr(domain.tagger, "digest", None)
+    settings = {
+        "version of Cascade or its libraries": [_code(), library_versions()],
+        "domain": [domain.name, grammar.digest, sorted(grammar.places), domain.muc, tagger],
+        "view": domain.view,
+        "policy or model": [type(policy).__module__, type(policy).__qualname__, model],
+        "output format": [format.suffix, format.notes],
+    }
+    return {name: digest_of(setting) for name, setting in settings.items()}
+
+
+def digest_of(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, default=repr).encode()).hexdigest()
 
 
 def part_digest(
     job: Job, shard: Shard, contents: Sequence[Content], suffixes: Mapping[int, str]
 ) -> str:
     spans = [(span.file._replace(path=""), span.first_line) for span in shard]
-    return hashlib.sha256(json.dumps([job.digest, spans, contents, suffixes]).encode()).hexdigest()
+    return digest_of([job.digest, spans, contents, suffixes])
 
 
 @cache
@@ -101,9 +111,7 @@ def write_part(task: Task, job: Job) -> Outcome:
             if before != now:
                 raise InputError("The file changed during the run.", Place(span.file.path))
     name = partial_name(task.part.name) if failures else task.part.name
-    seal(task.part.with_name(name), draft)
-    with writing(str(task.part)):
-        draft.replace(task.part.with_name(name))
+    finish_part(task.part.with_name(name), draft)
     failures = [StoryError(failure.id, failure.reason) for failure in failures]
     return Outcome(name, failures, [str(warning.message) for warning in caught])
 

@@ -67,16 +67,22 @@ def _can_be_cut(file: InputFile) -> bool:
     return file.is_by_line and not is_gzipped(file.path)
 
 
-def _spans(file: InputFile, size: int) -> list[Span]:
+def whole_file(file: InputFile, reader: str) -> Span:
+    """`reader` is what needs to read the file more than once, for the message if it cannot."""
     if file.path == STANDARD_INPUT or not os.path.isfile(file.path):
-        raise InputError("A cluster's workers can read only ordinary files.", Place(file.label))
+        raise InputError(f"{reader} can read only ordinary files.", Place(file.label))
     # Workers have working folders of their own.
     file = file._replace(path=os.path.abspath(file.path))
     with reading(file.path):
-        length = os.path.getsize(file.path)
+        return Span(file, 0, os.path.getsize(file.path))
+
+
+def _spans(file: InputFile, size: int) -> list[Span]:
+    whole = whole_file(file, "A cluster's workers")
     if not _can_be_cut(file):
-        return [Span(file, 0, length)]
-    return [Span(file, start, min(start + size, length)) for start in range(0, length, size)]
+        return [whole]
+    starts = range(0, whole.end, size)
+    return [Span(whole.file, start, min(start + size, whole.end)) for start in starts]
 
 
 def stories_of(shard: Shard) -> Iterator[Story]:

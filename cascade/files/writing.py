@@ -46,7 +46,11 @@ def check_output(path: PathLike, kind: str, inputs: Iterable[PathLike | None] = 
 
 @contextmanager
 def write_output(
-    path: PathLike, kind: str, inputs: Iterable[PathLike | None] = ()
+    path: PathLike,
+    kind: str,
+    inputs: Iterable[PathLike | None] = (),
+    *,
+    draft_folder: Path | None = None,
 ) -> Iterator[TextIO]:
     """A stream to `path`, if `check_output` allows it. It is gzipped if the name says so.
 
@@ -54,7 +58,7 @@ def write_output(
     stream's `buffer`.
     """
     check_output(path, kind, inputs)
-    with write_atomically(path) as stream:
+    with write_atomically(path, draft_folder=draft_folder) as stream:
         if not is_gzipped(path):
             yield stream
             return
@@ -119,6 +123,11 @@ def _holds(path: Path, kind: str) -> bool:
         return False
 
 
+def is_replaceable(path: PathLike) -> bool:
+    """Whether a path is an ordinary file or a new name, and not a device, pipe or descriptor."""
+    return _descriptor(path) is None and (os.path.isfile(path) or not os.path.exists(path))
+
+
 def _descriptor(path: PathLike) -> int | None:
     """The open descriptor that a path such as `/dev/stdout` stands for."""
     name = os.path.abspath(path)
@@ -145,11 +154,12 @@ def writing(file: str) -> Iterator[None]:
 
 
 @contextmanager
-def write_atomically(path: str | os.PathLike[str]) -> Iterator[TextIO]:
+def write_atomically(path: PathLike, *, draft_folder: Path | None = None) -> Iterator[TextIO]:
     """Write a file whole or not at all.
 
     Args:
         path: The file to write. It is replaced only if the block ends without an error.
+        draft_folder: Where the file is until then, on the same disk. The default is beside it.
 
     Yields:
         A UTF-8 text stream.
@@ -165,18 +175,18 @@ def write_atomically(path: str | os.PathLike[str]) -> Iterator[TextIO]:
             # Opening it again by name would erase a file that the shell is appending to.
             with _open(os.dup(descriptor), "w") as stream:
                 yield stream
-        elif os.path.exists(path) and not os.path.isfile(path):
+        elif not is_replaceable(path):
             # A device or a pipe must be written to, never replaced.
             with _open(Path(path), "w") as stream:
                 yield stream
         else:
-            with _replacing(Path(os.path.realpath(path))) as stream:
+            with _replacing(Path(os.path.realpath(path)), draft_folder) as stream:
                 yield stream
 
 
 @contextmanager
-def _replacing(target: Path) -> Iterator[TextIO]:
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+def _replacing(target: Path, draft_folder: Path | None) -> Iterator[TextIO]:
+    draft = (draft_folder or target.parent) / f".{target.name}.{os.urandom(4).hex()}.part"
     try:
         with _open(draft, "x") as stream:
             if target.exists():

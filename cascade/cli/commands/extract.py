@@ -54,6 +54,9 @@ def extract(
         Path | None,
         Option("--output", "-o", metavar="PATH", help="Replaces only earlier results, at the end."),
     ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Save progress, and continue a run that stopped. Needs -o.")
+    ] = False,
 ) -> None:
     """Extract a domain's events from stories.
 
@@ -72,6 +75,8 @@ def extract(
         failed += 1
         warn([inert(str(failure))])
 
+    if resume and (output is None or str(output) == "-"):
+        raise BadParameter("--resume needs -o FILE.")
     if scheduler is None:
         if shard_size:
             raise BadParameter("--shard-size needs --scheduler.")
@@ -85,12 +90,19 @@ def extract(
             format = format or format_named_by(output)
             destination = open_file(output, format)
         extractor = cascade.load(domain, policy=policy, model=model, view=view)
-        # Results that scroll past show progress already, and a bar would garble them.
-        with destination as stream, progress("stories", not stream.isatty()) as watch:
-            written = extract_files(extractor, files, stream, format, workers, report, watch)
-            if output and not written:
-                warn([f"Every story failed, so {output} was not written."])
-                raise Exit(STORIES_FAILED)
+        if resume and output:
+            from cascade.resuming import extract_resumably
+
+            with progress("stories") as watch:
+                done = extract_resumably(extractor, files, output, format, workers, report, watch)
+            if done.reused:
+                warn([f"Resumed after {counted(done.reused, 'story', 'stories')}."])
+            _require_stories(done.written, output)
+        else:
+            # Results that scroll past show progress already, and a bar would garble them.
+            with destination as stream, progress("stories", not stream.isatty()) as watch:
+                written = extract_files(extractor, files, stream, format, workers, report, watch)
+                _require_stories(written, output)
     else:
         import logging
 
@@ -123,4 +135,10 @@ def extract(
         warn([f"Parts in {output}: {new:,} written, {summary.reused:,} reused."])
     if failed:
         warn([f"{counted(failed, 'story', 'stories')} failed. The rest were written."])
+        raise Exit(STORIES_FAILED)
+
+
+def _require_stories(written: int, output: Path | None) -> None:
+    if output and not written:
+        warn([f"Every story failed, so {output} was not written."])
         raise Exit(STORIES_FAILED)
