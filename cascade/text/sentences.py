@@ -22,6 +22,7 @@ _WORD = regex.compile(r"\w*")
 _BULLET = regex.compile(r"[*•▪●◦‣-][ \t]")
 _CAMEL_CASE = regex.compile(r"\p{Ll}{1,2}\p{Lu}\p{Ll}")
 _WITHOUT_VOWELS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2,4}\.")
+_TICKER = regex.compile(r"[A-Z\d]{2,8}[a-z]{0,2}\.[A-Z]{1,2}\b")
 LONGEST_ABBREVIATION = 5
 """In characters, with the stop, for one that no list has."""
 
@@ -143,7 +144,7 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
     is_unlisted = tags.NAME_FILLER not in before and _WITHOUT_VOWELS.fullmatch(last)
     if tags.ABBREVIATION not in before and not is_unlisted:
         return True
-    if tags.LEADING_ABBREVIATION in before:
+    if tags.LEADING_ABBREVIATION in before or _TICKER.match(text, following):
         return False
     ahead = [w for w in TOKEN.findall(text[following : following + 80]) if w not in "\"'``"][:6]
     if not ahead:
