@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from cascade.language.loading import load
     from cascade.learning.learn import learn
     from cascade.learning.policies.train import train
+    from cascade.learning.train_confidence import train_confidence
     from cascade.scoring.diff import diff
+    from cascade.scoring.event_score import score_table
     from cascade.scoring.score import score
     from cascade.text.story import Story
 
@@ -36,7 +38,9 @@ __all__ = [
     "load",
     "new_domain",
     "score",
+    "score_table",
     "train",
+    "train_confidence",
 ]
 
 # Imported on first use, so that no command, and no run of pytest, pays for what it does not need.
@@ -55,6 +59,8 @@ _HOMES = {
     "scoring.score": ("score",),
     "text.story": ("Story",),
     "learning.policies.train": ("train",),
+    "learning.train_confidence": ("train_confidence",),
+    "scoring.event_score": ("score_table",),
 }
 
 if not TYPE_CHECKING:

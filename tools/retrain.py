@@ -1,6 +1,7 @@
 """Rebuild the shipped models, and print the manual's table of policies.
 
-CORPORA is a folder with muc4/{dev,tst1,tst2}, succession/, microelectronics/ and casie/.
+CORPORA is a folder with muc4/{dev,tst1,tst2}, succession/, acquisitions/, news/,
+microelectronics/ and casie/. Each domain's confidence models are trained with its default policy.
 With --quick, the same models are trained side by side on all cores, and nothing is scored.
 """
 
@@ -14,21 +15,24 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cascade import Extractor, Result
-from cascade.extraction.domain import Domain
+from cascade.extraction.domain import FLAT, Domain
 from cascade.files.writing import write_atomically
 from cascade.formats import WRITERS
 from cascade.formats.keys.annotated import AnnotatedStory
 from cascade.language.domain import load_domain
-from cascade.language.models import BASELINE, LEARNED, model_path, write_model
+from cascade.language.models import BASELINE, LEARNED, UNTRAINED, model_path, write_model
 from cascade.language.tagger_file import tagger_path
+from cascade.learning.confidence.examples import examples_of, extracted, judge_by_fills, out_of_fold
+from cascade.learning.confidence.training import DISCOUNT, TooFewEventsError, train_on_examples
 from cascade.learning.policies.cases import cases_of
 from cascade.learning.policies.contest import train_on
 from cascade.learning.tagger.learned_phase import learn_phase
+from cascade.learning.train_confidence import examples_from_event_keys
 from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.statistics import interval
 from merger import Baseline, Policy, Tally, Template, tallied
 from merger.policies.protocol import LearnedPolicy
-from merger.training.cases import Settings
+from merger.training.cases import Case, Settings, Trained
 
 
 class Corpus(NamedTuple):
@@ -39,6 +43,9 @@ class Corpus(NamedTuple):
     policies: dict[str, dict[str, Any]]
     mentions: Callable[[Keyed, Path], Sequence[AnnotatedStory]] | None = None
     """What its learned phase is trained on, given its keyed stories and the folder of corpora."""
+    flat: tuple[str, str] | None = None
+    """The stories and the event key that train the confidence of its flat view."""
+    discount: float = DISCOUNT
 
 
 MERGERS: dict[str, dict[str, Any]] = {
@@ -59,6 +66,14 @@ CORPORA = {
         ["succession/train.key", "succession/modern.key"],
         ("succession/check.jsonl", "succession/check.key"),
         MERGERS,
+        flat=("news/changes-train.jsonl", "news/changes-train.events.jsonl"),
+    ),
+    "acquisitions": Corpus(
+        ["acquisitions/train.jsonl"],
+        ["acquisitions/train.key"],
+        None,
+        {},
+        flat=("news/deals-train.jsonl", "news/deals-train.events.jsonl"),
     ),
     "microelectronics": Corpus(
         ["microelectronics/train.jsonl"], ["microelectronics/train.key"], None, {"wrapup": {}}
@@ -69,6 +84,8 @@ CORPORA = {
         ("casie/check.jsonl", "casie/check.jsonl"),
         {"tree": {}, "maxent": {}, "cluster": {}},
         lambda keyed, _: keyed.annotated(),
+        # Its events come from the learned phase, whose output is out of fold already.
+        discount=0,
     ),
 }
 
@@ -77,7 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.retrain", description=__doc__)
     parser.add_argument("corpora", type=Path, metavar="CORPORA")
     parser.add_argument("--domains", nargs="+", default=list(CORPORA), choices=CORPORA)
-    parser.add_argument("--policies", nargs="+", help="only these")
+    parser.add_argument("--policies", nargs="+", help="only these; baseline has only confidence")
     parser.add_argument("--responses", type=Path, help="a folder for wrapup's out-of-fold output")
     parser.add_argument("--quick", action="store_true", help="only train and write the models")
     options = parser.parse_args()
@@ -110,10 +127,48 @@ def train_only(name: str, folder: Path, only: Sequence[str] | None) -> dict[str,
     models = {}
     for policy, options in CORPORA[name].policies.items():
         if not only or policy in only:
-            settings = Settings(**options, cross_validate=False)
-            trained = train_on(policy, cases_for(policy == "wrapup"), settings)
+            # The confidence model needs the default policy's output out of fold.
+            settings = Settings(**options, cross_validate=policy == domain.policy)
+            cases = cases_for(policy == "wrapup")
+            trained = train_on(policy, cases, settings)
             models[policy] = trained.policy.to_data()
+            if policy == domain.policy:
+                retrain_confidence(name, folder, domain, keyed, (cases, trained))
+    if domain.policy in UNTRAINED and (not only or domain.policy in only):
+        retrain_confidence(name, folder, domain, keyed)
     return models
+
+
+def retrain_confidence(
+    name: str,
+    folder: Path,
+    domain: Domain,
+    keyed: Keyed,
+    learned: tuple[Sequence[Case], Trained] | None = None,
+) -> None:
+    """Train and save each view's model. `learned` is the default policy, if it needs training."""
+    corpus = CORPORA[name]
+    policy: Policy
+    if learned:
+        policy = Baseline() if learned[1].policy.is_empty else learned[1].policy
+        outputs = out_of_fold(domain, *learned)
+    else:
+        policy = UNTRAINED[domain.policy]()
+        outputs = extracted(domain, policy, keyed.stories)
+    views = [(domain, examples_of(outputs, judge_by_fills(keyed)))]
+    if corpus.flat:
+        flat, (texts, key) = domain.with_view(FLAT), corpus.flat
+        examples, _ = examples_from_event_keys(flat, policy, [folder / texts], [folder / key])
+        views.append((flat, examples))
+    for viewed, examples in views:
+        try:
+            fitted = train_on_examples(viewed, domain.policy, examples, Settings(), corpus.discount)
+            fitted.save()
+            lines = list(fitted.lines())
+        except TooFewEventsError as error:
+            lines = [str(error)]
+        heading = f"{domain.name}, {viewed.view or 'default'} view:"
+        print(heading, *lines, sep="\n", file=sys.stderr, flush=True)
 
 
 def with_fresh_tagger(name: str, folder: Path) -> tuple[Domain, Keyed]:
@@ -155,6 +210,8 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None, responses: Path
         rates += f" | {with_interval(unread) if unread else ''}"
         print(f"| `{name}` | {label} | {errors} | {rates} | {tested} |", flush=True)
 
+    if domain.policy in UNTRAINED and (not only or domain.policy in only):
+        retrain_confidence(name, folder, domain, keyed)
     shown = False
     for policy, settings in corpus.policies.items():
         if only and policy not in only:
@@ -162,6 +219,8 @@ def retrain(name: str, folder: Path, only: Sequence[str] | None, responses: Path
         cases = cases_for(policy == "wrapup")
         trained = train_on(policy, cases, Settings(**settings))
         save(domain, policy, trained.policy)
+        if policy == domain.policy:
+            retrain_confidence(name, folder, domain, keyed, (cases, trained))
         errors = [
             "" if trained.merge_errors is None else f"{count:,} of {trained.merges:,}"
             for count in (trained.baseline_errors, trained.merge_errors or 0)

@@ -69,6 +69,8 @@ def job_digests(extractor: Extractor, format: Format) -> dict[str, str]:
         "domain": [domain.name, grammar.digest, sorted(grammar.places), domain.muc, tagger],
         "view": domain.view,
         "policy or model": [type(policy).__module__, type(policy).__qualname__, model],
+        "confidence model": extractor.confidence and extractor.confidence.model.to_data(),
+        "minimum confidence": extractor.min_confidence,
         "output format": [format.suffix, format.notes],
     }
     return {name: digest_of(setting) for name, setting in settings.items()}

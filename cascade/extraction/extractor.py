@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from cascade.errors import InputError, StoryError
 from cascade.extraction.analysis import Analysis
+from cascade.extraction.confidence import Confidence
 from cascade.extraction.domain import Domain
 from cascade.extraction.offsets import relocated
 from cascade.extraction.result import Result
@@ -28,6 +29,22 @@ BATCH_SIZE = 64_000
 class Extractor:
     domain: Domain
     policy: Policy
+    confidence: Confidence | None = None
+    """Gives each event its probability, if the domain has a model for this policy."""
+    min_confidence: float | None = field(default=None)
+    """Events with a lower probability are left out."""
+
+    @min_confidence.validator
+    def _check_min_confidence(self, _: object, least: float | None) -> None:
+        if least is None:
+            return
+        if not 0 <= least <= 1:
+            raise InputError(f"The minimum confidence must be from 0 to 1, not {least}.")
+        if self.confidence is None:
+            raise InputError(
+                f"'{self.domain.name}' has no confidence model for this policy, so its events "
+                "have no confidence to filter by. Make one with 'cascade train --confidence'."
+            )
 
     def extract(self, story: str | Story) -> Result:
         """Find the events in one story, which is a text or a `Story`.
@@ -51,11 +68,22 @@ class Extractor:
         templates = list(analysis.templates(candidates=bool(takes_candidates)))
         merged = _merged(self.policy.merge(schema, templates, analysis.text))
         events = analysis.events(merged.templates)
+        confidences = self.confidence.of(analysis, merged, events) if self.confidence else ()
+        if self.min_confidence:
+            kept = [each >= self.min_confidence for each in confidences]
+            events, confidences = tuple(compress(events, kept)), tuple(compress(confidences, kept))
         shown = tuple([public_part(schema, each) for each in merged.templates])
         overruled = tuple(analysis.overruled)
         sentences = tuple(map(analysis.sentence_of, events)) if self.domain.view else ()
         return Result(
-            analysis.story, shown, merged.decisions, events, merged.rulings, overruled, sentences
+            analysis.story,
+            shown,
+            merged.decisions,
+            events,
+            merged.rulings,
+            overruled,
+            sentences,
+            confidences,
         )
 
     def extract_all(

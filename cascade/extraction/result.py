@@ -51,6 +51,7 @@ class Result:
         Returns:
             The story's `id`, `title` and `date`, its `events` and `templates`, and the `format`'s
             version. Each fill has its offsets into `story.text`, and the rule that made it.
+            Each event has its `confidence`, if the domain has a model of that.
 
         Example:
             >>> import cascade
@@ -60,11 +61,14 @@ class Result:
             ['id', 'title', 'date', 'events', 'templates', 'format']
         """
         story = self.story
+        events = [_template_data(event) for event in self.events]
+        for event, confidence in zip(events, self.confidences, strict=False):
+            event["confidence"] = confidence
         return {
             "id": story.id,
             "title": story.title,
             "date": story.date.isoformat() if story.date else None,
-            "events": [_template_data(event) for event in self.events],
+            "events": events,
             "templates": [_template_data(template) for template in self.templates],
             "format": FORMAT,
         }

@@ -27,6 +27,7 @@ _SETTINGS: dict[str, type] = {
     "policy": str,
     "muc": dict,
     "cluster": dict,
+    "link": dict,
 }
 _IN_TOML = {int: "an integer", str: "a string", dict: "a table"}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from cascade.extraction.extractor import Extractor
+from cascade.language.confidence_file import load_confidence
 from cascade.language.domain import load_domain
 from cascade.language.models import load_policy
 from cascade.language.tagger_file import StoredTagger
@@ -16,6 +17,7 @@ def load(
     policy: str | Policy | None = None,
     model: str | os.PathLike[str] | None = None,
     view: str | None = None,
+    min_confidence: float | None = None,
 ) -> Extractor:
     """Load a domain and a merge policy.
 
@@ -24,25 +26,28 @@ def load(
         policy: The name of a policy, or a policy of your own. The default is the domain's.
         model: A file that `cascade train` wrote, to use in place of the domain's own model.
         view: The name of a view, such as `flat`, in place of the domain's default one.
+        min_confidence: Leave out the events whose probability of being right is lower.
 
     Returns:
         An extractor, which can be used for any number of stories.
 
     Raises:
         GrammarError: The grammar files have mistakes.
-        InputError: There is no such domain, policy or model.
+        InputError: There is no such domain, policy or model, or no confidence to filter by.
 
     Example:
         >>> import cascade
         >>> cascade.load("succession", policy="baseline").domain.name
         'succession'
     """
-    loaded = load_domain(domain)
+    loaded = with_default_view = load_domain(domain)
     if view:
         loaded = loaded.with_view(view)
     if isinstance(loaded.tagger, StoredTagger):
         # Read now, so that a damaged file is one error, and not one for each story.
         loaded.tagger.finder  # noqa: B018
     if policy is None or isinstance(policy, str):
-        return Extractor(loaded, load_policy(loaded, policy, model))
-    return Extractor(loaded, policy)
+        merger = load_policy(loaded, policy, model)
+        confidence = load_confidence(with_default_view, loaded.view, policy or loaded.policy, model)
+        return Extractor(loaded, merger, confidence, min_confidence)
+    return Extractor(loaded, policy, min_confidence=min_confidence)

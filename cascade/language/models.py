@@ -132,11 +132,18 @@ def check_writable(path: Path) -> None:
     check_output(path, "model")
 
 
-def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy | None) -> None:
+def write_model(
+    path: Path,
+    domain: Domain,
+    name: str,
+    policy: LearnedPolicy | None,
+    confidence: Mapping[str, Any] | None = None,
+) -> None:
     """Store a model. A domain keeps no empty one, but notes that the policy runs as the baseline.
 
     A file elsewhere is written even so, for `--model` to name, and stands for the baseline. A
-    policy that needs no model is given as `None`, and its file only names it.
+    policy that needs no model is given as `None`, and its file only names it. `confidence` is
+    the data of a confidence model to keep in the same file.
     """
     check_writable(path)
     if policy is not None and path == model_path(domain, name):
@@ -148,5 +155,7 @@ def write_model(path: Path, domain: Domain, name: str, policy: LearnedPolicy | N
     model = name if policy is None else BASELINE if policy.is_empty else policy.to_data()
     data = {"format": FORMAT, "policy": name, "domain": domain.name}
     data |= {"grammar": domain.grammar.digest, "model": model}
+    if confidence:
+        data["confidence"] = confidence
     with write_output(path, "model") as stream:
         stream.write(json.dumps(data, separators=(",", ":")) + "\n")

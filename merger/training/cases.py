@@ -142,6 +142,8 @@ class Trained:
     """The held-out scores if the policy were to stop after each stage."""
     templates: Sequence[Sequence[Template]] = ()
     """Each story's, out of fold, if the trainer keeps them."""
+    fold_policies: Sequence[LearnedPolicy] = ()
+    """For each story, the policy that was trained on the other folds, if the trainer keeps them."""
 
 
 def worth(tally: Tally, f: float) -> float:

@@ -139,4 +139,5 @@ def cross_validated(
         sum(said != right for said, right in judged),
         sum(not right for _, right in judged),
         len(judged),
+        fold_policies=[models[fold][chosen[fold]] for fold in folds],
     )

@@ -106,8 +106,10 @@ def _templates(trace: Trace) -> Iterator[str]:
 
 def _events(trace: Trace) -> Iterator[str]:
     acting = {LEARNED_PHASE, *(template.sources[0].rule for template in trace.templates)}
-    for event in trace.result.events:
-        yield f"{event.type}, from {trace.name(event)}" if event.sources else event.type
+    confidences = trace.result.confidences
+    for number, event in enumerate(trace.result.events):
+        heading = f"{event.type}, from {trace.name(event)}" if event.sources else event.type
+        yield f"{heading} (confidence {confidences[number]:.2f})" if confidences else heading
         yield from _slots(trace, event, "  ", partial(_rules_of_fill, event, acting))
 
 

@@ -35,6 +35,12 @@ def extract(
     view: Annotated[
         str | None, Option(metavar="NAME", help="A named view, such as flat: one fact to a row.")
     ] = None,
+    min_confidence: Annotated[
+        float | None,
+        Option(
+            min=0, max=1, metavar="P", help="Leave out events that are less likely to be right."
+        ),
+    ] = None,
     format: Annotated[
         str | None,
         Option(
@@ -89,7 +95,9 @@ def extract(
             check_output(output, format or format_named_by(output, "jsonl"), sources)
             format = format or format_named_by(output)
             destination = open_file(output, format)
-        extractor = cascade.load(domain, policy=policy, model=model, view=view)
+        extractor = cascade.load(
+            domain, policy=policy, model=model, view=view, min_confidence=min_confidence
+        )
         if resume and output:
             from cascade.resuming import extract_resumably
 
@@ -113,7 +121,9 @@ def extract(
             raise BadParameter("--scheduler needs -o FOLDER.")
         if workers != 1:
             raise BadParameter("--scheduler uses the cluster's workers, so leave --workers out.")
-        extractor = cascade.load(domain, policy=policy, model=model, view=view)
+        extractor = cascade.load(
+            domain, policy=policy, model=model, view=view, min_confidence=min_confidence
+        )
         # Dask logs a traceback for each trouble that we report in a line.
         logging.disable(logging.ERROR)
         with progress("parts") as watch:

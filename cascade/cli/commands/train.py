@@ -1,7 +1,7 @@
 """`cascade train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -18,8 +18,21 @@ def train(
     reading: Reading,
     domain: DomainOption,
     policy: Annotated[
-        str, Option(metavar="NAME", help="The policy to train, or best to try them all.")
-    ] = "wrapup",
+        str | None,
+        Option(
+            metavar="NAME", help="The policy to train, or best to try them all. Default: wrapup."
+        ),
+    ] = None,
+    confidence: Annotated[
+        bool,
+        Option("--confidence", help="Train only the confidence model, for the domain's policy."),
+    ] = False,
+    view: Annotated[
+        str | None, Option(metavar="NAME", help="With --confidence: a named view, such as flat.")
+    ] = None,
+    discount: Annotated[
+        float, Option(min=0, max=0.5, help="confidence: the precision lost on new stories.")
+    ] = 0.1,
     texts: TextsOption = None,
     keys: KeysOption = None,
     output: Annotated[
@@ -55,7 +68,7 @@ def train(
         bool, Option("--show-model", help="Also print the trees or the weights.")
     ] = False,
 ) -> None:
-    """Train a merge policy, and report its cross-validated score.
+    """Train a merge policy and its confidence model, and cross-validate them.
 
     Example: cascade train -d succession --policy tree --texts a.jsonl --keys a.key -o tree.json
     """
@@ -65,6 +78,34 @@ def train(
     from cascade.learning.policies.label_files import export_merges
 
     loaded = load_domain(domain)
+    options: dict[str, Any] = {
+        "discount": discount,
+        "seed": seed,
+        "folds": folds,
+        "smallest_node": smallest_node,
+        "cost": cost,
+        "tune_threshold": tune_threshold,
+        "search": search,
+        "learner": learner,
+        "trials": trials,
+        "label_by": label_by,
+    }
+    if confidence:
+        if labels or export_labels:
+            raise InputError("A confidence model is trained from --keys, and not from labels.")
+        if output:
+            check_writable(output)
+        with estimated_progress() as report:
+            fitted = cascade.train_confidence(
+                loaded, reading.files(texts), keys or (), view, policy, report=report, **options
+            )
+        warn(fitted.warnings)
+        saved_to = fitted.save(output)
+        print_lines([*fitted.lines(model=show_model), f"Saved the model to {saved_to}."])
+        return
+    if view:
+        raise InputError("A policy serves every view, so --view needs --confidence.")
+    policy = policy or "wrapup"
     if export_labels:
         if not texts:
             raise InputError("Exporting merges needs --texts.")
@@ -78,21 +119,7 @@ def train(
         check_changeable(loaded)
     with estimated_progress() as report:
         training = cascade.train(
-            loaded,
-            policy,
-            reading.files(texts),
-            keys or (),
-            labels,
-            seed=seed,
-            folds=folds,
-            smallest_node=smallest_node,
-            cost=cost,
-            tune_threshold=tune_threshold,
-            search=search,
-            learner=learner,
-            trials=trials,
-            label_by=label_by,
-            report=report,
+            loaded, policy, reading.files(texts), keys or (), labels, report=report, **options
         )
     warn(training.warnings)
     if path:
@@ -101,4 +128,5 @@ def train(
     else:
         training.make_default()
         saved = [f"It is now the default policy of '{loaded.name}'."]
-    print_lines([*training.lines(model=show_model), *saved])
+    reliability = training.confidence.lines(model=show_model) if training.confidence else ()
+    print_lines([*training.lines(model=show_model), *reliability, *saved])

@@ -26,10 +26,13 @@ def join(outputs: Iterable[tuple[int, str]], stream: TextIO) -> None:
 
 def _story(result: Result) -> str:
     lines = [f"{result.story.id}  {result.story.title}".strip() or "story"]
-    for event in result.events:
+    for number, event in enumerate(result.events):
         rows = list(_rows(event, "    "))
         width = max((len(label) for label, _ in rows), default=0)
-        lines.append(f"  {event.type}")
+        confidence = (
+            f"  (confidence {result.confidences[number]:.2f})" if result.confidences else ""
+        )
+        lines.append(f"  {event.type}{confidence}")
         lines += (f"{label:{width}}  {value}".rstrip() for label, value in rows)
     return "\n".join(map(inert, lines)) + "\n\n"
 

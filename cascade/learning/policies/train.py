@@ -10,12 +10,21 @@ from typing import Any
 from attrs import field, frozen
 
 from cascade.errors import InputError
+from cascade.extraction.confidence import Confidence
 from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
 from cascade.formats.readers.stories import Input
+from cascade.language.confidence_file import confidence_data
 from cascade.language.default_policy import check_changeable, set_default_policy
 from cascade.language.domain import load_domain
 from cascade.language.models import BASELINE, BEST, UNTRAINED, known_policy, model_path, write_model
+from cascade.learning.confidence.examples import examples_of, extracted, judge_by_fills, out_of_fold
+from cascade.learning.confidence.training import (
+    DISCOUNT,
+    ConfidenceTraining,
+    TooFewEventsError,
+    train_on_examples,
+)
 from cascade.learning.policies.cases import CaseMaker
 from cascade.learning.policies.contest import WRAPUP, Entry, train_on, try_policies, winner
 from cascade.learning.policies.held_out import with_held_out_mentions
@@ -43,13 +52,16 @@ class Training:
     warnings: Sequence[str] = ()
     entries: Mapping[str, Entry] = field(factory=dict)
     """With `best`, the result of each policy."""
+    confidence: ConfidenceTraining | None = None
+    """The confidence model, unless too few events were right or too few were wrong."""
 
     @property
     def extractor(self) -> Extractor:
         """One that uses the trained policy, or the baseline if there was nothing to learn."""
+        confidence = Confidence(self.confidence.model) if self.confidence else None
         if self.trained and self.has_learned:
-            return Extractor(self.domain, self.trained.policy)
-        return Extractor(self.domain, UNTRAINED.get(self.name, UNTRAINED[BASELINE])())
+            return Extractor(self.domain, self.trained.policy, confidence)
+        return Extractor(self.domain, UNTRAINED.get(self.name, UNTRAINED[BASELINE])(), confidence)
 
     @property
     def has_learned(self) -> bool:
@@ -57,15 +69,26 @@ class Training:
         return self.trained is not None and not self.trained.policy.is_empty
 
     def save(self, path: PathLike) -> None:
-        """Write the model, for `load(domain, model=path)` or `--model` to read."""
+        """Write the model, for `load(domain, model=path)` or `--model` to read.
+
+        The confidence model goes inside the file, unless that is the domain's own.
+        """
         policy = self.trained.policy if self.trained else None
-        write_model(Path(path), self.domain, self.name, policy)
+        is_own = Path(path) == model_path(self.domain, self.name)
+        inside = None
+        if self.confidence and not is_own:
+            inside = confidence_data(self.confidence.model, self.name, self.domain.view)
+        write_model(Path(path), self.domain, self.name, policy, inside)
+        if self.confidence and is_own:
+            self.confidence.save()
 
     def make_default(self) -> None:
         """Save the model in the domain, and name its policy in `domain.toml`."""
         check_changeable(self.domain)
         if self.trained:
             self.save(model_path(self.domain, self.name))
+        elif self.confidence:
+            self.confidence.save()
         set_default_policy(self.domain, self.name)
 
     def lines(self, *, model: bool = False) -> Iterator[str]:
@@ -110,12 +133,13 @@ def train(
     texts: Iterable[Input] = (),
     keys: Iterable[PathLike] = (),
     labels: PathLike | None = None,
+    discount: float = DISCOUNT,
     **options: Any,
 ) -> Training:
     """Train from keyed stories, or from a file of labelled merges. See `Settings` for options.
 
     The policy `best` tries them all, and gives the winner. Nothing is written until you call
-    `save` or `make_default`.
+    `save` or `make_default`. Keys also train the confidence model, with its `discount`.
     """
     if policy != BEST and known_policy(policy) in UNTRAINED:
         raise InputError(f"The policy '{policy}' needs no training.")
@@ -126,7 +150,7 @@ def train(
             return Training(loaded, policy, _from_labels(policy, Path(labels), settings))
         if not keys:
             raise InputError("Training needs --keys, or else --labels.")
-        return _from_keys(loaded, policy, read_keyed(loaded, texts, keys), settings)
+        return _from_keys(loaded, policy, read_keyed(loaded, texts, keys), settings, discount)
     except TrainingError as error:
         raise InputError(str(error)) from None
     except ModuleNotFoundError as error:
@@ -135,19 +159,35 @@ def train(
         ) from None
 
 
-def _from_keys(domain: Domain, policy: str, keyed: Keyed, settings: Settings) -> Training:
+def _from_keys(
+    domain: Domain, policy: str, keyed: Keyed, settings: Settings, discount: float
+) -> Training:
     tagged = _TAGGING if domain.tagger else 0
-    maker = CaseMaker(with_held_out_mentions(domain, keyed, settings.part(0, tagged)), keyed)
+    held_out_domain = with_held_out_mentions(domain, keyed, settings.part(0, tagged))
+    maker = CaseMaker(held_out_domain, keyed)
     cases = maker.cases(settings.part(tagged, tagged + _EXTRACTING), candidates=policy == WRAPUP)
     baseline = [case.baseline for case in cases]
     settings = settings.part(tagged + _EXTRACTING, 1)
-    if policy != BEST:
-        return Training(domain, policy, train_on(policy, cases, settings), baseline, keyed.warnings)
-    entries = try_policies(cases, partial(maker.case, candidates=True), settings)
-    if domain.cluster:
-        entries["cluster"] = Entry(remark="The weights in domain.toml would replace its model.")
-    name = winner(entries)
-    return Training(domain, name, entries[name].trained, baseline, keyed.warnings, entries)
+    entries: dict[str, Entry] = {}
+    trained: Trained | None
+    if policy == BEST:
+        entries = try_policies(cases, partial(maker.case, candidates=True), settings)
+        if domain.cluster:
+            entries["cluster"] = Entry(remark="The weights in domain.toml would replace its model.")
+        policy = winner(entries)
+        trained = entries[policy].trained
+    else:
+        trained = train_on(policy, cases, settings)
+    if trained:
+        outputs = out_of_fold(held_out_domain, cases, trained)
+    else:
+        outputs = extracted(held_out_domain, UNTRAINED[policy](), keyed.stories)
+    examples = examples_of(outputs, judge_by_fills(keyed))
+    try:
+        confidence = train_on_examples(domain, policy, examples, settings.part(1, 1), discount)
+    except TooFewEventsError:
+        confidence = None
+    return Training(domain, policy, trained, baseline, keyed.warnings, entries, confidence)
 
 
 def _from_labels(policy: str, path: Path, settings: Settings) -> Trained:

@@ -1,0 +1,1 @@
+"""Training the model that gives each event its probability of being right."""
