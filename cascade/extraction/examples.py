@@ -54,7 +54,7 @@ def _firings(
     document = setting.document
     if roles := [role for role in grammar.roles if role.rule.name == rule]:
         yield from role_matches(grammar, setting, roles[0])
-    elif any(each.name == rule for each in grammar.all_rules.phase.rules):
+    elif any(each.name == rule for each in grammar.every_rule.rules):
         for match in grammar.matches(setting):
             if match.rule.name == rule:
                 made = [None] if match.rule.blocks else grammar.act(setting, match)
@@ -73,7 +73,7 @@ def _firings(
 def _all_matches(grammar: Grammar, document: Document) -> Iterator[Match[DomainRule]]:
     """The matches of the domain rules, whether or not they are stopped or outranked."""
     for number in range(len(document.sentences)):
-        for site in grammar.all_rules.phase.sites(document.items(number)):
+        for site in grammar.every_rule.sites(document.items(number)):
             yield from map(site.match, site.rules)
 
 

@@ -47,6 +47,8 @@ class DomainRule:
     factuality: Verdicts | None = None
     """Which anchors it acts on, or `None` for all."""
     guards: Sequence[Guard] = ()
+    makes: str = ""
+    """The type of template that its action gives."""
 
 
 @frozen
@@ -64,6 +66,8 @@ class View:
     actions: Mapping[str, Sequence[Action]]
     """By the type of template that they apply to."""
     event_types: Sequence[str]
+    sure_rules: Rules
+    all_rules: Rules
 
 
 @frozen
@@ -111,7 +115,9 @@ class Grammar:
     anaphora: Sequence[ReferRule]
     sure_rules: Rules
     all_rules: Rules
-    """The candidate rules too."""
+    """The candidate rules too. Both leave out the rules that only another view needs."""
+    every_rule: ClausePhase[DomainRule]
+    """The rules of all the views."""
     guard_patterns: ClausePhase[GuardPattern]
     mention_rules: Mapping[str, Sequence[DomainRule]]
     """The `learned(...)` rules, by the type of mention that they take."""
@@ -159,7 +165,7 @@ class Grammar:
     def domain_rules(self) -> list[DomainRule]:
         """Every rule with an action, the candidates and the `learned(...)` rules included."""
         learned = (rule for rules in self.mention_rules.values() for rule in rules)
-        return [*self.all_rules.phase.rules, *learned]
+        return [*self.every_rule.rules, *learned]
 
     def rules(self, *, candidates: bool = False) -> Rules:
         return self.all_rules if candidates else self.sure_rules
@@ -168,7 +174,7 @@ class Grammar:
         """Every match of a story that acts, the candidate rules' included."""
         document = setting.document
         for number in range(len(document.sentences)):
-            for site in self.all_rules.phase.sites(document.items(number)):
+            for site in self.every_rule.sites(document.items(number)):
                 yield from self.winners(setting, site)
 
     def winners(self, setting: Setting, site: Site[DomainRule]) -> list[Match[DomainRule]]:

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain
+
 from attrs import evolve
 
 from cascade.engine.clauses import ClausePhase
@@ -26,23 +30,29 @@ def build(resolved: Resolved) -> Grammar:
     declarations, rules = resolved.declarations, resolved.domain_rules
     analyser = build_analyser(resolved.phrase_rules)
     needs = needed_words(resolved)
-    sure = _rules([rule for rule in rules if not rule.candidate], needs)
     schema = declarations.templates.schema
 
-    def in_order(given: set[str]) -> list[str]:
-        return [name for name in schema.types if given & {name, TEMPLATES}]
+    @cache
+    def built(chosen: tuple[DomainRule, ...]) -> Rules:
+        return _rules(list(chosen), needs)
 
-    views = {
-        name: View(actions, in_order(resolved.view_types[name]))
-        for name, actions in resolved.views.items()
-    }
-    default = views.pop(DEFAULT_VIEW, View({}, in_order(resolved.rule_types)))
+    def view(name: str) -> View:
+        given = resolved.view_types.get(name, resolved.rule_types)
+        event_types = [each for each in schema.types if given & {each, TEMPLATES}]
+        needed = _rules_of_view(resolved, name)
+        sure = tuple(rule for rule in needed if not rule.candidate)
+        return View(resolved.views.get(name, {}), event_types, built(sure), built(needed))
+
+    default = view(DEFAULT_VIEW)
+    views = {name: view(name) for name in resolved.views if name != DEFAULT_VIEW}
+    has_every_rule = len(default.all_rules.phase.rules) == len(rules)
     return Grammar(
         schema=schema,
         analyser=analyser,
         anaphora=resolved.phrase_rules.anaphora,
-        sure_rules=sure,
-        all_rules=_rules(rules, needs) if any(rule.candidate for rule in rules) else sure,
+        sure_rules=default.sure_rules,
+        all_rules=default.all_rules,
+        every_rule=default.all_rules.phase if has_every_rule else ClausePhase(rules),
         guard_patterns=ClausePhase(resolved.guards.patterns),
         mention_rules=resolved.mention_rules,
         has_blocking_rules=any(rule.blocks for rule in rules),
@@ -108,6 +118,21 @@ def needed_words(resolved: Resolved) -> dict[DomainRule, Needs]:
     except RecursionError:
         # Hundreds of rules each build on the last. Needing no word is always safe.
         return {rule: [] for rule in resolved.productive}
+
+
+def _rules_of_view(resolved: Resolved, view: str) -> tuple[DomainRule, ...]:
+    """All the rules but those whose templates only other views read."""
+    if view not in resolved.views:
+        return tuple(resolved.domain_rules)
+    schema = resolved.declarations.templates.schema
+
+    def related(types: Iterable[str]) -> set[str]:
+        """The types that could merge with one of these."""
+        ancestors = {ancestor for name in types for ancestor in schema.lineage(name)}
+        return {name for name in schema.types if ancestors.intersection(schema.lineage(name))}
+
+    unread = related(chain(*resolved.views.values())) - related(resolved.views[view])
+    return tuple(rule for rule in resolved.domain_rules if rule.makes not in unread)
 
 
 def _rules(rules: list[DomainRule], needs: dict[DomainRule, Needs]) -> Rules:

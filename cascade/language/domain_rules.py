@@ -111,6 +111,7 @@ def _add_rule(found: Resolved, statement: Statement) -> None:
         _reach(within),
         factuality_test(declarations, conditions, anchors, blocks=blocks),
         found.guards.of_rule(conditions, names),
+        result.type,
     )
     if pattern is None:
         if examples.parts:

@@ -69,8 +69,11 @@ class RuleExplainer:
     def _rule(self, trace: Trace) -> Iterator[str]:
         grammar, name = self._grammar, self._name
         yield f"Rule {self._cited(name)}"
-        if rules := [rule for rule in grammar.all_rules.phase.rules if rule.name == name]:
-            yield from self._domain_rule(trace, rules[0])
+        if rules := [rule for rule in grammar.every_rule.rules if rule.name == name]:
+            if rules[0] in grammar.all_rules.phase.rules:
+                yield from self._domain_rule(trace, rules[0])
+            else:
+                yield "It does not run, since only another view reads its templates."
         elif types := [
             t for t, its in grammar.mention_rules.items() if any(r.name == name for r in its)
         ]:
