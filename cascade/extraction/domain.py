@@ -49,7 +49,12 @@ class Domain:
             return self
         if view := self.grammar.named_views.get(name):
             grammar = evolve(
-                self.grammar, views=view.actions, event_types=view.event_types, automatic_view=None
+                self.grammar,
+                views=view.actions,
+                event_types=view.event_types,
+                sure_rules=view.sure_rules,
+                all_rules=view.all_rules,
+                automatic_view=None,
             )
         elif name == FLAT:
             grammar = self._with_automatic_view()
