@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from cascade.learning.learn import learn
     from cascade.learning.policies.train import train
     from cascade.learning.train_confidence import train_confidence
+    from cascade.linking.linker import link
+    from cascade.linking.training import train_linker
     from cascade.scoring.diff import diff
     from cascade.scoring.event_score import score_table
     from cascade.scoring.score import score
@@ -35,12 +37,14 @@ __all__ = [
     "diff",
     "explain",
     "learn",
+    "link",
     "load",
     "new_domain",
     "score",
     "score_table",
     "train",
     "train_confidence",
+    "train_linker",
 ]
 
 # Imported on first use, so that no command, and no run of pytest, pays for what it does not need.
@@ -55,6 +59,8 @@ _HOMES = {
     "extraction.extractor": ("Extractor",),
     "language.loading": ("load",),
     "extraction.result": ("Result",),
+    "linking.linker": ("link",),
+    "linking.training": ("train_linker",),
     "scoring.diff": ("diff",),
     "scoring.score": ("score",),
     "text.story": ("Story",),

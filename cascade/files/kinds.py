@@ -109,6 +109,7 @@ KINDS: Mapping[str, Kind | BinaryKind] = {
     "muc": Kind("a MUC response as Cascade writes it", _is_muc_response, may_be_gzipped=True),
     "html": Kind("a Cascade report", _is_report, may_be_gzipped=True),
     "model": Kind("a trained model", partial(_first_line_has, {"format", "policy", "model"})),
+    "linker": Kind("a trained linker", partial(_first_line_has, {"format", "linker"})),
     "tagger": Kind("a learned phase", partial(_first_line_has, {"format", "tagger"})),
     "grammar": Kind("a grammar of learned rules", partial(_starts_with, "# Learned from ")),
     "baseline": Kind("a baseline", partial(_starts_with, "cascade baseline ")),

@@ -40,6 +40,7 @@ COMMON = "common"
 PREFIX = "Prefix"
 NAME = "Name"
 NAME_FILLER = "NameFiller"
+GENERATION = "Generation"
 
 # `grammars/english/layout.grammar` explains these, and lists their words.
 LAYOUT = (

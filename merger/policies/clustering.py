@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from heapq import heappop, heappush, nsmallest
+from functools import cached_property, partial
+from heapq import nsmallest
 from typing import Any
 
 from attrs import frozen
 
 from merger.comparison.pairs import REACH, WINDOW
 from merger.comparison.questions import NEGATION, distance
+from merger.policies.agglomeration import Proposal, agglomerate
 from merger.policies.classifiers import Features, Linear
 from merger.policies.incremental import REFUSED, Attempts, decisions
 from merger.policies.protocol import Merged
@@ -50,42 +51,35 @@ class Clustering:
         return self.similarity.is_constant and self.accepts(frozenset())
 
     def partition(self, workspace: Workspace, attempts: Attempts | None = None) -> Partition:
-        neighbours: dict[Group, set[Group]] = {group: set() for group in range(workspace.size)}
-        queue: list[tuple[float, int, Group, Group]] = []
         similarity = self.similarity.probability
 
-        def consider(one: Group, other: Group) -> None:
-            neighbours[one].add(other)
-            neighbours[other].add(one)
+        def propose(one: Group, other: Group) -> Proposal | None:
             if not workspace.types_agree(one, other):
-                return
+                return None
             earlier, later = (
                 (one, other) if workspace.first(one) < workspace.first(other) else (other, one)
             )
             alike = similarity(workspace.questions(earlier, later))
             if alike > self.threshold:
                 apart = distance(workspace.profile(earlier), workspace.profile(later))
-                heappush(queue, (-alike, apart, earlier, later))
-            elif attempts is not None:
+                return -alike, apart, earlier, later
+            if attempts is not None:
                 attempts.append((earlier, later, REFUSED))
+            return None
 
-        for later, partners in enumerate(workspace.partners):
-            for earlier in partners:
-                consider(earlier, later)
-        while queue:
-            _, _, earlier, later = heappop(queue)
-            if earlier not in neighbours or later not in neighbours:
-                continue
+        def join(earlier: Group, later: Group) -> Group | None:
             outcome = workspace.join(earlier, later)
             if attempts is not None:
                 attempts.append((earlier, later, outcome))
-            if not isinstance(outcome, Clash):
-                inherited = neighbours.pop(earlier) | neighbours.pop(later)
-                around = {group for group in inherited if group in neighbours}
-                neighbours[outcome] = set()
-                for other in _nearest(workspace, later, around):
-                    consider(outcome, other)
-        return tuple(sorted(neighbours, key=workspace.first))
+            return None if isinstance(outcome, Clash) else outcome
+
+        pairs = (
+            (earlier, later)
+            for later, partners in enumerate(workspace.partners)
+            for earlier in partners
+        )
+        groups = agglomerate(workspace.size, pairs, propose, join, partial(_nearest, workspace))
+        return tuple(sorted(groups, key=workspace.first))
 
     def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
         workspace, attempts = Workspace(schema, templates, text), Attempts()
