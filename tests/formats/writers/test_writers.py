@@ -32,7 +32,7 @@ def result(*events, id="7"):
 
 def written(format, *results):
     stream = io.StringIO()
-    WRITERS[format](iter(results), SimpleNamespace(schema=SCHEMA, muc={}), stream)
+    WRITERS[format](iter(results), SimpleNamespace(schema=SCHEMA, muc={}, view=None), stream)
     return stream.getvalue()
 
 
