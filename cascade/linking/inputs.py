@@ -51,17 +51,19 @@ class ReportReader:
         given = self._given
         return given if isinstance(given, Extractor) else load(given, view=FLAT)
 
-    def reports(self, inputs: Inputs) -> Iterator[Report]:
+    def reports(self, inputs: Inputs, *, keep_texts: bool = False) -> Iterator[Report]:
         items = [inputs] if isinstance(inputs, str | os.PathLike | InputFile) else inputs
         # All the stories in a row go to one pool of workers, however many files they are in.
         for kind, run in groupby(self._contents(items), type):
             found: Iterator[Any] = run
-            yield from found if kind is Report else self._extracted(found)
+            yield from found if kind is Report else self._extracted(found, keep_texts)
 
-    def _extracted(self, stories: Iterable[Story]) -> Iterator[Report]:
+    def _extracted(self, stories: Iterable[Story], keep_texts: bool) -> Iterator[Report]:
         table = flat_table(self.domain)
         for result in self._extractor.extract_all(stories, self._workers, self._on_failure):
-            yield from (report_from(row, self.settings) for row in table.rows(result))
+            text = result.story.text if keep_texts else ""
+            for row in table.rows(result):
+                yield report_from(row, self.settings)._replace(text=text)
 
     def _contents(self, items: Iterable[Item]) -> Iterator[Report | Story]:
         for item in items:

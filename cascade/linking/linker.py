@@ -23,6 +23,7 @@ def link(
     model: str | os.PathLike[str] | None = None,
     workers: int = 1,
     on_failure: OnFailure | None = None,
+    keep_texts: bool = False,
 ) -> LinkedTable:
     """Make one row for each real event, however many stories tell of it.
 
@@ -35,6 +36,7 @@ def link(
         model: A file of trained weights, in place of the domain's own.
         workers: The number of processes that extract from stories.
         on_failure: Takes the error of each story that fails. Without it, the error is raised.
+        keep_texts: Keep the text of each story that has an event, for `report.of_linked`.
 
     Returns:
         The events, by their first dates. They do not depend on the order of the inputs.
@@ -57,7 +59,9 @@ def link(
     settings = reader.settings
     weights = load_weights(reader.domain, settings, model)
     names = Names(reader.domain.grammar, read_aliases(aliases))
-    clusters = Clusterer(reader.reports(inputs), settings, names, weights).run()
+    clusters = Clusterer(
+        reader.reports(inputs, keep_texts=keep_texts), settings, names, weights
+    ).run()
     # The sort is stable, and the clusters come in an order that the input's does not affect.
     clusters.sort(key=lambda cluster: (cluster.first_day, cluster.identity), reverse=True)
     summariser = Summariser(settings, names)

@@ -27,6 +27,8 @@ class Report(NamedTuple):
     values: tuple[Cell, ...]
     """In the order of the view's slots."""
     title: str
+    text: str = ""
+    """The whole story, if it was read and asked to be kept."""
 
     @property
     def date(self) -> str | None:

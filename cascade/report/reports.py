@@ -1,4 +1,4 @@
-"""The three kinds of report."""
+"""The reports that go story by story: of results, of a score and of a difference."""
 
 from __future__ import annotations
 

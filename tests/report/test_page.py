@@ -234,3 +234,15 @@ def test_a_linked_table_is_sorted_filtered_and_opened(visit):
     assert page.inner_text("#why").count(MARKUP) == 3
     assert page.title() == "Cascade: deals"
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_link_writes_a_page_with_the_stories_texts(visit, tmp_path):
+    stories = [{"id": name, "date": "2012-03-14", "text": f"{NEWS} By {name}."} for name in "ab"]
+    (tmp_path / "news.jsonl").write_text("\n".join(map(json.dumps, stories)))
+    done = run("link", "-d", "succession", "-o", tmp_path / "out.html", tmp_path / "news.jsonl")
+    assert done.returncode == 0, done.stderr
+    page = visit((tmp_path / "out.html").read_text(encoding="utf-8"))
+    assert page.inner_text("#count") == "1 of 1"
+    page.click("#rows >> text=Ann Lee")
+    page.locator("summary").last.click()
+    assert page.inner_text("#why details p") == stories[1]["text"]

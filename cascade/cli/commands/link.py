@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 from typer import Argument, BadParameter, Exit, Option
 
@@ -13,13 +13,15 @@ from cascade.cli.commands.extract import STORIES_FAILED
 from cascade.cli.options import DomainOption
 from cascade.cli.output import open_file, print_lines, standard_output, warn
 from cascade.cli.reading import Reading, reads_stories
-from cascade.errors import StoryError
+from cascade.errors import InputError, StoryError
 from cascade.files.writing import check_output
 from cascade.formats.escapes import inert
 from cascade.formats.writers.registry import format_named_by
-from cascade.formats.writers.typed_rows import ROW_FORMATS, known_row_format, write_rows
+from cascade.formats.writers.typed_rows import ROW_FORMATS, write_rows
 from cascade.linking.table import LinkedTable
 from cascade.text.plurals import counted
+
+FORMATS = (*ROW_FORMATS, "html")
 
 
 @reads_stories
@@ -49,7 +51,7 @@ def link(
     format: Annotated[
         str | None,
         Option(
-            metavar="|".join(ROW_FORMATS),
+            metavar="|".join(FORMATS),
             help="Default: table on a terminal, or by the suffix of -o, or else jsonl.",
         ),
     ] = None,
@@ -91,10 +93,22 @@ def link(
         print_lines([summary, f"Wrote {trained.save(output)}."])
     else:
         usual = "table" if sys.stdout.isatty() else "jsonl"
-        format = known_row_format(format or (format_named_by(output) if output else usual))
+        format = format or (format_named_by(output) if output else usual)
+        if format not in FORMATS:
+            known = ", ".join(FORMATS)
+            raise InputError(f"Rows cannot be written as '{format}'. The formats are {known}.")
         if output:
             check_output(output, format, sources)
-        table = cascade.link(domain, files, aliases, min_confidence, model, workers, report)
+        table = cascade.link(
+            domain,
+            files,
+            aliases,
+            min_confidence,
+            model,
+            workers,
+            report,
+            keep_texts=format == "html",
+        )
         if failed and not table:
             warn(["No event was found in the stories that did not fail, so nothing was written."])
             raise Exit(STORIES_FAILED)
@@ -102,10 +116,20 @@ def link(
             print_lines(_explanations(table))
         else:
             with open_file(output, format) if output else standard_output() as stream:
-                write_rows(table, table.columns, format, stream)
+                _write(table, format, Path(domain).resolve().name, stream)
     if failed:
         warn([f"{counted(failed, 'story', 'stories')} failed. The rest were linked."])
         raise Exit(STORIES_FAILED)
+
+
+def _write(table: LinkedTable, format: str, name: str, stream: TextIO) -> None:
+    if format == "html":
+        # Imported here because Jinja is slow to load, and the other formats do not need it.
+        from cascade.report import of_linked
+
+        stream.write(of_linked(table, name).html)
+    else:
+        write_rows(table, table.columns, format, stream)
 
 
 def _explanations(table: LinkedTable) -> Iterator[str]:
