@@ -8,6 +8,7 @@ import pytest
 import cascade
 from cascade import Story
 from cascade.authoring.catalogue import outline
+from cascade.authoring.checking.coverage import coverage
 from cascade.authoring.explaining import explain
 from cascade.errors import GrammarError, InputError
 from cascade.formats.rows import rows
@@ -52,6 +53,19 @@ def test_a_named_view_leaves_the_default_as_it_is(tmp_path):
     assert "--view short\n    who\n  --view flat" in "\n".join(outline(default.domain))
     with pytest.raises(InputError, match=r"no view 'shot'.*short"):
         cascade.load(tmp_path / "d", view="shot")
+
+
+def test_coverage_runs_the_named_views(tmp_path):
+    more = """
+        template Short
+            who: text
+        define named(t) = t.firm or "nobody"
+        view short t: Recall => Short(who = named(t))
+        """
+    extractor = domain(tmp_path, ["firm: text"], "firm = firm", more, view=None)
+    (tmp_path / "story.txt").write_text(TEXT)
+    [unneeded] = coverage(extractor, [tmp_path / "story.txt"]).unneeded
+    assert unneeded.message.endswith('"nobody"')
 
 
 def test_one_many_slot_gives_a_row_for_each_of_its_fills(tmp_path):

@@ -39,7 +39,6 @@ from cascade.scoring.metrics import PathLike
 from cascade.text.invisible import visible
 from cascade.text.plurals import counted
 from cascade.text.story import Story
-from merger import Template
 
 _Case = Callable[[], object]
 """Runs an example, or one stage of a story, and gives an outcome that can be compared."""
@@ -101,7 +100,7 @@ def coverage(
     examples = [case for case in map(partial(_example_case, grammar), own) if case()]
     if failing := len(own) - len(examples):
         warnings.append(f"warning: left out as failing: {counted(failing, 'example')}.")
-    cases = examples + [c for story in stories for c in _story_cases(grammar, extractor, story)]
+    cases = examples + list(_cases_of_views(grammar, extractor, stories))
     candidates = [branch for branch in branches.found if sources.is_own(branch.node)]
     found = sorted(map(_problem, _unneeded(candidates, cases, switchboard)), key=in_file_order)
     return Coverage(found, len(candidates), len(examples), len(stories), warnings)
@@ -171,18 +170,21 @@ def _story_cases(grammar: Grammar, extractor: Extractor, story: Story) -> Iterat
         mentions = Analysis(grammar, story, tagger).learned_mentions
         yield lambda: with_learned(grammar, read(), (), mentions, candidates=True)[0]
     if merged := extractor.extract(story).templates:
-        yield partial(_events_case, grammar, read, merged)
-        for view in grammar.named_views.values():
-            yield partial(_events_case, evolve(grammar, views=view.actions), read, merged)
+        yield lambda: grammar.events(read(), merged)
         yield lambda: [
             made for role in grammar.roles for _, made in role_matches(grammar, read(), role)
         ]
 
 
-def _events_case(
-    grammar: Grammar, read: Callable[[], Setting], merged: Sequence[Template]
-) -> tuple[Template, ...]:
-    return grammar.events(read(), merged)
+def _cases_of_views(
+    grammar: Grammar, extractor: Extractor, stories: Sequence[Story]
+) -> Iterator[_Case]:
+    """Each story's cases under each view, since a named one may have rules of its own."""
+    probed = evolve(extractor.domain, grammar=grammar)
+    for name in (extractor.domain.view, *grammar.named_views):
+        viewing = Extractor(extractor.domain.with_view(name), extractor.policy)
+        for story in stories:
+            yield from _story_cases(probed.with_view(name).grammar, viewing, story)
 
 
 def _problem(branch: Branch) -> Problem:
