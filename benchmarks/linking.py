@@ -81,6 +81,8 @@ def main() -> None:
     sizes = parser.parse_args().sizes
     print("| Rows in | Real events | Rows out | CPU seconds | Peak MB |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
+        # The first run may have to compile the domain.
+        measure(10, Path(folder))
         for size in sizes:
             print(measure(size, Path(folder)), flush=True)
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from heapq import nsmallest
-from itertools import combinations
+from itertools import combinations, product
 from typing import TypeVar
 
 from cascade.engine.memo import Memo
 from cascade.linking.blocking import WINDOW, candidate_pairs
 from cascade.linking.clusters import Cluster, Identity, Join, days_apart, first_clusters
-from cascade.linking.comparison import Comparer, Comparison
-from cascade.linking.names import Names, NameSet, relation
+from cascade.linking.comparison import SWAPPED, Comparer, Comparison
+from cascade.linking.names import Names, NameSet, Relation, relation
 from cascade.linking.reports import UNDATED, Report
 from cascade.linking.settings import LinkSettings
 from merger import TEXT, Clash, Fill, Schema, Slot, Template, TemplateType, unify
@@ -20,6 +20,7 @@ from merger.policies.classifiers import Linear
 
 T = TypeVar("T")
 THRESHOLD = 0.5
+RARE_SHARE = 0.25
 _EVENT, _NAME = "Event", "Name"
 
 
@@ -59,22 +60,33 @@ class Clusterer:
         return self._comparer.compare(self.clusters[one], self.clusters[other])
 
     def _mark_ambiguous_names(self) -> None:
-        """A short, described or missing name is ambiguous if its partners' names clash."""
-        settings, by_key = self._settings, self._names.by_key
+        """A short, described or missing name is ambiguous if it would join names that clash."""
+        settings = self._settings
         places = [place for place, slot in enumerate(settings.identity) if slot in settings.names]
-        fuller: dict[tuple[int, int], list[str]] = {}
-        for pair in self._pairs:
-            for number, partner in (pair, pair[::-1]):
-                for place in places:
-                    ours = self.clusters[number].identity[place]
-                    theirs = self.clusters[partner].identity[place]
-                    if theirs and theirs != ours and self._is_vaguer(ours, theirs):
-                        fuller.setdefault((number, place), []).append(theirs)
-        for (number, place), keys in fuller.items():
-            rivals = [by_key[key] for key in dict.fromkeys(keys)][:WINDOW]
-            if any(relation(*pair) is None for pair in combinations(rivals, 2)):
-                cluster = self.clusters[number]
+        fuller: dict[tuple[int, int], dict[str, int]] = {}
+        for one, other, features in self.comparisons():
+            if SWAPPED in features or self._verdicts[features][0] <= THRESHOLD:
+                continue
+            for (number, partner), place in product(((one, other), (other, one)), places):
+                ours = self.clusters[number].identity[place]
+                theirs = self.clusters[partner].identity[place]
+                if theirs and theirs != ours and self._is_vaguer(ours, theirs):
+                    support = fuller.setdefault((number, place), {})
+                    support[theirs] = support.get(theirs, 0) + len(self.clusters[partner].reports)
+        for (number, place), support in fuller.items():
+            cluster = self.clusters[number]
+            if len(support) > 1 and self._clash(cluster.identity[place], support):
                 cluster.ambiguous |= {(place, cluster.identity[place])}
+
+    def _clash(self, ours: str, support: Mapping[str, int]) -> bool:
+        """Whether two of the names that `ours` may stand for are those of different things."""
+        by_key = self._names.by_key
+        # Beside a company's usual name, a rare one is more often a slip than another company.
+        may_be_slips = ours and not by_key[ours].is_person
+        least = max(support.values()) * RARE_SHARE if may_be_slips else 0
+        rivals = [by_key[key] for key, count in support.items() if count > least][:WINDOW]
+        clashes = (None,) if ours else (None, Relation.DESCRIPTION)
+        return any(relation(*pair) in clashes for pair in combinations(rivals, 2))
 
     def _is_vaguer(self, ours: str, theirs: str) -> bool:
         by_key = self._names.by_key
@@ -84,7 +96,9 @@ class Clusterer:
         found = self._compare(one, other)
         if found is None or (probability := self._verdicts[found.features][0]) <= THRESHOLD:
             return None
-        return -probability, days_apart(self.clusters[one], self.clusters[other]), one, other
+        # Of equally likely joins, the one with the most reports behind it comes first.
+        support = len(self.clusters[one].reports) + len(self.clusters[other].reports)
+        return -probability, -support, one, other
 
     def _join(self, first: int, second: int) -> int | None:
         one, other = self.clusters[first], self.clusters[second]
@@ -97,7 +111,7 @@ class Clusterer:
         agreeing, opposed = other.reports, other.opposed or []
         if found.is_swapped:
             agreeing, opposed = opposed, agreeing
-        join = Join(one.identity, other.identity, *self._verdicts[found.features])
+        join = Join(self._spelt(one), self._spelt(other), *self._verdicts[found.features])
         details = zip(self._comparer.details(one), self._comparer.details(other), strict=True)
         joined = Cluster(
             one.type,
@@ -113,6 +127,11 @@ class Clusterer:
         one.details = other.details = None
         self.clusters.append(joined)
         return len(self.clusters) - 1
+
+    def _spelt(self, cluster: Cluster) -> Identity:
+        by_key, names = self._names.by_key, self._settings.names
+        slots = zip(self._settings.identity, cluster.identity, strict=True)
+        return tuple([by_key[v].spelling if v and slot in names else v for slot, v in slots])
 
     def _template(self, identity: Identity) -> Template:
         slots = zip(self._settings.identity, identity, strict=True)

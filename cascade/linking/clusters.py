@@ -18,7 +18,7 @@ Identity: TypeAlias = tuple[str, ...]
 
 
 class Join(NamedTuple):
-    """The record of one merge, for explanations."""
+    """The record of one merge, for explanations. Its identities have spellings in place of keys."""
 
     first: Identity
     second: Identity

@@ -13,9 +13,11 @@ SWAPPED = "sides swapped"
 WEEK, MONTH = 7, 31
 OVER_A_WEEK, OVER_A_MONTH = "over a week apart", "over a month apart"
 AMBIGUOUS, OTHER_TICKER, AGREES, DIFFERS = "ambiguous", "different tickers", "agrees", "differs"
+ONE_STORY = "described otherwise in one story"
 MOST_DETAILS = 16
-"""How many of a slot's values a cluster is compared by."""
+"""How many of a slot's values, or of its stories, a cluster is compared by."""
 
+_NO_VALUES: frozenset[object] = frozenset()
 _BIAS = 4.0
 _NAME_WEIGHTS: dict[str, float] = {
     Relation.TICKER: -0.5,
@@ -30,6 +32,7 @@ _NAME_WEIGHTS: dict[str, float] = {
     Relation.MISSING: -2.5,
     AMBIGUOUS: -8.0,
     OTHER_TICKER: -3.5,
+    ONE_STORY: -4.0,
 }
 
 
@@ -39,7 +42,8 @@ def default_weights(settings: LinkSettings) -> Linear:
         given = _NAME_WEIGHTS if slot in settings.names else {Relation.MISSING.value: -1.0}
         weights |= {f"{slot}: {name}": weight for name, weight in given.items()}
     for slot in settings.details:
-        weights |= {f"{slot}: {AGREES}": 1.0, f"{slot}: {DIFFERS}": -0.25}
+        is_telling = slot in settings.names or settings.slots[slot].numeric
+        weights |= {f"{slot}: {AGREES}": 2.0 if is_telling else 0.2, f"{slot}: {DIFFERS}": -0.25}
     return Linear(_BIAS, weights)
 
 
@@ -108,6 +112,9 @@ class Comparer:
             elif is_name and (how := relation(first := by_key[ours], second := by_key[theirs])):
                 features.append(f"{slot}: {how}")
                 shares_a_name |= how is not Relation.DESCRIPTION
+                are_described = first.is_description and second.is_description
+                if are_described and how is Relation.DESCRIPTION and _share_a_story(one, other):
+                    features.append(f"{slot}: {ONE_STORY}")
                 if first.ticker and second.ticker and first.ticker != second.ticker:
                     features.append(f"{slot}: {OTHER_TICKER}")
             else:
@@ -117,4 +124,6 @@ class Comparer:
         return features if shares_a_name else None
 
 
-_NO_VALUES: frozenset[object] = frozenset()
+def _share_a_story(one: Cluster, other: Cluster) -> bool:
+    stories = {report.story_id for report in one.reports[:MOST_DETAILS]}
+    return any(report.story_id in stories for report in other.reports[:MOST_DETAILS])

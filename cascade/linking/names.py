@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from enum import StrEnum
 
 from attrs import define, field, frozen
@@ -49,6 +49,8 @@ class Name:
     key: str
     words: tuple[str, ...]
     is_person: bool
+    spelling: str = ""
+    """Its longest, for explanations."""
     is_description: bool = True
     """It was only ever spelt as a common noun is: "the pump business"."""
     ticker: str | None = None
@@ -76,7 +78,7 @@ def relation(one: Name, other: Name) -> Relation | None:
     first, second = (set(n.words[: -1 if n.is_description else None]) for n in (one, other))
     if first <= second or second <= first:
         return Relation.SIMILAR_DESCRIPTION
-    return None if one.is_description and other.is_description else Relation.DESCRIPTION
+    return Relation.DESCRIPTION
 
 
 @frozen
@@ -126,6 +128,16 @@ class Names:
         """A name's words, folded, without its legal form, its honorifics or its articles."""
         return tuple(bare_words(" ".join(self._telling(spelling))).split()) or (spelling,)
 
+    def has_preamble(self, spelling: str, keys: Container[str]) -> bool:
+        """Whether it is one of some names after an owner or a description: "Japan's Acme"."""
+        words = _WORD.findall(spelling)[:MOST_WORDS]
+        return any(
+            (_POSSESSIVE.search(word) or (word.islower() and not self._is_filler[word]))
+            and not (rest := " ".join(words[end:])).islower()
+            and _key(self.telling_words(rest), False) in keys
+            for end, word in enumerate(words[:-1], 1)
+        )
+
     def _telling(self, spelling: str) -> list[str]:
         words = _WORD.findall(_POSSESSIVE.sub("", spelling))
         return [word for word in words if not self._is_filler[word]] or words
@@ -138,6 +150,7 @@ class Names:
         name = self.by_key.setdefault(key, Name(key, words, is_person))
         # "Wal-Mart" and "Walmart" have one key. Which came first must not decide its words.
         name.words = max(name.words, words, key=lambda each: (len(each), each))
+        name.spelling = max(name.spelling, spelling, key=lambda each: (len(each), each))
         name.preferred = preferred
         written = self._telling(spelling)
         ends_in_a_noun = len(written) > 1 and written[-1].isalpha() and written[-1].islower()
@@ -195,6 +208,9 @@ def _forms(words: tuple[str, ...]) -> Iterator[tuple[Iterable[str], Relation]]:
             yield words[start:end], Relation.PART if start else Relation.START
     if len(words) > 1:
         yield [word[0] for word in words], Relation.INITIALS
+    if len(words) > 1 and len(words[-1]) > _CLIPPED_LENGTHS.start and words[-1].isalpha():
+        # One story writes a name's last word in the singular, and another in the plural.
+        yield (*words[:-1], words[-1][:-1]), Relation.CLIPPED
     if words[0].isalpha():
         for length in _CLIPPED_LENGTHS[: max(0, len(words[0]) - _CLIPPED_LENGTHS.start)]:
             yield words[0][:length], Relation.CLIPPED

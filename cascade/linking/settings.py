@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,17 @@ from cascade.language.domain import read_manifest
 from merger import DATE, TEXT, YES_OR_NO, Slot
 
 DEFAULT_DAYS = 7
-_SETTINGS = ("identify", "names", "people", "tickers", "changing", "together", "swap", "days")
+_SETTINGS = (
+    "identify",
+    "names",
+    "people",
+    "tickers",
+    "changing",
+    "progress",
+    "together",
+    "swap",
+    "days",
+)
 
 
 @frozen(slots=False)
@@ -33,6 +43,8 @@ class LinkSettings:
     """For a slot that holds a name, the slot that holds its ticker."""
     changing: Mapping[str, tuple[str, ...]]
     """The slots that take their latest value, each with the members of its closed set, if any."""
+    progress: Mapping[str, Sequence[str]]
+    """For a slot that changes, the values that an event passes through and never goes back to."""
     together: tuple[tuple[str, ...], ...]
     """Groups of slots whose values must come from one row."""
     swap: tuple[str, ...]
@@ -120,6 +132,7 @@ def _settings(domain: Domain, table: Mapping[str, Any]) -> LinkSettings:
     if type(days) is not int or days < 0:
         raise ValueError("'days' must be a whole number, 0 or more.")
     members = {name: tuple(each.parents) for name, each in domain.schema.sets.items()}
+    changes = {name: members.get(slots[name].type, ()) for name in changing}
     return LinkSettings(
         slots,
         flat.has_types,
@@ -127,8 +140,18 @@ def _settings(domain: Domain, table: Mapping[str, Any]) -> LinkSettings:
         names,
         people,
         tickers,
-        {name: members.get(slots[name].type, ()) for name in changing},
+        changes,
+        _progress(table.get("progress", {}), changes),
         tuple(checked("together", group) for group in together),
         swap,
         days,
     )
+
+
+def _progress(given: object, changing: Mapping[str, Sequence[str]]) -> Mapping[str, Sequence[str]]:
+    if not isinstance(given, dict) or not given.keys() <= changing.keys():
+        raise ValueError("'progress' must be a table whose keys are slots in 'changing'.")
+    for slot, steps in given.items():
+        if not isinstance(steps, list) or any(step not in changing[slot] for step in steps):
+            raise ValueError(f"'progress' must list members of the closed set of '{slot}'.")
+    return given

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import takewhile
 from typing import TypeVar
 
 from cascade.formats.columns import ColumnType, ColumnTypes, Row
@@ -66,13 +67,24 @@ class Summariser:
         filled = [each for each in reports if each.values[columns[0]] is not None]
         if not filled:
             return tuple([reports[-1].values[column] for column in columns])
-        if (members := self._settings.changing.get(group[0])) is not None:
+        if group[0] in self._settings.changing:
+            latest = self._latest(filled, group[0])
+            filled = [each for each in filled if each.values[columns[0]] == latest]
             filled = [each for each in filled if each.day == filled[-1].day]
-            # On one day, the value that comes later in its closed set is taken to be the newer.
-            rank: dict[Cell, int] = {member: number for number, member in enumerate(members)}
-            furthest = max(rank.get(each.values[columns[0]], -1) for each in filled)
-            filled = [each for each in filled if rank.get(each.values[columns[0]], -1) == furthest]
         return _best_supported((tuple([r.values[c] for c in columns]), r) for r in filled)
+
+    def _latest(self, reports: Sequence[Report], slot: str) -> Cell:
+        """The value that a slot has come to, from the reports that fill it."""
+        column = self._settings.position[slot]
+        rank: dict[Cell, int] = {m: n for n, m in enumerate(self._settings.changing[slot])}
+        # On one day, the value that comes later in its closed set is taken to be the newer.
+        history = sorted(reports, key=lambda r: (r.day, rank.get(r.values[column], -1), r.weight))
+        steps: list[Cell] = list(self._settings.progress.get(slot, ()))
+        latest, *earlier = (report.values[column] for report in reversed(history))
+        if latest not in steps:
+            return latest
+        # A later story that retells an earlier step does not take the event back to it.
+        return max([latest, *takewhile(steps.__contains__, earlier)], key=steps.index)
 
     def _name(self, reports: Sequence[Report], slot: str) -> str | None:
         """The fullest spelling of the best-supported name."""
@@ -85,6 +97,9 @@ class Summariser:
             return names[spelt[0][0]].preferred or spelt[0][0]
         tickers = {name.ticker for name in names.values()}
         spelt = [each for each in spelt if each[0] not in tickers] or spelt
+        if not is_person:
+            known = {name.key for name in names.values()}
+            spelt = [x for x in spelt if not self._names.has_preamble(x[0], known)] or spelt
         best = _best_supported((names[text], report) for text, report in spelt)
         while not best.preferred and (
             fuller := [(names[text], r) for text, r in spelt if _extends(names[text], best)]

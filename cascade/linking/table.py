@@ -78,4 +78,4 @@ class LinkedTable:
 
 
 def _shown(identity: Identity) -> str:
-    return "[" + ", ".join(value.removeprefix("@") or "-" for value in identity) + "]"
+    return "[" + ", ".join(value or "-" for value in identity) + "]"

@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from typing import TypeAlias
 
 Proposal: TypeAlias = tuple[float, int, int, int]
-"""A cost, a distance that settles ties, and the two groups. The least proposal is tried first."""
+"""A cost, a number that settles ties, and the two groups. The least proposal is tried first."""
 
 
 def agglomerate(

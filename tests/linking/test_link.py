@@ -62,6 +62,11 @@ def test_two_names_of_a_company_are_joined_under_the_fuller(short, full):
     assert rows[0]["story_ids"] == ["s0", "s1", "s2"]
 
 
+@pytest.mark.parametrize("longer", ["Japan's Norvale Corp", "Pump maker Norvale"])
+def test_a_preamble_does_not_make_a_name_fuller(longer):
+    assert column(deals(deal("Norvale", "Bolt"), deal(longer, "Bolt")), "purchaser") == ["Norvale"]
+
+
 def test_companies_that_share_a_word_stay_apart():
     assert len(deals(deal("Norvale Foods", "Bolt"), deal("Norvale Steel", "Bolt"))) == 2
 
@@ -120,10 +125,29 @@ def test_a_description_joins_only_with_more_evidence():
     assert len(deals(named, deal("Norvale", "pump business", amount=5e6, currency="USD"))) == 1
 
 
-def test_two_descriptions_join_only_if_one_says_all_that_the_other_does():
-    parts = ["Nordic pump unit", "Nordic valve unit", "Nordic pump and hose business"]
-    rows = deals(*(deal("Norvale", part, seller="Bolt") for part in parts))
-    assert sorted(column(rows, "story_ids")) == [["s0", "s2"], ["s1"]]
+def test_two_descriptions_with_one_seller_join_unless_one_story_has_both():
+    parts = [deal("Norvale", part, seller="Bolt") for part in ("drugs unit", "medicines business")]
+    assert len(deals(*parts)) == 1
+    assert len(deals(*(part | {"story_id": "one"} for part in parts))) == 2
+
+
+def test_a_rare_slip_does_not_make_a_companys_short_name_ambiguous():
+    usual = [deal("Norvale Foods", "Bolt")] * 4
+    rows = deals(*usual, deal("Norvale", "Bolt"), deal("Norvale Fodos", "Bolt"))
+    assert sorted(map(len, column(rows, "story_ids"))) == [1, 5]
+
+
+@pytest.mark.parametrize(
+    ("stages", "latest"),
+    [
+        ("OFFERED AGREED TALKS", "AGREED"),
+        ("AGREED ENDED", "ENDED"),
+        ("AGREED ENDED OFFERED TALKS", "OFFERED"),
+    ],
+)
+def test_a_deal_goes_back_only_after_it_has_ended(stages, latest):
+    rows = (deal("A", "B", f"03-0{n}", stage=each) for n, each in enumerate(stages.split(), 1))
+    assert column(deals(*rows), "stage") == [latest]
 
 
 def test_a_long_gap_starts_another_event():
