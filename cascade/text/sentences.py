@@ -155,7 +155,7 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
         return not text[max(start, stop - CONTEXT) : following + 20].isupper() or (
             following - stop > 2 or tags.CERTAIN_OPENER in following_tags[0]
         )
-    if last.count(".") > 1 and last.isupper():
+    if last.count(".") > 1 and last.isupper() and not _TICKER.match(last):
         return False  # "A.W. Clausen said" and "U.S. Steel said" look like new sentences.
     earlier = text[max(start, stop - CONTEXT) : stop]
     if not any(tags.FINITE in lexicon.cased[word].tags for word in TOKEN.findall(earlier)):

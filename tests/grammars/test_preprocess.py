@@ -26,6 +26,7 @@ def tagged(document, tag):
     [
         ["Acme Corp. North America said sales rose."],
         ["They hired Lena B. Ortiz today."],
+        ["It bought Acme Inc ACM.N.", "Zorblat has no plans."],
         ["He reports to A.W. Quill.", "She does not."],
         ["She said Acme Corp. Chairman Bo Lee will retire."],
         ["It is the No. 2 maker."],
