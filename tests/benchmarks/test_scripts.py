@@ -84,3 +84,16 @@ def test_names(tmp_path):
     (tmp_path / "MADE_19980101").write_text(NAMES)
     read = printed("benchmarks.names", tmp_path).splitlines()[1]
     assert read.split()[3:7] == ["1", "100.0", "100.0", "100.0"]
+
+
+@pytest.mark.parametrize("domain", ["succession", "acquisitions", "microelectronics"])
+def test_facts_are_scored_against_a_key(domain, tmp_path):
+    examples = ROOT / "domains" / domain / "examples"
+    (tmp_path / "empty.key").write_text('<TEMPLATE-none-1> :=\n    DOC_NR: "none"\n')
+
+    def score(key):
+        table = printed("benchmarks.facts", domain, examples / "stories.jsonl", key)
+        return float(re.search(r"As they are +(\S+)", table)[1])
+
+    assert score(examples / "stories.key") > 60
+    assert score(tmp_path / "empty.key") == 0
