@@ -11,7 +11,7 @@ from cascade.text.spelling import TOKEN
 WIDEST_WRAP = 100
 CONTEXT = 200
 """How many characters on each side can bear on a break."""
-CONTINUATION = regex.compile(r"[&,;]|\#\d|[(<][^()<>\n]{1,30}[)>],?\s+\p{Ll}")
+CONTINUATION = regex.compile(r"[&,;]|\#\d|(?:\([^()\n]{1,30}\)|< ?[^<>\s]{1,30} ?>),?\s+\p{Ll}")
 """What cannot open a sentence: "& Co", "#7", "( ACM.N ) said"."""
 _INDENT = regex.compile(r"[ \t]*")
 

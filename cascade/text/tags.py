@@ -19,6 +19,7 @@ FINITE = "finite"
 INFLECTIONS = frozenset(["singular", "plural", BASE, PRESENT, PAST, PARTICIPLE, GERUND])
 UNKNOWN = "unknown"
 ALIAS = "alias"
+OTHER_NAME = "OtherName"
 LEARNED_KIND = "learned_kind"
 """A name whose kind the classifier of names gave or took away."""
 ABBREVIATION = "Abbreviation"
@@ -67,7 +68,7 @@ PARENTS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((ABBREVIATION, OPENER, PREFIX, NAME, NAME_FILLER), ()),
     **dict.fromkeys((*LAYOUT, STORY_OPENING, NUMBER_JOINER), ()),
     **dict.fromkeys(NUMBER_FORMS, ()),
-    LEARNED_KIND: (),
+    **dict.fromkeys((LEARNED_KIND, OTHER_NAME), ()),
     PRESENT: (FINITE,),
     PAST: (FINITE,),
     LEADING_ABBREVIATION: (ABBREVIATION,),
@@ -106,7 +107,6 @@ YEAR, DAY = "year", "day"
 
 # What the learned phase reads of general English. A grammar need not declare any of these.
 NOUN_GROUP = "NG"
-OTHER_NAME = "OtherName"
 ARTICLE = "article"
 WORD_CLASSES = (
     *("determiner", "pronoun", "preposition", "conjunction", "subordinator", "relative", "modal"),

@@ -78,9 +78,10 @@ def test_a_failing_example_needs_nothing(tmp_path):
     assert found.warnings == ["warning: left out as failing: 1 example."]
 
 
-def test_keys_need_texts(tmp_path):
+def test_muc_keys_need_texts():
+    keys = [cascade.load("succession").domain.folder / "examples/stories.key"]
     with pytest.raises(InputError, match="--texts"):
-        cascade.coverage(d.load(tmp_path, d.joined(BASE, f"{RULE} {NAMED}")), keys=[tmp_path])
+        cascade.coverage("succession", keys=keys)
 
 
 def test_the_command_lists_them_and_succeeds(tmp_path):

@@ -33,6 +33,7 @@ def first_word(tmp_path_factory):
         ("Plant to close\n\n", WRAPPED),
         ("Plant to close\n", BODY),
         ("PLANT WILL CLOSE\n", WRAPPED),
+        ("PLANT TO CLOSE\n\n", WRAPPED.replace("Ambit Tools Inc", "<Ambit Tools Inc>")),
         ("PLANT TO CLOSE\r\n\r\n", WRAPPED.upper()),
         ("Plant To Close At Ambit Inc.\n", WRAPPED),
         ("Ambit shuts plant\n", WRAPPED),

@@ -129,7 +129,7 @@ class _EventReader:
     def _fills(self, template: Any) -> Iterator[tuple[str, Alternatives]]:
         slots = template.get("slots") or {}
         if not isinstance(slots, dict):
-            raise InputError('"slots" must be an object, such as {"victim": ["Acme"]}.')
+            raise InputError('"slots" must be an object, such as {"company": ["Acme"]}.')
         for name, fills in slots.items():
             for fill in _listed(fills):
                 if not isinstance(fill, dict) or "value" not in fill:
