@@ -81,7 +81,7 @@ def test_a_failing_example_needs_nothing(tmp_path):
 def test_muc_keys_need_texts():
     keys = [cascade.load("succession").domain.folder / "examples/stories.key"]
     with pytest.raises(InputError, match="--texts"):
-        cascade.coverage("succession", keys=keys)
+        cascade.coverage(cascade.load("succession"), keys=keys)
 
 
 def test_the_command_lists_them_and_succeeds(tmp_path):
