@@ -1,0 +1,84 @@
+"""The `flat` view of `succession`, on sentences in the style of today's wire."""
+
+from datetime import date
+
+import pytest
+
+import cascade
+from cascade.formats.flat import flat_table
+
+
+@pytest.fixture(scope="module")
+def rows_of():
+    extractor = cascade.load("succession", view="flat")
+    table = flat_table(extractor.domain)
+
+    def rows(text):
+        story = cascade.Story(id="s", text=text, date=date(2012, 3, 14))
+        return list(table.rows(extractor.extract(story)))
+
+    return rows
+
+
+def moves(rows):
+    return sorted((row["person"], row["status"], row["post"], row["org"]) for row in rows)
+
+
+def test_a_row_has_every_column(rows_of):
+    (row,) = rows_of("Acme Inc. ACM.N, a toolmaker, on Monday named Ann Lee interim CEO.")
+    expected = {
+        "person": "Ann Lee",
+        "status": "IN",
+        "acting": "YES",
+        "post": "chief executive officer",
+        "org": "Acme Inc.",
+        "ticker": "ACM.N",
+        "reason": "OTH_UNK",
+        "event_date": "2012-03-12",
+    }
+    assert {name: row[name] for name in expected} == expected
+
+
+def test_each_person_and_post_has_one_row(rows_of):
+    text = (
+        "Acme Corp said Chairman and CEO Tom Ruiz will retire and be replaced by Ann Lee. "
+        "Ruiz is stepping down as chief executive after ten years."
+    )
+    assert moves(rows_of(text)) == [
+        ("Ann Lee", "IN", "chairman", "Acme Corp"),
+        ("Ann Lee", "IN", "chief executive officer", "Acme Corp"),
+        ("Tom Ruiz", "OUT", "chairman", "Acme Corp"),
+        ("Tom Ruiz", "OUT", "chief executive officer", "Acme Corp"),
+    ]
+
+
+@pytest.mark.parametrize("written", ["CFO", "finance chief", "Chief Financial Officer"])
+def test_a_post_has_one_spelling(rows_of, written):
+    (row,) = rows_of(f"Acme Corp named Ann Lee as {written}.")
+    assert row["post"] == "chief financial officer"
+
+
+def test_a_unit_with_no_name_is_part_of_the_post(rows_of):
+    rows = rows_of("Acme Corp said the head of its toy unit, Tom Ruiz, was retiring.")
+    assert moves(rows) == [("Tom Ruiz", "OUT", "head of its toy unit", "Acme Corp")]
+
+
+def test_a_change_in_passing_is_at_the_company_last_spoken_of(rows_of):
+    text = (
+        "Acme Corp is weighing an offer for Bolt Inc this spring. "
+        "Orders slumped after the resignation of CEO Tom Ruiz."
+    )
+    assert moves(rows_of(text)) == [("Tom Ruiz", "OUT", "chief executive officer", "Bolt Inc")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme Corp hired Ann Lee in 2009 to succeed CEO Tom Ruiz.",
+        "Acme Corp shares rose after President-elect Tom Ruiz spoke of taxes.",
+        "Acme Corp posted a loss. Investors asked for the resignation of CEO Tom Ruiz.",
+        "Here is a timeline of Acme Corp. The board names Ann Lee CEO.",
+    ],
+)
+def test_what_is_no_news_of_a_change_has_no_row(rows_of, text):
+    assert rows_of(text) == []
