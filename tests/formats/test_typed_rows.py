@@ -40,7 +40,7 @@ def test_the_format_needs_no_suffix(tmp_path, format):
     write(tmp_path / "rows", format)
     write(tmp_path / "rows", format, ROWS[:1])
     if format == "table":
-        assert (tmp_path / "rows").read_text().endswith('sentence    It "fell".\n\n1 row\n')
+        assert (tmp_path / "rows").read_text().endswith('  It "fell".\n\n1 row\n')
     else:
         assert [row for _, row in read_rows(*input_files(tmp_path / "rows"), COLUMNS)] == ROWS[:1]
 

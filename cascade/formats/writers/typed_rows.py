@@ -10,6 +10,7 @@ from cascade.errors import InputError
 from cascade.formats.columns import ESCAPES_IN_A_LIST, LIST_SEPARATOR, ColumnType, ColumnTypes
 from cascade.formats.escapes import inert
 from cascade.formats.writers import parquet
+from cascade.formats.writers.aligned import write_aligned
 from cascade.formats.writers.spreadsheet import csv_line
 from cascade.text.plurals import counted
 
@@ -33,16 +34,10 @@ def known_row_format(name: str) -> str:
 
 
 def _write_table(rows: Rows, columns: ColumnTypes, stream: TextIO) -> None:
-    """A block for each row, since a row with a sentence in it is too wide for a terminal."""
-    width = max(map(len, columns), default=0)
-    count = 0
-    for row in rows:
-        count += 1
-        for name, kind in columns.items():
-            if (cell := _single_value(row.get(name), kind)) not in (None, ""):
-                stream.write(inert(f"{name:{width}}  {cell}") + "\n")
-        stream.write("\n")
-    stream.write(counted(count, "row") + "\n")
+    cells = (
+        {name: _single_value(row.get(name), kind) for name, kind in columns.items()} for row in rows
+    )
+    stream.write(counted(write_aligned(list(columns), cells, stream), "row") + "\n")
 
 
 def _write_csv(rows: Rows, columns: ColumnTypes, stream: TextIO) -> None:
