@@ -15,7 +15,7 @@ from cascade.files.parquet import is_own_parquet
 
 Lines = Iterator[str]
 
-_TABLE_TOTAL = re.compile(r"[\d,]+ events? in [\d,]+ stor(?:y|ies)|[\d,]+ rows?")
+_TABLE_TOTAL = re.compile(r"[\d,]+ (?:event|row)s? in [\d,]+ stor(?:y|ies)|[\d,]+ rows?")
 _STORY_COLUMNS = ["story_id", "story_title", "story_date"]
 _LINKED_COLUMNS = {"story_ids", "first_date", "last_date", "confidence", "sentence"}
 _MUC_START = re.compile(r"0\.\s+MESSAGE: ID|<TEMPLATE-\S+-1> :=$")
