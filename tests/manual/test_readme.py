@@ -46,10 +46,14 @@ def test_the_python_example_prints_what_is_shown(capsys):
     assert capsys.readouterr().out == shown
 
 
-def test_the_first_command_finds_events():
-    done = run(*shlex.split(re.search(r"&& cascade (.*)", README)[1]), cwd=ROOT)
-    assert done.returncode == 0
-    assert "SUCCESSION_EVENT" in done.stdout
+def test_the_first_command_turns_the_stories_shown_into_the_table_shown():
+    stories, shown = re.search(r"```json\n(.*?)```.*?```text\n(.*?)```", README, re.S).groups()
+    arguments = shlex.split(re.search(r"(?m)^cascade (.*)", README)[1])
+    assert read(arguments[-1]) == stories
+    rows = shown.splitlines()
+    printed = run(*arguments, cwd=ROOT).stdout.splitlines()
+    assert [line[: len(rows[0])].rstrip() for line in printed[: len(rows)]] == rows
+    assert printed[-1] == "2 rows"
 
 
 def test_every_relative_link_resolves():
