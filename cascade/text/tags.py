@@ -114,6 +114,7 @@ WORD_CLASSES = (
     *("mostly_noun", "mostly_verb", UNKNOWN),
 )
 PLACE = "Location"
+LISTED_PLACE = "Place"
 KINDS = (
     *("Person", "Organization", PLACE, "Facility", "Vehicle", "Weapon", "Date", "Money"),
     *("Percentage", "Number", "Time", "Group", "Area", "TimeNoun"),

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import cascade
 from cascade.authoring.explaining.wording import Wording
 from cascade.extraction.discourse.document import Document
 from cascade.language import name_classifier
@@ -91,3 +92,12 @@ def test_an_explanation_says_that_a_kind_was_learned(english):
 def test_the_shipped_model_knows_a_place_by_its_neighbours():
     text = "Floods swept across Zorvania. Many people fled from Zorvania to Peru."
     assert kinds(compile_grammar(GENERAL_ENGLISH)[0], text) == [{"Location"}] * 3
+
+
+@pytest.mark.parametrize("place", ["Ohio", "Bavaria"])
+def test_a_listed_place_is_never_left_with_no_kind(place):
+    document = (
+        cascade.load("acquisitions").domain.grammar.read(f"Acme Corp. of {place} grew.").document
+    )
+    (name,) = (item for item in document.preprocessed(0) if document.spelling(item) == place)
+    assert "Location" in name.symbol.tags

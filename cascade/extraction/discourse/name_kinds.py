@@ -133,4 +133,6 @@ class NameClassifier:
         given = {tags.PRESUMED, tags.LEARNED_KIND, label} - {OTHER}
         if label == tags.PERSON:
             given.add("singular")
-        return self._alphabet.derive(bare, frozenset(given))
+        retagged = self._alphabet.derive(bare, frozenset(given))
+        # A place that the gazetteer lists stays one, unless the model offers another kind.
+        return symbol if label == OTHER and tags.LISTED_PLACE in retagged.tags else retagged
