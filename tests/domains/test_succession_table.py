@@ -82,3 +82,31 @@ def test_a_change_in_passing_is_at_the_company_last_spoken_of(rows_of):
 )
 def test_what_is_no_news_of_a_change_has_no_row(rows_of, text):
     assert rows_of(text) == []
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Bolt Inc, a rival, said it would strip Chief Executive Tom Ruiz of his chairman's role.",
+        "Tom Ruiz will be president of the joint venture.",
+        "Tom Ruiz was named head of a small unit.",
+        "Tom Ruiz was nominated as assistant secretary for trade at the Commerce Department.",
+    ],
+)
+def test_a_post_elsewhere_is_not_given_to_the_company_of_the_story(rows_of, aside):
+    rows = rows_of(f"Acme Corp named Ann Lee CEO on Monday. Its shares rose. {aside}")
+    at_acme = [row for row in rows if row["org"] == "Acme Corp"]
+    assert moves(at_acme) == [("Ann Lee", "IN", "chief executive officer", "Acme Corp")]
+
+
+def test_an_earlier_post_is_not_left_at_the_new_company(rows_of):
+    text = (
+        "Acme Corp named Ann Lee chief operating officer. "
+        "Lee, previously chief financial officer, will become president."
+    )
+    assert {row["status"] for row in rows_of(text)} == {"IN"}
+
+
+def test_a_story_of_a_takeover_does_not_say_whose_chairman_someone_will_be(rows_of):
+    text = "Acme Corp agreed to buy Bolt Inc today. Shares rose. Tom Ruiz will become chairman."
+    assert rows_of(text) == []
