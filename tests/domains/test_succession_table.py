@@ -110,3 +110,8 @@ def test_an_earlier_post_is_not_left_at_the_new_company(rows_of):
 def test_a_story_of_a_takeover_does_not_say_whose_chairman_someone_will_be(rows_of):
     text = "Acme Corp agreed to buy Bolt Inc today. Shares rose. Tom Ruiz will become chairman."
     assert rows_of(text) == []
+
+
+def test_a_new_post_after_a_takeover_is_not_at_the_holders_present_company(rows_of):
+    text = "Acme Corp will buy Bolt Inc today. Shares rose. Bolt CEO Tom Ruiz will become chairman."
+    assert rows_of(text) == []
