@@ -97,3 +97,13 @@ def test_facts_are_scored_against_a_key(domain, tmp_path):
 
     assert score(examples / "stories.key") > 60
     assert score(tmp_path / "empty.key") == 0
+
+
+def test_a_sampled_row_with_no_verdict_is_shown_and_not_counted(tmp_path):
+    stories = [{"id": "odd", "text": NEWS}, {"id": "even", "text": NEWS}]
+    (tmp_path / "wire.jsonl").write_text("\n".join(map(json.dumps, stories)))
+    row, total = printed(
+        "benchmarks.archive_sample", "succession", tmp_path / "wire.jsonl"
+    ).splitlines()
+    assert '"story_id": "even", "person": "Ana Ruiz"' in row
+    assert total == "Right: 0 of 0 judged, in a sample of 1"
