@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -8,6 +9,9 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# The tests compile hundreds of grammars, and each makes many objects that are not garbage.
+gc.set_threshold(500_000, 4, 10)
 
 
 @pytest.fixture(scope="session", autouse=True)

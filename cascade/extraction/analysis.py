@@ -109,13 +109,17 @@ class Analysis:
         return next(kinds, None)
 
     def sentence_of(self, event: Template) -> Evidence:
-        """The sentence that holds most of an event's fills, among those of its sources."""
-        sentences = self.document.sentences
-        fills = [each for _, fill in event.leaves() for each in fill.evidence]
+        """The sentence that best tells an event, among those of its sources.
 
-        def holds(source: Source) -> int:
+        One that holds the first fill is preferred, and then one that holds more of the others.
+        """
+        sentences = self.document.sentences
+        fills = [fill for _, fill in event.leaves()]
+
+        def holds(source: Source) -> tuple[list[bool], int]:
             start, end, _ = sentences[source.sentence]
-            return sum(start <= each.start < end for each in fills)
+            held = [any(start <= each.start < end for each in fill.evidence) for fill in fills]
+            return held[:1], sum(held)
 
         best = max(event.sources, key=holds, default=Source(0, 0, ""))
         return Evidence(*sentences[best.sentence][:2], best.rule)

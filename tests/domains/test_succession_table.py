@@ -6,6 +6,7 @@ import pytest
 
 import cascade
 from cascade.formats.flat import flat_table
+from cascade.formats.rows import rows as flat_rows
 
 
 @pytest.fixture(scope="module")
@@ -115,3 +116,14 @@ def test_a_story_of_a_takeover_does_not_say_whose_chairman_someone_will_be(rows_
 def test_a_new_post_after_a_takeover_is_not_at_the_holders_present_company(rows_of):
     text = "Acme Corp will buy Bolt Inc today. Shares rose. Bolt CEO Tom Ruiz will become chairman."
     assert rows_of(text) == []
+
+
+def test_a_rows_sentence_names_its_person():
+    lead = "Keld Paper Co. said that its chief financial officer, Tom Ruiz, had resigned."
+    second = "Ann Lee will replace him."
+    extractor = cascade.load("succession", view="flat")
+    table = flat_rows([extractor.extract(f"{lead} {second}")], extractor.domain)
+    assert {row["person"]: row["sentence"] for row in table} == {
+        "Tom Ruiz": lead,
+        "Ann Lee": second,
+    }

@@ -80,4 +80,4 @@ def test_a_domains_tag_survives_in_a_name(tmp_path, declared, test, name):
         f"import english\ntemplate T v: text\nphase domain\nrule r x:NG[Name, {test}] => T(v = x)"
     )
     extractor = d.load(tmp_path, d.joined(declared, rule))
-    assert d.made(extractor, f"They wrote about {name} and Voltrenne.") == [{"v": [name]}]
+    assert d.made(extractor, f"They wrote about {name} with Voltrenne.") == [{"v": [name]}]
