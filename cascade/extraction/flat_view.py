@@ -61,7 +61,7 @@ class AutomaticView:
             }
             spread = _row_for_each_fill if self.has_row_for_each_fill else _column_for_each_slot
             for cells, own_fill in list(spread(setting.schema, event)) or [({}, None)]:
-                row = shared | cells
+                row = {**shared, **cells}
                 slots = {name: (fill,) for name in self.row_type.slots if (fill := row.get(name))}
                 yield Template(self.row_type.name, slots, _sources(setting, event, own_fill))
 

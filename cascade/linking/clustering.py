@@ -16,7 +16,7 @@ from cascade.linking.reports import UNDATED, Report
 from cascade.linking.settings import LinkSettings
 from merger import TEXT, Clash, Fill, Schema, Slot, Template, TemplateType, unify
 from merger.policies.agglomeration import Proposal, agglomerate
-from merger.policies.classifiers import Linear
+from merger.policies.classifiers import Features, Linear
 
 T = TypeVar("T")
 THRESHOLD = 0.5
@@ -32,7 +32,9 @@ class Clusterer:
     ) -> None:
         self._settings, self._names = settings, names
         self._comparer = Comparer(settings, names)
-        self._verdicts = Memo(lambda found: (model.probability(found), model.reasons(found)))
+        self._verdicts = Memo[Features, tuple[float, tuple[str, ...]]](
+            lambda found: (model.probability(found), model.reasons(found))
+        )
         slots = {s: Slot(s, _NAME if s in settings.names else TEXT) for s in settings.identity}
         self._schema = Schema(
             {_EVENT: TemplateType(_EVENT, slots)}, {_NAME: NameSet(_NAME, {}, names.by_key)}

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from cascade.errors import InputError, Place
 from cascade.extraction.domain import FLAT
@@ -52,7 +52,8 @@ class ReportReader:
         return given if isinstance(given, Extractor) else load(given, view=FLAT)
 
     def reports(self, inputs: Inputs, *, keep_texts: bool = False) -> Iterator[Report]:
-        items = [inputs] if isinstance(inputs, str | os.PathLike | InputFile) else inputs
+        is_one_input = isinstance(inputs, str | os.PathLike | InputFile)
+        items = cast("Iterable[Item]", [inputs] if is_one_input else inputs)
         # All the stories in a row go to one pool of workers, however many files they are in.
         for kind, run in groupby(self._contents(items), type):
             found: Iterator[Any] = run

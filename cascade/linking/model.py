@@ -26,8 +26,10 @@ def load_weights(
 ) -> Linear:
     """Those in the file, or else the domain's. A feature with none takes its default weight."""
     defaults = default_weights(settings)
-    if path is None and not (path := model_path(domain, NAME)).is_file():
-        return defaults
+    if path is None:
+        path = model_path(domain, NAME)
+        if not path.is_file():
+            return defaults
     place = Place(os.fspath(path))
     try:
         data = json.loads(read_text(path))

@@ -99,11 +99,13 @@ class Names:
 
     def __init__(self, grammar: Grammar, aliases: Mapping[str, str]) -> None:
         self.by_key: dict[str, Name] = {}
-        self._is_filler = Memo(lambda word: grammar.lists_word(word, tags.NAME_FILLER))
-        self._is_generation = Memo(lambda word: grammar.lists_word(word, tags.GENERATION))
+        self._is_filler = Memo[str, bool](lambda word: grammar.lists_word(word, tags.NAME_FILLER))
+        self._is_generation = Memo[str, bool](
+            lambda word: grammar.lists_word(word, tags.GENERATION)
+        )
         self._by_spelling = (
-            Memo(lambda spelling: self._name(spelling, False)),
-            Memo(lambda spelling: self._name(spelling, True)),
+            Memo[str, Name](lambda spelling: self._name(spelling, False)),
+            Memo[str, Name](lambda spelling: self._name(spelling, True)),
         )
         self._aliases = self._resolved(aliases)
 

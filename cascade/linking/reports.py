@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from cascade.errors import InputError
-from cascade.formats.flat import TYPE_COLUMN
+from cascade.extraction.flat_view import TYPE_COLUMN
 from cascade.linking.settings import LinkSettings
 
 Cell: TypeAlias = str | int | float | None

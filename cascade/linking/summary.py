@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import takewhile
 from typing import TypeVar
 
+from cascade.extraction.flat_view import TYPE_COLUMN
 from cascade.formats.columns import ColumnType, ColumnTypes, Row
-from cascade.formats.flat import TYPE_COLUMN
 from cascade.linking.clusters import Cluster
 from cascade.linking.names import Name, Names
 from cascade.linking.reports import Cell, Report, in_order, swapped

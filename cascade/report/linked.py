@@ -36,4 +36,4 @@ def of_linked(table: LinkedTable, name: str = "") -> Report:
         ]
 
     rows = ((event.row, members(event)) for event in table.events)
-    return Report(render_linked_page(name, table.columns, rows))
+    return Report(render_linked_page(name, list(table.columns), rows))

@@ -95,7 +95,7 @@ def _is_right(number: int, event: Template, pairings: Sequence[Pairing]) -> bool
         v for each in pairings if each.event is None for v in each.verdicts if v.fill in fills
     )
     verdicts = [*(verdict for pairing in own for verdict in pairing.verdicts), *nested]
-    tally = Counts(**Counter(verdict.outcome for verdict in verdicts)).tally
+    tally = Counts(**Counter[str](verdict.outcome for verdict in verdicts)).tally
     return tally.right >= RIGHT_SHARE * tally.actual
 
 

@@ -55,7 +55,7 @@ def cross_validated(
     examples: Sequence[Example], discount: float, folds: int, seed: int
 ) -> list[float]:
     """Each example's probability, by a model fitted and calibrated without its story."""
-    found = {}
+    found: dict[int, float] = {}
     for rest, numbers in _splits(examples, folds, seed):
         model = fit(rest, discount, folds, seed)
         found |= {number: model.probability(examples[number].features) for number in numbers}
