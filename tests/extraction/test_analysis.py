@@ -1,6 +1,7 @@
 import pickle
 
 import pytest
+from attrs import evolve
 
 import cascade
 from merger import Baseline, WrapUp, analysis_of
@@ -43,7 +44,8 @@ def folder(tmp_path):
 def test_a_policy_that_only_delegates_to_wrapup_gives_the_same_events():
     direct = cascade.load("terrorism", "wrapup")
     delegating = cascade.load("terrorism", Delegating(direct.policy))
-    results = [direct.extract(story) for story in STORIES]
+    # A confidence model belongs to a named policy, so the caller's own has none.
+    results = [evolve(direct.extract(story), confidences=()) for story in STORIES]
     assert any(result.events and result.rulings for result in results)
     assert [delegating.extract(story) for story in STORIES] == results
 
