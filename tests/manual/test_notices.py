@@ -16,7 +16,7 @@ NOTICE = (ROOT / "NOTICE.md").read_text(encoding="utf-8")
 OWED = {"LICENSE", "NOTICE.md", *re.findall(r"\((LICENSES/.+?)\)", NOTICE)}
 CREDITED = re.findall(r"`((?:grammars|domains)/[^`]+)`", NOTICE)
 OUR_OWN = ("*.grammar", "*.md", "*/domain.toml", "*/examples.baseline", "*/examples/*")
-OUR_OWN += ("*/unlearned.toml",)
+OUR_OWN += ("*/unlearned.toml", "*/standard_posts.tsv")
 
 
 def build(builder, folder):
