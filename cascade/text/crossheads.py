@@ -53,7 +53,7 @@ def after_crosshead(text: str, start: int, lexicon: Lexicon) -> tuple[int, int] 
 
 
 def _continues_name(readings: frozenset[str]) -> bool:
-    """Whether a word such as "Corp" or "Chairman" shows that the capitals before it are a name."""
+    """Whether a legal form, a title or the like shows that the capitals before it are a name."""
     if tags.OPENER in readings:
         return False
     is_title = tags.TITLE in readings and "plural" not in readings

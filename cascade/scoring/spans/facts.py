@@ -21,7 +21,7 @@ class Fact(NamedTuple):
     """A trigger, or one piece of evidence for a fill."""
 
     label: str
-    """What two facts must share in order to match, such as `Breach.victim`."""
+    """What two facts must share in order to match, as `Type` or `Type.slot`."""
     span: Span | None
     """`None` for a fact that matches by its words."""
     values: tuple[str, ...]
