@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 import cascade
-from cascade.cli.options import DomainOption, ModelOption, PolicyOption
+from cascade.cli.options import DomainOption, ModelOption, PolicyOption, WorkersOption
 from cascade.cli.output import open_file, standard_output, warn
 from cascade.cli.progress import progress
 from cascade.cli.reading import Reading, reads_stories
@@ -48,7 +48,7 @@ def extract(
             help="Default: table on a terminal, or by the suffix of -o, or else jsonl.",
         ),
     ] = None,
-    workers: Annotated[int, Option(min=1, metavar="N", help="Processes to extract in.")] = 1,
+    workers: WorkersOption = 1,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster. Needs -o FOLDER.")
     ] = None,

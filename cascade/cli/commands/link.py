@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Exit, Option
 
 import cascade
 from cascade.cli.commands.extract import STORIES_FAILED
-from cascade.cli.options import DomainOption
+from cascade.cli.options import DomainOption, WorkersOption
 from cascade.cli.output import open_file, print_lines, standard_output, warn
 from cascade.cli.reading import Reading, reads_stories
 from cascade.errors import InputError, StoryError
@@ -55,7 +55,7 @@ def link(
             help="Default: table on a terminal, or by the suffix of -o, or else jsonl.",
         ),
     ] = None,
-    workers: Annotated[int, Option(min=1, metavar="N", help="Processes to extract in.")] = 1,
+    workers: WorkersOption = 1,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Replaces only earlier results, at the end."),
