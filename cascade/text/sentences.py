@@ -142,7 +142,8 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
     if tags.NUMBER_ABBREVIATION in before and text[following].isdigit():
         return False
     is_unlisted = tags.NAME_FILLER not in before and _WITHOUT_VOWELS.fullmatch(last)
-    if tags.ABBREVIATION not in before and not is_unlisted:
+    ends_slashed_name = len(last) == 2 and text[stop - 2 : stop - 1] == "/"  # "A/B/C."
+    if (tags.ABBREVIATION not in before and not is_unlisted) or ends_slashed_name:
         return True
     if tags.LEADING_ABBREVIATION in before or _TICKER.match(text, following):
         return False
@@ -160,7 +161,16 @@ def _ends_sentence(text: str, start: int, stop: int, following: int, lexicon: Le
     earlier = text[max(start, stop - CONTEXT) : stop]
     if not any(tags.FINITE in lexicon.cased[word].tags for word in TOKEN.findall(earlier)):
         return False
+    if tags.COMPANY_ENDING in before and _opens_with_plural(ahead, following_tags):
+        return True
     return _opens_clause(ahead, following_tags, earlier)
+
+
+def _opens_with_plural(words: list[str], word_tags: list[frozenset[str]]) -> bool:
+    """Whether the words begin as "Terms were" and "Shares of" do."""
+    if len(words) < 2 or tags.PLURAL not in word_tags[0] or not words[0].istitle():
+        return False
+    return words[1].islower() and not word_tags[1].isdisjoint((tags.FINITE, tags.NAME_FILLER))
 
 
 def _opens_clause(words: list[str], word_tags: list[frozenset[str]], earlier: str) -> bool:

@@ -16,7 +16,8 @@ LOWERCASE, CAPITALISED, INITIAL, CASELESS = CASES = (
 )
 BASE, PRESENT, PAST, PARTICIPLE, GERUND = "base", "present", "past", "participle", "gerund"
 FINITE = "finite"
-INFLECTIONS = frozenset(["singular", "plural", BASE, PRESENT, PAST, PARTICIPLE, GERUND])
+PLURAL = "plural"
+INFLECTIONS = frozenset(["singular", PLURAL, BASE, PRESENT, PAST, PARTICIPLE, GERUND])
 UNKNOWN = "unknown"
 ALIAS = "alias"
 OTHER_NAME = "OtherName"

@@ -120,3 +120,18 @@ def test_a_weekday_follows_the_tense(read, text, day):
     document = read(text)
     [weekday] = tagged(document, "Date")
     assert period(document, weekday, past=False).first == datetime.date(1990, 5, day)
+
+
+@pytest.mark.parametrize(
+    ("text", "full"),
+    [
+        ("ZMC grew. So did ZMC Credit Corp and Zorvan Motor Corp.", "Zorvan Motor Corp."),
+        ("ZMC grew. So did ZMC Wealth Management.", "ZMC"),
+        ("ZMC grew. The shares of ZMC Wealth Management Inc rose.", "ZMC Wealth Management Inc"),
+        ("It hired ZMC Wealth Management. ZMC grew.", "ZMC Wealth Management"),
+    ],
+)
+def test_an_acronym_stands_for_the_parent_and_not_its_unit(read, text, full):
+    document = read(text)
+    groups = [[document.spelling(name) for name in group] for group in document.name_groups]
+    assert [group[0] for group in groups if "ZMC" in group] == [full]

@@ -69,6 +69,7 @@ def link_names(
     """Each name's group, fullest first. A short name is retagged as what it stands for."""
     spelt = [(name, _words(name, text, lexicon)) for name in names]
     declared = _declared_acronyms(spelt, text)
+    first_mentions = {words: name for name, words in reversed(spelt)}
 
     def fullness(each: tuple[Item, Words]) -> tuple[int, int, int]:
         name, words = each
@@ -83,6 +84,8 @@ def link_names(
         key = (words, name.symbol)
         if (outcome := settled.get(key)) is None:
             rivals = by_word.get(words[0])
+            if rivals and len(words) == 1 and text[name.start : name.end].isupper():
+                rivals = _without_units(words, rivals[-MOST_RIVALS:], first_mentions)
             found = rivals and _full_name(name, words, rivals, rules)
             outcome = settled[key] = found or (name, None)
             if outcome[0] is name:
@@ -108,6 +111,24 @@ def _declared_acronyms(spelt: list[tuple[Item, Words]], text: str) -> dict[Words
                 if len(acronym) == 1 < len(words) and text[short.start : short.end].isupper():
                     declared[words] = acronym
     return declared
+
+
+def _without_units(
+    acronym: Words, rivals: list[_Spelt], first_mentions: dict[Words, Item]
+) -> list[_Spelt]:
+    """Leaves out a name such as "ZRP Wealth Management" if the story has spoken of "ZRP" before.
+
+    A story gives a full name first, so a much longer name that comes later and has no legal form
+    is that of a unit.
+    """
+    return [
+        rival
+        for rival in rivals
+        if len(rival.words) <= 2
+        or rival.words[:1] != acronym
+        or first_mentions[rival.words].start < first_mentions[acronym].start
+        or tags.COMPANY_ENDING in rival.name.tokens()[-1].symbol.tags
+    ]
 
 
 def _full_name(
