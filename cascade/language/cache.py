@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import gc
 import os
+import pickle
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -24,7 +25,8 @@ _editing = ContextVar("editing", default=False)
 
 
 class _Compiled(NamedTuple):
-    grammar: Grammar
+    grammar: bytes
+    """Pickled on its own, so that no time goes to unpickling one that is out of date."""
     files: Sequence[Path]
     """Every path that it depends on."""
     digest: str
@@ -36,9 +38,11 @@ def load_grammar(files: GrammarFiles) -> Grammar:
     entry = store.entry_path("grammars", store.digest([], [repr(files), *real_paths]))
     with uncollected():
         known: _Compiled | None = None if _editing.get() else store.load(entry)
-        with suppress(OSError):
+        # Unpickling can raise anything at all.
+        with suppress(Exception):
             if known and known.digest == _digest(known.files):
-                return known.grammar
+                grammar: Grammar = pickle.loads(known.grammar)
+                return grammar
         return _compile(files, entry)
 
 
@@ -70,8 +74,10 @@ def _compile(files: GrammarFiles, entry: Path | None) -> Grammar:
     started = time.time()
     grammar, read = compile_grammar(files)
     if not _editing.get():
-        with suppress(OSError):
-            compiled = _Compiled(grammar, read, _digest(read))
+        with suppress(OSError, RecursionError):
+            compiled = _Compiled(
+                pickle.dumps(grammar, pickle.HIGHEST_PROTOCOL), read, _digest(read)
+            )
             # Asked last: a file that has changed since we started may not be the one that we read.
             if all(_last_change(file) < started for file in read):
                 store.save(entry, compiled, MOST_ENTRIES)

@@ -44,6 +44,19 @@ class Entries:
         self.by_key[key] = (*entries[:at], (sense, entries[at][1]), *entries[at + 1 :])
         self._changed[key] = None
 
+    def changed_lemmas(self) -> set[str]:
+        """The lemmas of the words that have changed since the entries were last settled."""
+        return {
+            phrase_key(lemma) if lemma else key
+            for key in self._changed
+            for _, lemma in self.by_key[key]
+        }
+
+    def rebase(self, widened: Entries) -> None:
+        """Takes the unchanged words from `widened`, a settled copy of the base with more tags."""
+        self.by_key = widened.by_key | {key: self.by_key[key] for key in self._changed}
+        self._words, self._common = widened._words.copy(), widened._common.copy()
+
     def readings(self, lemma: str, pos: str) -> Iterator[tuple[str, int, Sense]]:
         for form in self._forms.get(lemma, ()):
             for at, (sense, its_lemma) in enumerate(self.by_key[form]):

@@ -24,9 +24,8 @@ from cascade.language.namespaces import unqualified
 from cascade.language.nodes import Node, UnknownName, alternatives_of, bind
 from cascade.language.patterns import Patterns
 from cascade.language.sources import Sources
+from cascade.language.tables import Table, read_table
 from cascade.language.templates import Templates
-from cascade.language.word_lists import listed_words
-from cascade.text.spelling import phrase_key
 from merger import TEXT, YES_OR_NO, Fill, Slot, SlotKind, Text
 
 
@@ -56,7 +55,7 @@ class Expressions:
         self._branches = branches
         self._types = Conversions(classes, templates.schema)
         self._filters = Memo[Node, Verdicts](lambda node: Verdicts(patterns.test(node)))
-        self._tables: dict[str, dict[str, tuple[str | Text, ...]]] = {}
+        self._tables: dict[str, Table] = {}
         self._declared = set(templates.schema.types)
         self._pattern_guards: dict[str, Node] = {}
         self.definitions = Definitions(self._resolve, branches)
@@ -75,10 +74,9 @@ class Expressions:
             self._pattern_guards[name.text] = node
             self._branches.add(Branch(Kind.GUARD, node))
         elif node.kind == "table":
-            table = self._tables[name.text] = {}
-            for word, value, _ in listed_words(node.parts[1], sources, has_values=True):
-                key = phrase_key(word)
-                table[key] = (*table.get(key, ()), *map(Text, filter(None, value.split("\t"))))
+            # It is declared even if its entries have a mistake.
+            self._tables[name.text] = {}
+            self._tables[name.text] = read_table(node.parts[1], sources)
 
     def value(self, node: Node, names: Names) -> Typed:
         """A whole action, of any type."""

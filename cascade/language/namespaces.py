@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from attrs import evolve
 
 from cascade.extraction.actions.functions import FUNCTIONS
+from cascade.language.node_memo import NodeMemo
 from cascade.language.nodes import Node, parameters_of
 from cascade.language.sources import Sources, Statement
 from cascade.text import tags
@@ -20,6 +21,7 @@ from cascade.text import tags
 PREFIX = "english."
 _BUILT_IN_TAGS = {*tags.PARENTS, *tags.FEATURES, *(v for f in tags.FEATURES.values() for v in f)}
 _CALLABLES = ("define", "table", "guard", "condition_guard", "guards")
+_texts = NodeMemo[set[str]]()
 _Position = Literal["tag", "pattern", "expression", "rule"]
 
 
@@ -84,13 +86,17 @@ def unqualified(name: Node) -> Node:
     return evolve(name, text=name.text.removeprefix(PREFIX))
 
 
+def _texts_in(node: Node) -> set[str]:
+    return _texts.get(node, lambda: {each.text.removeprefix("@") for each in node.walk()})
+
+
 class _Renamer:
     def __init__(self, names: dict[_Position, Set[str]]) -> None:
         self._names = names
         self._any = frozenset().union(*names.values())
 
     def statement(self, node: Node) -> Node:
-        if self._any.isdisjoint(each.text.removeprefix("@") for each in node.walk() if self._any):
+        if not self._any or self._any.isdisjoint(_texts_in(node)):
             return node
         kind = node.kind
         if kind in ("let", *_CALLABLES):

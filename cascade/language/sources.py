@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import cache, partial
 from pathlib import Path
 
 from attrs import frozen
@@ -13,7 +14,9 @@ from attrs import frozen
 from cascade.errors import GrammarError, InputError, Place
 from cascade.files.locations import GRAMMAR_SUFFIX, GRAMMARS, OUT_OF_BOUNDS, may_read
 from cascade.files.reading import read_text, reading
+from cascade.language import store
 from cascade.language.grammar_files import GrammarFiles
+from cascade.language.node_memo import NodeMemo
 from cascade.language.nodes import Node, Problems, name_and_pattern
 from cascade.language.parser import BROKEN, parse
 
@@ -31,6 +34,7 @@ DISCOURSE_CUES = GRAMMARS / "english" / "discourse_cues.grammar"
 """The merge policies need these words, whatever a domain imports."""
 _NAMING = ("let", "define", "table", "words", "shape", "template", "entity", "guard", "guards")
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
+_contents = NodeMemo[str]()
 
 
 @frozen
@@ -66,8 +70,12 @@ class Sources:
 
     def digest(self) -> str:
         """Changes with anything but comments, layout and examples."""
-        said = [(each.phase, _content(each.node)) for each in self.statements]
-        return hashlib.sha256(ascii([said, sorted(self.reader.texts)]).encode()).hexdigest()[:16]
+        # Trained models store the digest, so the form of what is hashed must not change.
+        said = ", ".join(f"({each.phase!a}, {_written(each.node)})" for each in self.statements)
+        total = hashlib.sha256(f"[[{said}], ".encode())
+        texts = frozenset(self.reader.texts)
+        total.update(store.remembered("texts", texts, lambda: f"{sorted(texts)!a}]".encode(), 2))
+        return total.hexdigest()[:16]
 
 
 def read_sources(files: GrammarFiles) -> Sources:
@@ -101,10 +109,12 @@ class FileReader:
         """The grammar files of general English, as places name them."""
         self.texts: set[str] = set()
         """The content of the word lists and lexicons."""
-        self._folder = folder
         self._problems = problems
         self._parsed: dict[Path, list[Node]] = {}
         self._bytes = 0
+        # Many files import the same few, and following a path's links is slow.
+        self._may_read = cache(partial(may_read, folder))
+        self._real = cache(Path.resolve)
 
     def data(self, name: Node) -> tuple[Path, str]:
         path = self._find(name, name.text, "")
@@ -114,7 +124,7 @@ class FileReader:
 
     def read_data(self, path: Path) -> str:
         """The text of a file, on which the grammar's digest and its cached form then depend."""
-        self.files.add(path.resolve())
+        self.files.add(self._real(path))
         text = read_text(path)
         self.texts.add(text)
         return text
@@ -125,15 +135,16 @@ class FileReader:
         with self._problems.noted():
             nodes = [node for node in self._parse(path) if node.kind != "import_"]
         rules = [node for node in nodes if node.kind in ("phrase_rule", "domain_rule")]
-        return [name_and_pattern(rule)[0].text for rule in rules], ascii([*map(_content, nodes)])
+        said = ", ".join(map(_written, nodes))
+        return [name_and_pattern(rule)[0].text for rule in rules], f"[{said}]"
 
     def load(self, path: Path, depth: int = 0) -> None:
-        if path.resolve() not in self.files:
-            self.files.add(path.resolve())
+        if (real := self._real(path)) not in self.files:
+            self.files.add(real)
             self.add(self._parse(path), path, depth)
 
     def _parse(self, path: Path) -> list[Node]:
-        if (real := path.resolve()) not in self._parsed:
+        if (real := self._real(path)) not in self._parsed:
             self._parsed[real] = []
             try:
                 text = self._read(path)
@@ -192,10 +203,10 @@ class FileReader:
         folders = (here.parent, GRAMMARS)
         paths = [folder / (name + suffix) for folder in folders]
         # Asked before whether the file is there, which a refusal must not give away.
-        if not may_read(self._folder, paths[0]):
+        if not self._may_read(paths[0]):
             raise node.mistake(f"'{name}' {OUT_OF_BOUNDS}")
         for path in paths:
-            if may_read(self._folder, path):
+            if self._may_read(path):
                 self.sought.add(path.absolute())
                 if os.path.isfile(path) and path != here:
                     return path
@@ -204,7 +215,7 @@ class FileReader:
             for folder in folders
             for depth in ("*", "*/*")
             for path in folder.glob(depth + suffix)
-            if may_read(self._folder, path)
+            if self._may_read(path)
         )
         raise node.unknown("file", known, declarable=False)
 
@@ -228,6 +239,11 @@ def _resembles(word: str, keyword: str) -> bool:
     from difflib import get_close_matches
 
     return bool(get_close_matches(word, [keyword], cutoff=0.75))
+
+
+def _written(node: Node) -> str:
+    """What a statement says, as text."""
+    return _contents.get(node, lambda: ascii(_content(node)))
 
 
 def _content(node: Node | None) -> object:

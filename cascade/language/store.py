@@ -12,7 +12,7 @@ import os
 import pickle
 import stat
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -24,7 +24,7 @@ from cascade.language.versions import library_versions
 T = TypeVar("T")
 MOST_PARTS = 400
 MOST_LEXICONS = 8
-_recent: dict[str, dict[str, Any]] = {}
+_recent: dict[str, dict[Hashable, Any]] = {}
 
 
 def entry_path(shelf: str, name: str) -> Path | None:
@@ -121,12 +121,25 @@ def _is_digest(name: str) -> bool:
 def cached(shelf: str, inputs: Iterable[str], make: Callable[[], T], most: int = MOST_PARTS) -> T:
     """The value of `make()`, cached. It must depend only on `inputs`, and never be mutated."""
     name = digest([], [code_digest(), *inputs])
-    recent, entry = _recent.setdefault(shelf, {}), entry_path(shelf, name)
-    value: T | None = recent.pop(name, None) or load(entry)
+
+    def load_or_make() -> T:
+        entry = entry_path(shelf, name)
+        value: T | None = load(entry)
+        if value is None:
+            value = make()
+            save(entry, value, most)
+        return value
+
+    return remembered(shelf, name, load_or_make, most)
+
+
+def remembered(shelf: str, key: Hashable, make: Callable[[], T], most: int) -> T:
+    """Like `cached`, but kept only in this process, for the `most` keys that were used last."""
+    recent = _recent.setdefault(shelf, {})
+    value: T | None = recent.pop(key, None)
     if value is None:
         value = make()
-        save(entry, value, most)
-    recent[name] = value
+    recent[key] = value
     for old in list(recent)[:-most]:
         recent.pop(old, None)
     return value

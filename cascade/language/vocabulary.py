@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Alphabet
@@ -21,6 +24,31 @@ from cascade.text.lexicon import Lexicon, Sense
 from cascade.text.shapes import Shape
 from cascade.text.spelling import phrase_key
 from cascade.text.tokens import Tokenizer, literal_tags
+
+_NO_ENTRIES = Entries()
+
+
+class _LemmaTags(NamedTuple):
+    """Tags for all the forms of a lemma, which are given once every form is known."""
+
+    lemma: str
+    pos: str
+    given: Tags
+
+
+class _WordList(NamedTuple):
+    words: tuple[Listed, ...]
+    given: Tags
+    is_own: bool
+
+
+class _GeneralWords(NamedTuple):
+    """The lexicons with general English's word lists, which most grammars have in common."""
+
+    entries: Entries
+    lemma_tags: list[_LemmaTags]
+    widened: Entries
+    """The entries after those tags have been given."""
 
 
 def _first_uses(lexicon: str) -> dict[str, tuple[int, int, str]]:
@@ -42,16 +70,45 @@ class Vocabulary:
         self._literals: set[str] = set()
         self._shapes: dict[str, tuple[Shape, Tags]] = {}
         self._guesses: list[tuple[Shape, Tags]] = []
-        self._lemma_tags: list[tuple[str, str, Tags]] = []
+        self._lemma_tags: list[_LemmaTags] = []
         self._own_uses: set[str] = set()
         self._general_uses: set[str] = set()
         self._own_words: list[str] = []
         self.lexical: set[str] = set()
         """The tags that stand for particular words, as opposed to kinds of phrase."""
-        self._entries = Entries(self._lexicons())
+        self._word_lists: list[_WordList] = []
+        lexicons = self._lexicons()
         for node in sources.nodes("words", "shape", "guess"):
             with problems.noted(node):
                 self._declare(node)
+        general = tuple(takewhile(lambda each: not each.is_own, self._word_lists))
+        self._general = self._general_words(lexicons, general)
+        self._entries: Entries = Entries(self._general.entries)
+        self._add_lists(self._word_lists[len(general) :])
+
+    def _general_words(self, lexicons: Entries, lists: tuple[_WordList, ...]) -> _GeneralWords:
+        def make() -> _GeneralWords:
+            entries = self._entries = Entries(lexicons)
+            self._add_lists(lists)
+            entries.settle()
+            lemma_tags, self._lemma_tags = self._lemma_tags, []
+            widened = Entries(entries)
+            self._widen(widened, lemma_tags)
+            widened.settle()
+            return _GeneralWords(entries, lemma_tags, widened)
+
+        # A domain can give a class of general English new parents, and so change its senses.
+        used = sorted({*tags.INFLECTIONS, *tags.OPEN_CLASSES}.union(*(e.given for e in lists)))
+        implied = tuple(self._classes.hierarchy.implied([tag]) for tag in used)
+        key = (lexicons, lists, implied, self._parts_of_speech)
+        return store.remembered("general words", key, make, store.MOST_LEXICONS)
+
+    def _add_lists(self, lists: Iterable[_WordList]) -> None:
+        for words, given, is_own in lists:
+            for listed in words:
+                self._list(listed, given)
+            if is_own:
+                self._own_words += (listed.word for listed in words)
 
     def literal(self, node: Node) -> tuple[str, str | None]:
         """The tag on a literal's last token and, if it has several, the tag on the others."""
@@ -109,10 +166,8 @@ class Vocabulary:
         if node.kind == "words":
             if node.parts[0].parts[0].text not in self._parts_of_speech:
                 self.lexical.add(node.parts[0].parts[0].text)
-            for listed in listed_words(node.parts[2], self._sources):
-                self._list(listed, given)
-                if self._sources.is_own(node):
-                    self._own_words.append(listed.word)
+            words = listed_words(node.parts[2], self._sources)
+            self._word_lists.append(_WordList(words, given, self._sources.is_own(node)))
             return
         shape = (_shape(node.parts[1]), self._classes.hierarchy.implied(given))
         if node.kind == "guess":
@@ -139,7 +194,7 @@ class Vocabulary:
                         names = (self._as_meant(tag, node) for tag in spelt.split())
                         known[spelt] = self._classes.tags(Node("", place, tag) for tag in names)
         if not texts:
-            return Entries()
+            return _NO_ENTRIES
 
         def read() -> Entries:
             entries = Entries()
@@ -184,17 +239,23 @@ class Vocabulary:
             for form, form_tags in forms:
                 spelt = " ".join([*words[:at], form, *words[at + 1 :]])
                 self._add(spelt, form_tags & tags.INFLECTIONS | {pos}, lemma or key)
-        self._lemma_tags.append((phrase_key(lemma) if lemma else key, pos, given))
+        self._lemma_tags.append(_LemmaTags(phrase_key(lemma) if lemma else key, pos, given))
 
     def _inflections(self, lemma: str, pos: str) -> list[tuple[str, Tags]]:
         return [(form, sense.tags) for form, _, sense in self._entries.readings(lemma, pos)]
 
+    def _widen(self, entries: Entries, lemma_tags: Iterable[_LemmaTags]) -> None:
+        for lemma, pos, given in lemma_tags:
+            for form, at, sense in entries.readings(lemma, pos):
+                entries.widen(form, at, self._sense(sense.tags | given, sense.is_name))
+
     def tokenizer(self, alphabet: Alphabet) -> Tokenizer:
         """To be called once, when every pattern has been resolved."""
         entries = self._entries
-        for lemma, pos, given in self._lemma_tags:
-            for form, at, sense in entries.readings(lemma, pos):
-                entries.widen(form, at, self._sense(sense.tags | given, sense.is_name))
+        changed = entries.changed_lemmas()
+        entries.rebase(self._general.widened)
+        self._widen(entries, (each for each in self._general.lemma_tags if each.lemma in changed))
+        self._widen(entries, self._lemma_tags)
         entries.settle()
         lexicon = Lexicon(alphabet, entries.by_key, list(self._shapes.values()), self._guesses)
         return Tokenizer(lexicon, entries.multiwords, self._literals)

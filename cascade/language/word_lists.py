@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import regex
 
 from cascade.errors import Place
+from cascade.language.node_memo import NodeMemo
 from cascade.language.nodes import Node
 from cascade.language.sources import Sources
 from cascade.text import tags
@@ -31,21 +32,33 @@ def spelling(word: Node) -> str:
     return word.text
 
 
-def listed_words(
-    node: Node, sources: Sources, pos: str = "", *, has_values: bool = False
+_file_names = NodeMemo[list[Node]]()
+_lists = NodeMemo[tuple[Listed, ...]]()
+
+
+def listed_words(node: Node, sources: Sources, *, has_values: bool = False) -> tuple[Listed, ...]:
+    names = _file_names.get(
+        node, lambda: [part.parts[1] for part in node.walk() if part.kind == "word_file"][::-1]
+    )
+    files = {name: sources.data(name) for name in names}
+    return _lists.get(node, lambda: tuple(_listed(node, files, "", has_values)), files)
+
+
+def _listed(
+    node: Node, files: Mapping[Node, tuple[Path, str]], pos: str, has_values: bool
 ) -> Iterator[Listed]:
     for part in node.parts:
         if part.kind == "word":
             word, lemma = part.parts[0], part.parts[1] if len(part.parts) > 1 else None
             yield Listed(spelling(word), lemma.text if lemma else "", pos)
         elif part.kind == "word_file":
-            for form, *values in _checked_rows(*sources.data(part.parts[1]), has_values):
+            for form, *values in _checked_rows(*files[part.parts[1]], has_values):
                 yield Listed(form.rstrip(",;") or form, "\t".join(values), pos)
         else:
             name, inner = part.parts
             if name.text not in tags.OPEN_CLASSES:
                 raise name.unknown("part of speech", tags.OPEN_CLASSES, declarable=False)
-            yield from listed_words(inner, sources, name.text, has_values=has_values)
+            yield from _listed(inner, files, name.text, has_values)
 
 
 def rows(text: str) -> Iterator[tuple[int, list[str]]]:
