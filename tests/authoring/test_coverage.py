@@ -3,7 +3,7 @@ import pytest
 import cascade
 from cascade.errors import InputError
 from tests import small_domain as d
-from tests.command import run
+from tests.in_process import run
 
 BASE = """
     words Wind = storm, gale

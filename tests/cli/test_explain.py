@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.command import run
+from tests.in_process import run
 
 EXPLAIN = ["explain", "-d", "succession"]
 TEXT = "Ann Lee was named president of Acme Corp."

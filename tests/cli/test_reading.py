@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cascade.formats import read_stories
-from tests.command import run
+from tests.in_process import run
 
 DATA = Path(__file__).parents[2] / "docs" / "tutorial"
 HOW = ["--encoding", "utf-16", "--text-column", "Body", "--id-column", "Ref"]

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from cascade.files.locations import DOMAINS
-from tests.command import run
+from tests import command
+from tests.in_process import run
 
 KEY = DOMAINS / "terrorism/examples/stories.key"
 
@@ -79,6 +80,6 @@ def test_errors_has_no_empty_headings():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdin")
 def test_a_piped_response_is_refused_and_not_scored_in_part():
-    done = run("score", "-d", "terrorism", KEY, "/dev/stdin", input=KEY.read_text())
+    done = command.run("score", "-d", "terrorism", KEY, "/dev/stdin", input=KEY.read_text())
     assert (done.returncode, done.stdout) == (1, "")
     assert "cannot be a pipe" in done.stderr

@@ -1,4 +1,4 @@
-from tests.command import run
+from tests.in_process import run
 
 
 def test_a_concordance_stops_at_the_limit():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests import small_domain
+from tests import in_process, small_domain
 from tests.command import python
 
 GRAMMAR = """
@@ -14,8 +14,8 @@ KEY = '<TEMPLATE-a-1> :=\n CONTENT: <STORM-a-1>\n<STORM-a-1> :=\n NAME: "Ada"\n 
 FILES = {"examples/a.txt": "Storm Ada and gale Bo came.", "examples/a.key": KEY}
 
 
-def run(*arguments, program=("cascade", "test", "-d")):
-    done = python("-m", *program, *arguments)
+def run(*arguments):
+    done = in_process.run("test", "-d", *arguments)
     return done.returncode, done.stdout + done.stderr
 
 
@@ -34,9 +34,9 @@ def test_a_loss_cannot_hide_behind_a_gain(domain):
     status, out = run(domain)
     assert status == 1
     assert 'which was COR STORM.NAME: "Ada"  (rule named)' in out
-    status, out = run(domain, domain / "examples", program=("pytest", "--cascade"))
-    assert status == 1
-    assert "1 failed, 1 passed" in out
+    done = python("-m", "pytest", "--cascade", domain, domain / "examples")
+    assert done.returncode == 1
+    assert "1 failed, 1 passed" in done.stdout
     assert run(domain, "--accept")[0] == 0
     assert run(domain)[0] == 0
 

@@ -17,7 +17,7 @@ from cascade.formats.rows import rows
 from cascade.formats.writers import parquet
 from cascade.pipeline import extract_files
 from cascade.text.story import MOST_CHARACTERS, Story
-from tests.command import run
+from tests.in_process import run
 
 DAY = datetime.date(2011, 2, 3)
 TEXT = "Ana Ruiz was named president of Keld Paper Co."

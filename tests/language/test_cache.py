@@ -53,7 +53,7 @@ def after(monkeypatch, module, name, act):
 
 
 @pytest.fixture
-def kept(tmp_path, monkeypatch):
+def kept(tmp_path, monkeypatch, real_cache):
     monkeypatch.setenv("CASCADE_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
@@ -233,3 +233,10 @@ def test_a_user_with_no_home_needs_no_cache(folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert found(folder) == ["one", "two", "three"]
     assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_a_grammar_that_is_out_of_date_is_not_unpickled(loaded, monkeypatch):
+    (loaded / "parts/list.txt").write_text("four")
+    monkeypatch.setattr(cache, "pickle", Mock(wraps=pickle, HIGHEST_PROTOCOL=5))
+    assert found(loaded) == ["one", "three", "four"]
+    cache.pickle.loads.assert_not_called()

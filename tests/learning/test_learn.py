@@ -10,7 +10,7 @@ import pytest
 import cascade
 from cascade.files.writing import check_output
 from tests import small_domain as d
-from tests.command import run
+from tests.in_process import run
 
 KEYS = Path(__file__).parents[2] / "docs" / "tutorial" / "annotated.jsonl"
 SCHEMA = """

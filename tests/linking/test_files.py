@@ -8,7 +8,7 @@ import pytest
 import cascade
 from cascade.formats import input_files
 from cascade.pipeline import extract_files
-from tests.command import run
+from tests.in_process import run
 
 STORIES = [
     {"id": "a", "date": "2024-03-01", "text": "Ann Lee was named president of Acme Corp."},

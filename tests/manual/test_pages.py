@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import in_process
 from tests.command import python
 
 ROOT = Path(__file__).parents[2]
@@ -38,16 +39,21 @@ def test_a_page(tmp_path, request, page):
             (tmp_path / file).write_text(block, encoding="utf-8")
         elif kind == "sh":
             lines = block.replace("\\\n", " ").splitlines()
-            printed = "".join(run(tmp_path, "-m", *shlex.split(line)) for line in lines)
+            printed = "".join(run_line(tmp_path, *shlex.split(line)) for line in lines)
         elif kind == "python":
             (tmp_path / "example.py").write_text(block, encoding="utf-8")
-            printed = run(tmp_path, "example.py")
+            printed = output_of(python("example.py", cwd=tmp_path))
         elif kind == "output":
             parts = (re.escape(part.strip()) for part in block.split("..."))
             assert re.fullmatch(".*".join(parts), printed.strip(), re.DOTALL), printed
 
 
-def run(folder, *arguments):
-    done = python(*arguments, cwd=folder)
+def run_line(folder, program, *arguments):
+    if program == "cascade":
+        return output_of(in_process.run(*arguments, cwd=folder))
+    return output_of(python("-m", program, *arguments, cwd=folder))
+
+
+def output_of(done):
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

@@ -18,7 +18,8 @@ from merger import NoMerging, Tally
 from merger.training.cases import Settings
 from merger.training.grouping import merge_gain
 from tests import small_domain
-from tests.training.test_train import TOWNS, TWO, places, run
+from tests.in_process import run
+from tests.training.test_train import TOWNS, TWO, places
 
 GRAMMAR = """
     import english

@@ -8,7 +8,7 @@ import pytest
 import cascade
 from cascade.formats import read_stories
 from tests import small_domain
-from tests.command import run
+from tests.in_process import run
 
 GRAMMAR = """
     template Storm

@@ -14,6 +14,7 @@ from cascade.language.domain import built_in_domains, load_domain
 from cascade.language.models import LEARNED, StaleModelWarning
 from merger import Baseline
 from tests import small_domain
+from tests.in_process import run
 
 GRAMMAR = """
     template Storm
@@ -50,11 +51,6 @@ def trained(folder, policy, **options):
 
 def places(extractor, text=TWO):
     return [small_domain.leaves(each)["place"] for each in extractor.extract(text).templates]
-
-
-def run(*arguments):
-    command = [sys.executable, "-m", "cascade", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8")
 
 
 @pytest.mark.parametrize("policy", LEARNED)
