@@ -125,7 +125,8 @@ def test_where_no_tagger_applies_it_says_so_and_writes_rules(
 
 
 def test_rules_that_are_saved_elsewhere_work_alone(folder, tmp_path):
-    run("learn", "-d", str(folder), "--keys", str(KEYS), "-o", str(tmp_path / "one.grammar"))
+    done = run("learn", "-d", folder, "--keys", KEYS, "-o", tmp_path / "one.grammar")
+    assert done.returncode == 0, done.stderr
     cascade.learn(folder, keys=[KEYS]).save(tmp_path / "two.grammar")
     assert (tmp_path / "one.grammar").read_text() == (tmp_path / "two.grammar").read_text()
     assert "candidate" not in (tmp_path / "one.grammar").read_text()
