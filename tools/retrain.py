@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks.event_sets import training_sets
 from cascade import Extractor, Result
 from cascade.extraction.domain import FLAT, Domain
 from cascade.files.writing import write_atomically
@@ -43,8 +44,8 @@ class Corpus(NamedTuple):
     policies: dict[str, dict[str, Any]]
     mentions: Callable[[Keyed, Path], Sequence[AnnotatedStory]] | None = None
     """What its learned phase is trained on, given its keyed stories and the folder of corpora."""
-    flat: tuple[str, str] | None = None
-    """The stories and the event key that train the confidence of its flat view."""
+    flat: str | None = None
+    """The kind of event in `news/` whose keys train the confidence of its flat view."""
     discount: float = DISCOUNT
 
 
@@ -66,14 +67,14 @@ CORPORA = {
         ["succession/train.key", "succession/modern.key"],
         ("succession/check.jsonl", "succession/check.key"),
         MERGERS,
-        flat=("news/changes-train.jsonl", "news/changes-train.events.jsonl"),
+        flat="changes",
     ),
     "acquisitions": Corpus(
         ["acquisitions/train.jsonl"],
         ["acquisitions/train.key"],
         None,
         {},
-        flat=("news/deals-train.jsonl", "news/deals-train.events.jsonl"),
+        flat="deals",
     ),
     "microelectronics": Corpus(
         ["microelectronics/train.jsonl"], ["microelectronics/train.key"], None, {"wrapup": {}}
@@ -157,8 +158,10 @@ def retrain_confidence(
         outputs = extracted(domain, policy, keyed.stories)
     views = [(domain, examples_of(outputs, judge_by_fills(keyed)))]
     if corpus.flat:
-        flat, (texts, key) = domain.with_view(FLAT), corpus.flat
-        examples, _ = examples_from_event_keys(flat, policy, [folder / texts], [folder / key])
+        flat, sets = domain.with_view(FLAT), training_sets(corpus.flat, folder).values()
+        stories = [story for each in sets for story in each.stories]
+        keys = list(dict.fromkeys(each.key for each in sets))
+        examples, _ = examples_from_event_keys(flat, policy, stories, keys)
         views.append((flat, examples))
     for viewed, examples in views:
         try:

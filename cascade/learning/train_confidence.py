@@ -34,6 +34,7 @@ from cascade.scoring.keyed import Keyed, read_keyed
 from cascade.scoring.metrics import PathLike, all_key_files, are_annotated
 from cascade.scoring.report import few
 from cascade.text.invisible import visible
+from cascade.text.story import Story
 from merger import Baseline, NoMerging, Policy
 from merger.training.cases import Settings, TrainingError
 
@@ -68,7 +69,9 @@ def train_confidence(
     try:
         if any(map(holds_real_events, files)):
             loaded = loaded.with_view(view or FLAT)
-            examples, warnings = examples_from_event_keys(loaded, merger, texts, files)
+            examples, warnings = examples_from_event_keys(
+                loaded, merger, list(read_stories(*texts)), files
+            )
         else:
             if view and not are_annotated(files):
                 raise InputError(
@@ -87,11 +90,10 @@ def train_confidence(
 
 
 def examples_from_event_keys(
-    domain: Domain, policy: Policy, texts: Iterable[Input], files: Sequence[Path]
+    domain: Domain, policy: Policy, stories: Sequence[Story], files: Sequence[Path]
 ) -> tuple[list[Example], list[str]]:
     """The judged rows, and any warnings. A story that the key does not name has no events."""
     events = [event for file in files for event in read_event_key(file)]
-    stories = list(read_stories(*texts))
     ids = Counter(story.id for story in stories)
     if ids.keys().isdisjoint(id for event in events for id in (*event.stories, *event.mentions)):
         raise InputError("An event key needs the stories that it names: give them as --texts.")
