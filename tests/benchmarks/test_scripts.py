@@ -107,3 +107,14 @@ def test_a_sampled_row_with_no_verdict_is_shown_and_not_counted(tmp_path):
     ).splitlines()
     assert '"story_id": "even", "person": "Ana Ruiz"' in row
     assert total == "Right: 0 of 0 judged, in a sample of 1"
+
+
+def test_stories_with_an_incident_are_listed_and_counted_by_their_verdicts(tmp_path):
+    attack = "Guerrillas killed three peasants."
+    texts = {"a00240": attack, "a08274": attack, "new": attack, "calm": NEWS}
+    lines = (json.dumps({"id": id, "text": text}) for id, text in texts.items())
+    (tmp_path / "wire.jsonl").write_text("\n".join(lines))
+    output = printed("benchmarks.archive_sample", "terrorism", tmp_path / "wire.jsonl")
+    *rows, total = output.splitlines()
+    assert [row.split("\t")[1] for row in rows] == ["violence", "no violence", "not judged"]
+    assert total == "No deliberate violence: 1 of 2 judged, among 3 stories with an incident"
