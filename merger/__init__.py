@@ -22,7 +22,17 @@ from merger.schema import (
     TemplateType,
 )
 from merger.tally import Tally, tallied
-from merger.template import Evidence, Fill, Period, Source, Template, Text, Value
+from merger.template import (
+    Evidence,
+    Fill,
+    Mention,
+    MentionKind,
+    Period,
+    Source,
+    Template,
+    Text,
+    Value,
+)
 from merger.unification import Clash, distinct, unify
 from merger.visibility import public_part
 
@@ -45,6 +55,8 @@ __all__ = [
     "Evidence",
     "Fill",
     "Gated",
+    "Mention",
+    "MentionKind",
     "Merged",
     "NoMerging",
     "Period",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from attrs import define, field
 
@@ -51,6 +51,20 @@ class Source:
     """For a trigger that a model found, as in `Evidence`."""
 
 
+MentionKind: TypeAlias = Literal["name", "nominal", "description"]
+
+
+@record(order=True)
+class Mention:
+    """A stretch of the original text that refers to an entity."""
+
+    start: int
+    end: int
+    text: str
+    kind: MentionKind
+    """A name or an alias; a noun group such as "the company"; or a title or an appositive."""
+
+
 @record
 class Text:
     """A string fill. Two spellings with one `key` are the same fill."""
@@ -94,6 +108,8 @@ class Fill:
     """Sorted, without repeats."""
     tag: Fill | None = None
     """A cross-reference: the fill of another slot that this one is about."""
+    mentions: tuple[Mention, ...] = field(default=(), eq=False, repr=False)
+    """For an entity in a result's events: all its mentions in the story, in text order."""
 
     @property
     def rules(self) -> list[str]:

@@ -15,7 +15,7 @@ PolicyOption = Annotated[
 ModelOption = Annotated[
     Path | None, Option(metavar="FILE", help="The policy's model, if not the domain's own.")
 ]
-MetricOption = Annotated[str, Option(metavar="muc|ceaf-ree", help="How to score.")]
+MetricOption = Annotated[str, Option(metavar="muc|ceaf-ree|ceaf-rme", help="How to score.")]
 WorkersOption = Annotated[int, Option(min=1, metavar="N", help="Processes to extract in.")]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 HtmlOption = Annotated[

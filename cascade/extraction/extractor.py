@@ -13,6 +13,7 @@ from cascade.errors import InputError, StoryError
 from cascade.extraction.analysis import Analysis
 from cascade.extraction.confidence import Confidence
 from cascade.extraction.domain import Domain
+from cascade.extraction.fill_mentions import with_mentions
 from cascade.extraction.offsets import relocated
 from cascade.extraction.result import Result
 from cascade.extraction.workers import batched, ordered_map
@@ -56,7 +57,11 @@ class Extractor:
         story.check_length()
         if len(text := visible(story.text)) < len(story.text):
             return relocated(self.extract(evolve(story, text=text)), story)
-        return self.merge(Analysis(self.domain.grammar, story, self.domain.tagger))
+        analysis = Analysis(self.domain.grammar, story, self.domain.tagger)
+        result = self.merge(analysis)
+        if not result.events:
+            return result
+        return evolve(result, events=with_mentions(analysis, result.events))
 
     def merge(self, analysis: Analysis) -> Result:
         """Run the policy and then the domain's view on one story's analysis."""

@@ -9,7 +9,7 @@ import attrs
 from cascade.extraction.result import Result
 from cascade.text.invisible import OriginalOffsets
 from cascade.text.story import Story
-from merger import Evidence, Source
+from merger import Evidence, Fill, Mention, Source
 
 
 def relocated(result: Result, story: Story) -> Result:
@@ -24,7 +24,7 @@ def relocated(result: Result, story: Story) -> Result:
         return copies[id(value)]
 
     def copy_of(value: Any) -> Any:
-        if isinstance(value, Evidence | Source):
+        if isinstance(value, Evidence | Source | Mention):
             start, end = offsets.span(value.start, value.end)
             if isinstance(value, Source) and value.anchor:
                 value = attrs.evolve(value, anchor=offsets.span(*value.anchor))
@@ -33,6 +33,8 @@ def relocated(result: Result, story: Story) -> Result:
             return type(value)(map(moved, value))
         if isinstance(value, dict):
             return {name: moved(each) for name, each in value.items()}
+        if isinstance(value, Fill) and value.mentions:
+            return Fill(*map(moved, attrs.astuple(value, recurse=False)))
         if attrs.has(type(value)):
             # A field that is not compared holds a trained model, which has no offsets.
             fields = (field for field in attrs.fields(type(value)) if field.init and field.eq)

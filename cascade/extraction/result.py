@@ -10,7 +10,7 @@ from attrs import frozen
 
 from cascade.extraction.learned_mentions import Overruled
 from cascade.text.story import Story
-from merger import Decision, Evidence, Fill, Period, Ruling, Source, Template, Text, Value
+from merger import Decision, Evidence, Fill, Mention, Period, Ruling, Source, Template, Text, Value
 
 FORMAT = 1
 """The version of the data that `Result.to_dict` gives, and so of JSON Lines results."""
@@ -118,6 +118,11 @@ def _fill_data(fill: Fill) -> dict[str, Any]:
         data["key"] = value.key
     if (probability := fill.probability) is not None:
         data["probability"] = round(probability, 3)
+    if fill.mentions:
+        data["mentions"] = [
+            {"text": each.text, "start": each.start, "end": each.end, "kind": each.kind}
+            for each in fill.mentions
+        ]
     if fill.tag:
         data["tag"] = _fill_data(fill.tag)
     return data
@@ -151,4 +156,9 @@ def _fill_from(data: dict[str, Any]) -> Fill:
         Evidence(index(e["start"]), index(e["end"]), e["rule"], e.get("probability"))
         for e in data["evidence"]
     )
-    return Fill(value, tuple(evidence), _fill_from(data["tag"]) if "tag" in data else None)
+    mentions = (
+        Mention(index(m["start"]), index(m["end"]), str(m["text"]), m["kind"])
+        for m in data.get("mentions", ())
+    )
+    tag = _fill_from(data["tag"]) if "tag" in data else None
+    return Fill(value, tuple(evidence), tag, tuple(mentions))

@@ -67,7 +67,8 @@ def diff(
         key: One key file or several.
         before: The earlier response: a file of results, or the results themselves.
         after: The later response.
-        metric: `muc` or `ceaf-ree`. With the default, annotated stories are scored by spans.
+        metric: `muc`, `ceaf-ree` or `ceaf-rme`. With the default, annotated stories are scored
+            by spans.
         texts: The stories, if the key is a file of results without them.
 
     Returns:

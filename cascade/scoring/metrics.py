@@ -17,6 +17,7 @@ from cascade.formats.keys.muc_table import is_slot_form
 from cascade.formats.readers.text import holds_templates
 from cascade.formats.result_lines import holds_results, read_events
 from cascade.scoring.ceaf import CeafMetric
+from cascade.scoring.ceaf_rme import CeafRmeMetric
 from cascade.scoring.metric import Answers, Metric
 from cascade.scoring.muc4 import SlotMetric
 from cascade.scoring.objects import ObjectMetric
@@ -24,7 +25,7 @@ from cascade.scoring.spans import SpanMetric
 from cascade.text.story import Story
 from merger import Schema, Template
 
-METRICS = ("muc", "ceaf-ree")
+METRICS = ("muc", "ceaf-ree", "ceaf-rme")
 PathLike: TypeAlias = str | os.PathLike[str]
 Response: TypeAlias = PathLike | Iterable[Result]
 
@@ -39,7 +40,9 @@ def metric_for(
         return ObjectMetric(domain, slots)
     if slots is not None:
         raise InputError("The slots to score can be chosen only for linked objects.")
-    return SlotMetric(domain) if name == "muc" else CeafMetric(domain)
+    if name == "muc":
+        return SlotMetric(domain)
+    return CeafMetric(domain) if name == "ceaf-ree" else CeafRmeMetric(domain)
 
 
 def metric_and_keys(

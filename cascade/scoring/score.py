@@ -109,7 +109,8 @@ def score(
         domain: A built-in name, a folder, or an extractor's `domain`.
         key: One key file or several.
         response: A file of results, or the results themselves.
-        metric: `muc` or `ceaf-ree`. With the default, annotated stories are scored by spans.
+        metric: `muc`, `ceaf-ree` or `ceaf-rme`. With the default, annotated stories are scored
+            by spans.
         slots: Score only these slots.
         texts: The stories, if the key is a file of results without them.
 

@@ -97,6 +97,8 @@ NONFACTUAL = "nonfactual"
 
 # The names of parts that general English's rules capture.
 DESCRIBING_PARTS = ("role", "description")
+BARE_NAME = "name"
+"""A name without its titles."""
 MODIFIER = "modifier"
 SUBJECT = "subject"
 OWN_VERB = "own_verb"
@@ -109,6 +111,8 @@ YEAR, DAY = "year", "day"
 # What the learned phase reads of general English. A grammar need not declare any of these.
 NOUN_GROUP = "NG"
 ARTICLE = "article"
+PRONOUN = "pronoun"
+AMOUNTS = ("Number", "Money", "Percentage")
 WORD_CLASSES = (
     *("determiner", "pronoun", "preposition", "conjunction", "subordinator", "relative", "modal"),
     *("auxiliary", "cardinal", *OPEN_CLASSES, "plural", "past", "participle", "gerund"),

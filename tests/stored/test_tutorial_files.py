@@ -33,6 +33,9 @@ def test_each_model_gives_the_events_that_it_gave(stored, policy):
     found = [result.to_dict()["events"] for result in results]
     for source in (s for events in found for event in events for s in event["sources"]):
         del source["anchor"]  # Release 0.1.0 did not record it.
+    for slots in (event["slots"] for events in found for event in events):
+        for fill in (fill for fills in slots.values() for fill in fills):
+            fill.pop("mentions", None)  # Nor did it record these.
     assert found == expected
 
 

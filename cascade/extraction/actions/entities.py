@@ -26,6 +26,13 @@ def entities(scope: Scope, items: Values, types: Values) -> Values:
     return fills
 
 
+def head_offsets(entity: Template) -> list[int]:
+    """Where the heads of the phrases that an entity was made from start."""
+    return sorted(
+        int(each[1:]) for each in entity.identity if each[0] == "@" and each[1:].isdigit()
+    )
+
+
 def _describe(scope: Scope, type_name: str, referent: Item) -> Template | None:
     setting, core = scope.setting, referent.core
     origin = Evidence(referent.start, referent.end, core.rule or referent.rule)

@@ -152,6 +152,10 @@ class Document:
     def sentence_of(self, item: Item) -> int:
         return bisect_right(self._starts, item.start) - 1
 
+    def sentence_at(self, offset: int) -> int:
+        """The last sentence that starts at or before an offset, or -1."""
+        return bisect_right(self._starts, offset) - 1
+
     def position(self, item: Item) -> tuple[list[Item], int]:
         """The items of a phrase's sentence, and the index of the one in which it ends, or -1."""
         items = self.items(self.sentence_of(item))

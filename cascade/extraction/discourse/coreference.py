@@ -1,0 +1,128 @@
+"""All the phrases of a story that refer to the same thing as a given one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from cascade.engine.items import Item
+from cascade.engine.memo import Memo
+from cascade.engine.symbols import Symbol
+from cascade.extraction.discourse.anaphora import Anaphora, ReferRule
+from cascade.extraction.discourse.document import Document
+from cascade.text import tags
+from merger import Mention, MentionKind
+
+_PHRASES = frozenset([tags.NOUN_GROUP, tags.NAME])
+_NOT_ENTITIES = frozenset([tags.PRONOUN, tags.DATE, tags.TIME, *tags.AMOUNTS])
+
+
+class Coreference:
+    """Groups a story's phrases by the grammar's `alias` and `refer` statements."""
+
+    def __init__(self, document: Document, rules: Sequence[ReferRule]) -> None:
+        self._document = document
+        self._rules = rules
+        self._is_anaphor = Memo(self._may_refer)
+        # The rules' own resolver is left alone, since what it remembers bears on its answers.
+        self._anaphora = Anaphora(document, rules)
+
+    def phrase_at(self, start: int, end: int) -> Item | None:
+        """The name or noun group that a stretch of the text stands for, if its head is there."""
+        for item in self._phrases_near(start):
+            if item.start < end and start < item.end:
+                head = _head_words(item)
+                if head.start < end and start < head.end:
+                    return item
+        return None
+
+    def phrase_headed_at(self, offset: int) -> Item | None:
+        """The name or noun group whose head starts at an offset."""
+        return next(
+            (each for each in self._phrases_near(offset) if each.core.start == offset), None
+        )
+
+    def _phrases_near(self, offset: int) -> Iterator[Item]:
+        """The names and noun groups of the sentence at an offset, outermost first."""
+        sentence = self._document.sentence_at(offset)
+        return filter(_is_entity, self._document.mentions(sentence) if sentence >= 0 else ())
+
+    def mention(self, phrase: Item) -> Mention:
+        """A name without its titles, or a noun group without the phrases attached to it."""
+        if tags.NAME in phrase.core.symbol.tags:
+            return self._mention(_head_words(phrase), "name")
+        return self._mention(_basic_group(phrase), "nominal")
+
+    def mentions(self, phrase: Item) -> Iterator[tuple[Item, Mention]]:
+        """Each mention of what a phrase refers to, with its head. Some may come twice."""
+        referent = self._anaphora.referent(phrase)
+        named = map(self._document.enclosing, self._document.same_names(referent))
+        for each in (phrase, referent, *named, *self._anaphors.get(referent.core, ())):
+            if _is_entity(each):
+                yield each.core, self.mention(each)
+                for acronym in self._acronyms_inside(each.core):
+                    yield acronym, self._mention(acronym, "name")
+            for part in tags.DESCRIBING_PARTS:
+                for description in each.part(part):
+                    yield description.core, self._mention(description, "description")
+
+    def _acronyms_inside(self, name: Item) -> Iterator[Item]:
+        """A rule may make one name of "Harbor Board (HB)", and capture the bare name without it."""
+        text, bare = self._document.text, _head_words(name)
+        for child in name.children:
+            if child.start > bare.end and text[child.start - 1] in "([":
+                yield child
+
+    @cached_property
+    def _anaphors(self) -> dict[Item, list[Item]]:
+        """The noun groups that refer to an earlier phrase, by its head."""
+        document = self._document
+        sentences = range(len(document.sentences))
+        document.analyse(sentences)
+        found: dict[Item, list[Item]] = {}
+        for sentence in sentences:
+            for item in document.mentions(sentence):
+                if self._is_anaphor[item.symbol]:
+                    referent = self._anaphora.referent(item)
+                    if referent is not item and self._agree(item, referent):
+                        found.setdefault(referent.core, []).append(item)
+        return found
+
+    def _agree(self, anaphor: Item, referent: Item) -> bool:
+        """Whether the two have the same number, and the anaphor brings in no name of its own.
+
+        The `refer` statements are looser, since a rule asks only about a phrase that it matched.
+        """
+        if (tags.PLURAL in anaphor.symbol.tags) != (tags.PLURAL in referent.symbol.tags):
+            return False
+        spelling = self._document.spelling
+        names = (each for each in _basic_group(anaphor).phrases() if tags.NAME in each.symbol.tags)
+        return all(spelling(name) in spelling(referent) for name in names)
+
+    def _may_refer(self, symbol: Symbol) -> bool:
+        is_nominal = tags.NAME not in symbol.tags and tags.PRONOUN not in symbol.tags
+        return is_nominal and any(rule.anaphor[symbol] for rule in self._rules)
+
+    def _mention(self, item: Item, kind: MentionKind) -> Mention:
+        return Mention(item.start, item.end, self._document.spelling(item), kind)
+
+
+def _is_entity(item: Item) -> bool:
+    its = item.symbol.tags
+    return not _PHRASES.isdisjoint(its) and _NOT_ENTITIES.isdisjoint(its)
+
+
+def _head_words(item: Item) -> Item:
+    """The head noun, or the name without its titles."""
+    core = item.core
+    return (core.part(tags.BARE_NAME) or [core])[0]
+
+
+def _basic_group(item: Item) -> Item:
+    """The smallest noun group that has the same head."""
+    group = item
+    while item.children and item.division.inherits:
+        item = item.children[item.division.head]
+        if tags.NOUN_GROUP in item.symbol.tags:
+            group = item
+    return group
