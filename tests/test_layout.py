@@ -46,7 +46,7 @@ def test_no_domain_can_rename_a_class_that_the_engine_reads():
     opened = (ROOT / "grammars/english/open.grammar").read_text("utf-8").partition("\nopen ")[2]
     built_in = {*tags.PARENTS, *tags.FEATURES, *(v for f in tags.FEATURES.values() for v in f)}
     parts = {*tags.DESCRIBING_PARTS, tags.MODIFIER, tags.ORIGIN, tags.YEAR, tags.DAY, tags.CUE}
-    parts |= {tags.SUBJECT, tags.OWN_VERB, tags.UPPER_BOUND}
+    parts |= {tags.SUBJECT, tags.OWN_VERB, tags.UPPER_BOUND, tags.BARE_NAME}
     # A domain that declares its own `nonfactual` is dealt with by the compiler.
     read = strings_in(Path(tags.__file__)) - parts - {tags.NONFACTUAL}
     # To the learned phase these are only features, which it can do without.

@@ -59,8 +59,7 @@ class _Finder:
 
     def _mentions(self, phrases: Sequence[Item], own: dict[Item, Mention]) -> tuple[Mention, ...]:
         """One mention for each head. `own` has those whose extent the fill itself has settled."""
-        by_head = dict(own)
+        by_head: dict[Item, Mention] = {}
         for phrase in phrases:
-            for head, mention in self._coreference.mentions(phrase):
-                by_head.setdefault(head, mention)
-        return tuple(sorted(by_head.values()))
+            by_head |= self._coreference.mentions(phrase)
+        return tuple(sorted((by_head | own).values()))

@@ -61,3 +61,8 @@ def test_json_lines_keep_mentions_and_open_without_them(tmp_path):
     )
     assert kept == result.events[0].fills("succession_org")[0].mentions != ()
     assert without == ()
+
+
+def test_the_names_of_one_entity_are_limited():
+    found = mentions("acquisitions", DEAL + "Keld grew. " * 150, "purchaser")
+    assert len(found) == 100

@@ -31,7 +31,7 @@ def quoted(data, text):
         return [quoted(each, text) for each in data]
     if not isinstance(data, dict):
         return data
-    if "rule" in data:
+    if "start" in data and "end" in data:
         words = text[data["start"] : data["end"]]
         assert words == words.strip(INVISIBLE)
         if "anchor" in data:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from cascade.extraction.discourse.document import Document
 from cascade.text import tags
 from merger import Mention, MentionKind
 
+MOST_OF_A_KIND = 100
+"""How many names of one entity are given, and how many noun groups. Each fill repeats them."""
 _PHRASES = frozenset([tags.NOUN_GROUP, tags.NAME])
 _NOT_ENTITIES = frozenset([tags.PRONOUN, tags.DATE, tags.TIME, *tags.AMOUNTS])
 
@@ -26,26 +29,29 @@ class Coreference:
         self._is_anaphor = Memo(self._may_refer)
         # The rules' own resolver is left alone, since what it remembers bears on its answers.
         self._anaphora = Anaphora(document, rules)
+        self._by_sentence: dict[int, tuple[list[int], dict[int, Item]]] = {}
+        self._by_referent: dict[Item, dict[Item, Mention]] = {}
 
     def phrase_at(self, start: int, end: int) -> Item | None:
         """The name or noun group that a stretch of the text stands for, if its head is there."""
-        for item in self._phrases_near(start):
-            if item.start < end and start < item.end:
-                head = _head_words(item)
-                if head.start < end and start < head.end:
-                    return item
-        return None
+        offsets, phrases = self._heads(self._document.sentence_at(start))
+        # A name's head starts at its title, which may be before the stretch.
+        near = offsets[max(bisect_right(offsets, start) - 1, 0) : bisect_left(offsets, end)]
+        heads = ((phrases[at], _head_words(phrases[at])) for at in near)
+        inside = (phrase for phrase, head in heads if head.start < end and start < head.end)
+        return max(inside, key=lambda phrase: phrase.end - phrase.start, default=None)
 
     def phrase_headed_at(self, offset: int) -> Item | None:
         """The name or noun group whose head starts at an offset."""
-        return next(
-            (each for each in self._phrases_near(offset) if each.core.start == offset), None
-        )
+        return self._heads(self._document.sentence_at(offset))[1].get(offset)
 
-    def _phrases_near(self, offset: int) -> Iterator[Item]:
-        """The names and noun groups of the sentence at an offset, outermost first."""
-        sentence = self._document.sentence_at(offset)
-        return filter(_is_entity, self._document.mentions(sentence) if sentence >= 0 else ())
+    def _heads(self, sentence: int) -> tuple[list[int], dict[int, Item]]:
+        """Where a sentence's heads start, in order, and the largest phrase with each head."""
+        if sentence not in self._by_sentence:
+            items = self._document.mentions(sentence) if sentence >= 0 else []
+            phrases = {item.core.start: item for item in reversed(items) if _is_entity(item)}
+            self._by_sentence[sentence] = sorted(phrases), phrases
+        return self._by_sentence[sentence]
 
     def mention(self, phrase: Item) -> Mention:
         """A name without its titles, or a noun group without the phrases attached to it."""
@@ -53,11 +59,18 @@ class Coreference:
             return self._mention(_head_words(phrase), "name")
         return self._mention(_basic_group(phrase), "nominal")
 
-    def mentions(self, phrase: Item) -> Iterator[tuple[Item, Mention]]:
-        """Each mention of what a phrase refers to, with its head. Some may come twice."""
+    def mentions(self, phrase: Item) -> dict[Item, Mention]:
+        """The mentions of what a phrase refers to, by their heads."""
         referent = self._anaphora.referent(phrase)
-        named = map(self._document.enclosing, self._document.same_names(referent))
-        for each in (phrase, referent, *named, *self._anaphors.get(referent.core, ())):
+        if referent not in self._by_referent:
+            names = self._document.same_names(referent)[:MOST_OF_A_KIND]
+            anaphors = self._anaphors.get(referent.core, [])[:MOST_OF_A_KIND]
+            phrases = [referent, *map(self._document.enclosing, names), *anaphors]
+            self._by_referent[referent] = dict(self._mentions_in(phrases))
+        return dict(self._mentions_in([phrase])) | self._by_referent[referent]
+
+    def _mentions_in(self, phrases: Sequence[Item]) -> Iterator[tuple[Item, Mention]]:
+        for each in phrases:
             if _is_entity(each):
                 yield each.core, self.mention(each)
                 for acronym in self._acronyms_inside(each.core):
