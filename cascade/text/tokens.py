@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
@@ -25,6 +25,8 @@ _Place: TypeAlias = tuple[int, int, str, _Phrase]
 _UNFINISHED = _Phrase()
 _FURTHEST_OPENING_DASH = 14
 """In tokens."""
+_DASHES = ("-", "--", "\u2014")
+_QUOTES = ('"', "``")
 _STOP_BEFORE_CAPITAL = re.compile(r"\.(?<=[a-z]\.)[A-Z]")
 
 
@@ -33,19 +35,39 @@ def literal_tags(key: str) -> tuple[str, str]:
     return f'"{key}"', f'"{key}"...'
 
 
-def _openings(words: list[str]) -> tuple[int, ...]:
+def _openings(words: list[str]) -> list[int]:
     """Which words may owe a capital to their place.
 
-    They are the first, and one after a dash that only capitalised words come before. This cannot
-    be left to the grammar's dateline rules, since those test the case that is decided here.
+    They are the first, one after a dash that only capitalised words come before, one after the
+    notes that open a transcript ("-- [Text] Police said"), and the first of a quotation after a
+    colon. This cannot be left to the grammar, whose rules test the case that is decided here.
     """
-    first = 0 if words[0][0].isalnum() or len(words) == 1 else 1
+    found = [0 if words[0][0].isalnum() or len(words) == 1 else 1]
     for at, word in enumerate(words[: min(_FURTHEST_OPENING_DASH, len(words) - 1)], 1):
         if word[0].islower():
             break
-        if word in ("-", "--", "\u2014"):
-            return first, at
-    return (first,)
+        if word in _DASHES:
+            found.append(at)
+            break
+    if "[" in words:
+        found += _after_opening_notes(words)
+    if ":" in words:
+        found += [
+            at for at in range(2, len(words)) if words[at - 2] == ":" and words[at - 1] in _QUOTES
+        ]
+    return found
+
+
+def _after_opening_notes(words: list[str]) -> Iterator[int]:
+    """The word after each run of bracketed notes that starts a sentence or follows a dash."""
+    is_opening, is_in_note = True, False
+    for at, word in enumerate(words):
+        if word in ("[", "]"):
+            is_in_note = word == "["
+        elif not is_in_note and word not in _QUOTES:
+            if is_opening and at and words[at - 1] in ("]", *_QUOTES):
+                yield at
+            is_opening = word in _DASHES
 
 
 class Tokenizer:
