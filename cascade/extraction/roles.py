@@ -139,7 +139,7 @@ def _is_verb(item: Item) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _tags(symbol: Symbol) -> FeatureSet:
     """Case is left out, so that a model that was trained on capitals reads any text."""
-    return frozenset(f"is:{tag}" for tag in symbol.tags if tag not in tags.CASES)
+    return frozenset(f"is:{tag}" for tag in symbol.tags.difference(tags.CASES, tags.CASE_SHAPES))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -14,6 +14,8 @@ LOWERCASE, CAPITALISED, INITIAL, CASELESS = CASES = (
     "initial",
     "caseless",
 )
+CASE_SHAPES = ("acronym", "english_ending", "lower_tail", "camel_case")
+"""Shapes of general English that depend on letter case. In capitals, any word is an `acronym`."""
 BASE, PRESENT, PAST, PARTICIPLE, GERUND = "base", "present", "past", "participle", "gerund"
 FINITE = "finite"
 PLURAL = "plural"
