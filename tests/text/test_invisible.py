@@ -31,7 +31,7 @@ def quoted(data, text):
         return [quoted(each, text) for each in data]
     if not isinstance(data, dict):
         return data
-    if "start" in data and "end" in data:
+    if isinstance(data.get("start"), int):
         words = text[data["start"] : data["end"]]
         assert words == words.strip(INVISIBLE)
         if "anchor" in data:
