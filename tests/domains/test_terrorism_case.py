@@ -135,6 +135,18 @@ PASSAGES = [
         "hum_tgt_type",
         "LAW ENFORCEMENT",
     ),
+    (
+        "Bogota, 9 Jan 90 -- [Text] Army of National Liberation ELN guerrillas bombed the Jose "
+        "Quiroba Salas University yesterday.",
+        "phys_tgt_id",
+        "JOSE QUIROBA SALAS UNIVERSITY",
+    ),
+    (
+        "San Salvador, 9 Jan 90 -- [Text] A bomb destroyed the headquarters of the Salvadoran "
+        "Workers Federation. The FMLN General Command blamed the Treasury Police.",
+        "phys_tgt_id",
+        "HEADQUARTERS OF THE SALVADORAN WORKERS FEDERATION",
+    ),
 ]
 
 
