@@ -128,8 +128,8 @@ def _record_losses(records: Sequence[slots.Record]) -> Iterator[str]:
         for entry in entries:
             if entry.tags:
                 yield "cross-references are left out"
-            elif not all(isinstance(each, str) for each in values.alternatives(entry.value)):
-                yield "ranges and locations become lists of their parts"
+            elif entry.is_compound and values.has_alternatives(entry.value):
+                yield "the alternatives within a range or a location become one string"
 
 
 def _object_losses(story: Sequence[objects.LinkedObject], schema: Schema) -> Iterator[str]:

@@ -9,6 +9,7 @@ from cascade.formats.keys import objects, slots
 from cascade.formats.keys.annotated import Alternatives, KeyEvent, Words
 from cascade.formats.keys.annotated_names import spelling_in
 from cascade.formats.keys.muc_table import is_slot_form
+from cascade.formats.keys.slots.entries import SlotEntry
 from cascade.scoring.metrics import PathLike
 from merger import Schema
 
@@ -30,10 +31,14 @@ def muc_events(domain: Domain, file: PathLike) -> dict[str, list[KeyEvent]]:
 
 
 def _record_fills(record: slots.Record) -> dict[str, list[Alternatives]]:
-    return {
-        name: [tuple(map(Words, entry.alternatives)) for entry in entries]
-        for name, entries in record.slots.items()
-    }
+    return {name: list(map(_record_fill, entries)) for name, entries in record.slots.items()}
+
+
+def _record_fill(entry: SlotEntry) -> Alternatives:
+    """The parts of a location, or the ends of a range, are one fill and not alternatives."""
+    if entry.is_compound:
+        return (Words(entry.text.removeprefix("?").strip()),)
+    return tuple(map(Words, entry.alternatives))
 
 
 def _object_events(story: Sequence[objects.LinkedObject], schema: Schema) -> Iterator[KeyEvent]:

@@ -135,6 +135,13 @@ def test_muc_keys_go_there_and_back(tmp_path, domain):
     assert cascade.convert(tmp_path / "b.key", **given).stories == first.stories
 
 
+def test_a_muc_location_stays_one_fill():
+    examples = DOMAINS / "terrorism/examples"
+    made = cascade.convert(examples / "stories.key", domain="terrorism", texts=[examples])
+    [[location]] = made.stories[0].events[0].slots["inc_loc"]
+    assert location.text == "PERU: LIMA (CITY)"
+
+
 def test_what_a_muc_key_loses_is_told():
     examples = DOMAINS / "succession/examples"
     made = cascade.convert(examples / "stories.key", domain="succession", texts=[examples])

@@ -35,6 +35,12 @@ class SlotEntry(NamedTuple):
         return tuple(map(_unquoted, values.atoms(reference[1]))) if reference else ()
 
     @property
+    def is_compound(self) -> bool:
+        """Whether it is a range or a location of several parts."""
+        value = next(iter(values.parts(self.value, "reference")), self.value)
+        return not all(isinstance(each, str) for each in values.alternatives(value))
+
+    @property
     def hedges(self) -> bool:
         return self.optional or values.has_alternatives(self.value)
 
