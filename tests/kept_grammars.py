@@ -12,6 +12,8 @@ _written = {}
 
 
 def load_grammar(files):
+    if files.unsaved:
+        return cache.load_grammar(files)
     key = (repr(files), files.folder.resolve())
     if files.folder.is_relative_to(DOMAINS):
         if key not in _built_in:

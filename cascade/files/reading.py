@@ -39,8 +39,13 @@ def read_exact_text(path: str | os.PathLike[str]) -> str:
         return _decode(Path(path).read_bytes(), os.fspath(path), "utf-8")
 
 
+def as_read(text: str) -> str:
+    """An editor's text as `read_text` would give it, once it was saved."""
+    return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+
+
 def _text(data: bytes, file: str) -> str:
-    return io.StringIO(_decode(data, file), newline=None).read()
+    return as_read(_decode(data, file))
 
 
 def _decode(data: bytes, file: str, encoding: str = ENCODING) -> str:

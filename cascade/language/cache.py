@@ -34,6 +34,9 @@ class _Compiled(NamedTuple):
 
 
 def load_grammar(files: GrammarFiles) -> Grammar:
+    if files.unsaved:
+        with editing(), uncollected():
+            return _compile(files, None)
     real_paths = [str(path.resolve()) for path in (files.folder, *files.paths)]
     entry = store.entry_path("grammars", store.digest([], [repr(files), *real_paths]))
     with uncollected():

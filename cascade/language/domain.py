@@ -40,9 +40,14 @@ def load_domain(domain: str | os.PathLike[str] | Domain) -> Domain:
     """A built-in domain by its name, the one in a folder, or one that is loaded already."""
     if isinstance(domain, Domain):
         return domain
-    folder = domain_folder(domain)
+    return load_unsaved(domain_folder(domain), {})
+
+
+def load_unsaved(folder: Path, unsaved: Mapping[Path, str]) -> Domain:
+    """The domain in a folder, as it would be if these texts were saved at their resolved paths."""
     manifest = read_manifest(folder / MANIFEST)
-    return domain_from(folder, manifest, load_grammar(files_in(folder, manifest["format"])))
+    grammar = load_grammar(files_in(folder, manifest["format"], unsaved))
+    return domain_from(folder, manifest, grammar)
 
 
 def domain_from(folder: Path, manifest: Mapping[str, Any], grammar: Grammar) -> Domain:
@@ -58,8 +63,8 @@ def domain_from(folder: Path, manifest: Mapping[str, Any], grammar: Grammar) -> 
     )
 
 
-def grammar_files(folder: Path) -> GrammarFiles:
-    return files_in(folder, read_manifest(folder / MANIFEST)["format"])
+def grammar_files(folder: Path, unsaved: Mapping[Path, str] | None = None) -> GrammarFiles:
+    return files_in(folder, read_manifest(folder / MANIFEST)["format"], unsaved)
 
 
 def domain_folder(domain: str | os.PathLike[str]) -> Path:

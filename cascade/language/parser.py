@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import regex
@@ -17,6 +17,7 @@ BROKEN = "broken"
 """The kind of a statement that cannot be parsed. Its text is its source."""
 DEEPEST = 150
 """Of a statement's syntax tree. Every later pass over it is recursive."""
+MOST_UNSAVED = 64
 _STARTS_STATEMENT = regex.compile(r"[^\s#})\]]")
 _ESCAPE = regex.compile(r"\\(.)")
 _DESCRIPTIONS = {
@@ -44,8 +45,13 @@ def _lark() -> Lark:
     return Lark(syntax, parser="lalr")
 
 
-def parse(text: str, file: str, problems: Problems) -> list[Node]:
-    statements, mistakes = store.cached("syntax", [file, text], lambda: _parse(text, file))
+def parse(text: str, file: str, problems: Problems, *, saved: bool = True) -> list[Node]:
+    """A text that is not `saved` changes with each key press, so it is kept only in memory."""
+    make = partial(_parse, text, file)
+    if saved:
+        statements, mistakes = store.cached("syntax", [file, text], make)
+    else:
+        statements, mistakes = store.remembered("unsaved", (file, text), make, MOST_UNSAVED)
     problems.note(GrammarError(mistakes))
     return statements
 

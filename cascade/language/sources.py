@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, partial
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from attrs import frozen
 
 from cascade.errors import GrammarError, InputError, Place
 from cascade.files.locations import GRAMMAR_SUFFIX, GRAMMARS, OUT_OF_BOUNDS, may_read
-from cascade.files.reading import read_text, reading
+from cascade.files.reading import as_read, read_text, reading
 from cascade.language import store
 from cascade.language.grammar_files import GrammarFiles
 from cascade.language.node_memo import NodeMemo
@@ -81,7 +81,7 @@ class Sources:
 def read_sources(files: GrammarFiles) -> Sources:
     """The pass that parses the files, and those that they import."""
     problems = Problems()
-    reader = FileReader(files.folder, problems)
+    reader = FileReader(files.folder, problems, files.unsaved)
     paths = list(files.paths)
     if not files.ordered_by_name:
         paths.sort(key=reader.rank)
@@ -100,7 +100,7 @@ def read_sources(files: GrammarFiles) -> Sources:
 class FileReader:
     """Finds and reads a grammar's files, and remembers all that the grammar depends on."""
 
-    def __init__(self, folder: Path, problems: Problems) -> None:
+    def __init__(self, folder: Path, problems: Problems, unsaved: Mapping[Path, str]) -> None:
         self.statements: list[Statement] = []
         self.files: set[Path] = set()
         self.sought: set[Path] = set()
@@ -110,6 +110,7 @@ class FileReader:
         self.texts: set[str] = set()
         """The content of the word lists and lexicons."""
         self._problems = problems
+        self._unsaved = unsaved
         self._parsed: dict[Path, list[Node]] = {}
         self._bytes = 0
         # Many files import the same few, and following a path's links is slow.
@@ -118,14 +119,14 @@ class FileReader:
 
     def data(self, name: Node) -> tuple[Path, str]:
         path = self._find(name, name.text, "")
-        if _size(path) > MOST_LIST_BYTES:
+        if self._size(path) > MOST_LIST_BYTES:
             raise name.mistake(f"'{name.text}' is over the limit of {MOST_LIST_BYTES:,} bytes.")
         return path, self.read_data(path)
 
     def read_data(self, path: Path) -> str:
         """The text of a file, on which the grammar's digest and its cached form then depend."""
         self.files.add(self._real(path))
-        text = read_text(path)
+        text = self._text(path)
         self.texts.add(text)
         return text
 
@@ -151,7 +152,9 @@ class FileReader:
             except InputError:
                 self._problems.lacks_a_file = True
                 raise
-            self._parsed[real] = parse(text, str(path), self._problems)
+            self._parsed[real] = parse(
+                text, str(path), self._problems, saved=real not in self._unsaved
+            )
         return self._parsed[real]
 
     def add(self, nodes: Iterable[Node], path: Path, depth: int) -> None:
@@ -177,7 +180,7 @@ class FileReader:
         self.statements += statements
 
     def _read(self, path: Path) -> str:
-        total = self._bytes + _size(path)
+        total = self._bytes + self._size(path)
         if total > MOST_GRAMMAR_BYTES:
             raise InputError(
                 f"With this file the grammar has {total:,} bytes, and the limit is "
@@ -185,7 +188,17 @@ class FileReader:
                 Place(str(path), 1),
             )
         self._bytes = total
-        return read_text(path)
+        return self._text(path)
+
+    def _text(self, path: Path) -> str:
+        unsaved = self._unsaved.get(self._real(path))
+        return read_text(path) if unsaved is None else as_read(unsaved)
+
+    def _size(self, path: Path) -> int:
+        if (unsaved := self._unsaved.get(self._real(path))) is not None:
+            return len(unsaved.encode(errors="surrogatepass"))
+        with reading(str(path)):
+            return path.stat().st_size
 
     def _import(self, name: Node, depth: int) -> None:
         try:
@@ -208,7 +221,7 @@ class FileReader:
         for path in paths:
             if self._may_read(path):
                 self.sought.add(path.absolute())
-                if os.path.isfile(path) and path != here:
+                if path != here and (os.path.isfile(path) or self._real(path) in self._unsaved):
                     return path
         known = (
             path.relative_to(folder).as_posix().removesuffix(suffix)
@@ -218,11 +231,6 @@ class FileReader:
             if self._may_read(path)
         )
         raise node.unknown("file", known, declarable=False)
-
-
-def _size(path: Path) -> int:
-    with reading(str(path)):
-        return path.stat().st_size
 
 
 def _declared(words: list[str], source: str) -> list[str]:
