@@ -16,6 +16,14 @@ from cascade.text.plurals import plural
 
 _FOLDER = Path(__file__).parent
 
+COMPONENTS = ("dom.js", "cards.js", "story.js", "explanation.js", "components.css")
+"""The files in this folder that any page can use as they are, in the order that they load."""
+
+_FILES = {
+    "page": (*COMPONENTS, "page.css", "layout.js", "page.js"),
+    "linked": ("dom.js", "components.css", "page.css", "linked.css", "layout.js", "linked.js"),
+}
+
 
 def render_page(
     stories: Sequence[Data],
@@ -47,10 +55,9 @@ def render_template(
     page: str, name: str, figures: Mapping[str, str], data: Data, **context: object
 ) -> str:
     """The template `page`, with its own style and script after those that all pages share."""
-    files = {"css": ["page", page], "js": ["components", page]}
     assets = {
-        kind: "".join((_FOLDER / f"{n}.{kind}").read_text("utf-8") for n in dict.fromkeys(names))
-        for kind, names in files.items()
+        kind: "".join((_FOLDER / n).read_text("utf-8") for n in _FILES[page] if n.endswith(kind))
+        for kind in ("css", "js")
     }
     hashes = {kind: b64encode(sha256(x.encode()).digest()).decode() for kind, x in assets.items()}
     template = _environment().get_template(f"{page}.html")

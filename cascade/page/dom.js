@@ -1,10 +1,7 @@
 "use strict";
-// What every page is built from. Each page's own script follows this one.
+// Helpers that build and scroll elements. The other components need this file first.
 // Everything from the data reaches the page as a text node, never as markup.
-const $ = (id) => document.getElementById(id);
-const data = JSON.parse($("data").textContent);
 const [GREEN, AMBER, RED, VIOLET, BLUE] = [150, 80, 25, 305, 255];
-const BATCH = 80;
 
 function make(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -51,11 +48,3 @@ function flowed(text) {
 function step(items, current, by) {
   return items[Math.max(0, Math.min(items.length - 1, items.indexOf(current) + by))];
 }
-
-$("theme").onclick = () => {
-  const style = document.documentElement.style;
-  const dark = style.colorScheme ? style.colorScheme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
-};
-
