@@ -1,0 +1,5 @@
+"""The workbench: one page in a browser on which to write rules, label stories and retrain."""
+
+from cascade.workbench.serving import serve
+
+__all__ = ["serve"]
