@@ -15,7 +15,7 @@ from cascade.language.domain_rules import Resolved, resolve_domain_rules
 from cascade.language.grammar_files import GrammarFiles
 from cascade.language.namespaces import separate_names
 from cascade.language.phrase_rules import resolve_phrase_rules
-from cascade.language.sources import read_sources
+from cascade.language.sources import Sources, read_sources
 
 
 def resolve(files: GrammarFiles, branches: Branches | None = None) -> Resolved:
@@ -23,8 +23,11 @@ def resolve(files: GrammarFiles, branches: Branches | None = None) -> Resolved:
 
     A tool that watches the actions run gives `branches`, which puts probes in them.
     """
-    parsed = read_sources(files)
-    sources = separate_names(parsed)
+    return resolve_sources(separate_names(read_sources(files)), branches)
+
+
+def resolve_sources(sources: Sources, branches: Branches | None = None) -> Resolved:
+    """The passes that follow reading, for a tool that compiles only some of the statements."""
     declarations = declare(sources)
     phrase_rules = resolve_phrase_rules(declarations)
     resolved = resolve_domain_rules(phrase_rules, branches or Branches())

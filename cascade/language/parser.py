@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import regex
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from cascade.errors import GrammarError, Place, Problem, suggestion
 from cascade.language import store
@@ -56,6 +56,31 @@ def parse(text: str, file: str, problems: Problems, *, saved: bool = True) -> li
     return statements
 
 
+def parses(statement: str) -> bool:
+    try:
+        _lark().parse(statement)
+    except UnexpectedInput:
+        return False
+    return True
+
+
+def keywords_after(start: str) -> list[str]:
+    """The keywords that can follow the start of a statement."""
+    parser = _lark().parse_interactive(start)
+    try:
+        parser.exhaust_lexer()
+    except UnexpectedInput:
+        return []
+    spelt = _spellings() | {"_WITHIN": "within", "_EVEN_IF": "even if", "_ONLY_IF": "only if"}
+    words = {spelt.get(name, "") for name in parser.accepts()}
+    return sorted(word for word in words if word.replace(" ", "").isalpha())
+
+
+def _spellings() -> dict[str, str]:
+    plain = {t.name: t.pattern.value for t in _lark().terminals if t.pattern.type == "str"}
+    return plain | _KEYWORDS
+
+
 def quoted(text: str) -> str:
     """A line of text as a grammar's string."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
@@ -65,7 +90,7 @@ def _parse(text: str, file: str) -> tuple[list[Node], list[Problem]]:
     statements: list[Node] = []
     mistakes: list[Problem] = []
     faulty: tuple[int, list[str]] | None = None
-    for first, lines in _statements(text.split("\n")):
+    for first, lines in split_statements(text.split("\n")):
         node, found = _attempt(file, first, lines)
         if found and faulty:
             # A line that lacks its indent spoils two statements, and is one mistake.
@@ -87,7 +112,8 @@ def _attempt(file: str, first: int, lines: list[str]) -> tuple[Node, list[Proble
     return node, list(problems.found)
 
 
-def _statements(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+def split_statements(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """The lines of each statement, after the index of its first."""
     said = [n for n, line in enumerate(lines) if line.strip() and line.lstrip()[0] != "#"]
     starts = [n for n in said if n == said[0] or _STARTS_STATEMENT.match(lines[n])]
     for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
@@ -117,8 +143,7 @@ class _Statement:
     def _unexpected(self, error: UnexpectedToken) -> Problem:
         token = error.token
         names = error.accepts or error.expected
-        spelt = {t.name: t.pattern.value for t in _lark().terminals if t.pattern.type == "str"}
-        spelt |= _KEYWORDS
+        spelt = _spellings()
         wanted = {_DESCRIPTIONS.get(n) or (n in spelt and f"'{spelt[n]}'") or "" for n in names}
         expected = ", ".join(sorted(wanted - {""}))
         if token.type == "$END":

@@ -33,7 +33,7 @@ UNSURE = ("", 0)
 DISCOURSE_CUES = GRAMMARS / "english" / "discourse_cues.grammar"
 """The merge policies need these words, whatever a domain imports."""
 _NAMING = ("let", "define", "table", "words", "shape", "template", "entity", "guard", "guards")
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
+STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
 _contents = NodeMemo[str]()
 
 
@@ -111,14 +111,15 @@ class FileReader:
         """The content of the word lists and lexicons."""
         self._problems = problems
         self._unsaved = unsaved
-        self._parsed: dict[Path, list[Node]] = {}
+        self.parsed: dict[Path, list[Node]] = {}
+        """By resolved path, with the imports and the statements that cannot be parsed."""
         self._bytes = 0
         # Many files import the same few, and following a path's links is slow.
         self._may_read = cache(partial(may_read, folder))
         self._real = cache(Path.resolve)
 
     def data(self, name: Node) -> tuple[Path, str]:
-        path = self._find(name, name.text, "")
+        path = self.find(name, name.text, "")
         if self._size(path) > MOST_LIST_BYTES:
             raise name.mistake(f"'{name.text}' is over the limit of {MOST_LIST_BYTES:,} bytes.")
         return path, self.read_data(path)
@@ -126,7 +127,7 @@ class FileReader:
     def read_data(self, path: Path) -> str:
         """The text of a file, on which the grammar's digest and its cached form then depend."""
         self.files.add(self._real(path))
-        text = self._text(path)
+        text = self.text(path)
         self.texts.add(text)
         return text
 
@@ -145,17 +146,17 @@ class FileReader:
             self.add(self._parse(path), path, depth)
 
     def _parse(self, path: Path) -> list[Node]:
-        if (real := self._real(path)) not in self._parsed:
-            self._parsed[real] = []
+        if (real := self._real(path)) not in self.parsed:
+            self.parsed[real] = []
             try:
                 text = self._read(path)
             except InputError:
                 self._problems.lacks_a_file = True
                 raise
-            self._parsed[real] = parse(
+            self.parsed[real] = parse(
                 text, str(path), self._problems, saved=real not in self._unsaved
             )
-        return self._parsed[real]
+        return self.parsed[real]
 
     def add(self, nodes: Iterable[Node], path: Path, depth: int) -> None:
         own = not Path(os.path.abspath(path)).is_relative_to(GRAMMARS)
@@ -171,7 +172,7 @@ class FileReader:
                     phase = UNSURE
                     phase = _phase(*node.parts)
                 elif node.kind == BROKEN:
-                    words = re.findall(r"\w+", _STRING_OR_COMMENT.sub(" ", node.text)) or [""]
+                    words = re.findall(r"\w+", STRING_OR_COMMENT.sub(" ", node.text)) or [""]
                     self._problems.excused.update(_declared(words, node.text))
                     self._problems.lacks_a_file |= _resembles(words[0], "import")
                     phase = UNSURE if _resembles(words[0], "phase") else phase
@@ -188,9 +189,9 @@ class FileReader:
                 Place(str(path), 1),
             )
         self._bytes = total
-        return self._text(path)
+        return self.text(path)
 
-    def _text(self, path: Path) -> str:
+    def text(self, path: Path) -> str:
         unsaved = self._unsaved.get(self._real(path))
         return read_text(path) if unsaved is None else as_read(unsaved)
 
@@ -204,13 +205,13 @@ class FileReader:
         try:
             if depth > DEEPEST_IMPORT:
                 raise name.mistake(f"Imports are nested more than {DEEPEST_IMPORT} deep.")
-            path = self._find(name, name.text, GRAMMAR_SUFFIX)
+            path = self.find(name, name.text, GRAMMAR_SUFFIX)
         except GrammarError:
             self._problems.lacks_a_file = True
             raise
         self.load(path, depth)
 
-    def _find(self, node: Node, name: str, suffix: str) -> Path:
+    def find(self, node: Node, name: str, suffix: str) -> Path:
         """Beside the file that names it, or else among the general English grammars."""
         here = Path(node.place.file)
         folders = (here.parent, GRAMMARS)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from attrs import frozen
@@ -43,7 +43,7 @@ class Findings:
         yield f"{counted(len(self.errors), 'error')}, {counted(len(self.warnings), 'warning')}."
 
 
-def check(domain: str | os.PathLike[str]) -> Findings:
+def check(domain: str | os.PathLike[str], unsaved: Mapping[Path, str] | None = None) -> Findings:
     """The errors of a built-in domain or a folder, and lints for its own files."""
     folder = domain_folder(domain)
     errors: list[Problem] = []
@@ -54,7 +54,9 @@ def check(domain: str | os.PathLike[str]) -> Findings:
         errors.append(_in_manifest(error, folder))
     try:
         with uncollected():
-            resolved = resolve(files_in(folder, manifest["format"] if manifest else FORMAT))
+            resolved = resolve(
+                files_in(folder, manifest["format"] if manifest else FORMAT, unsaved)
+            )
             grammar = build(resolved)
     except GrammarError as error:
         return Findings([*errors, *error.problems])
