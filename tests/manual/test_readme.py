@@ -12,7 +12,12 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 FOLDERS = ("benchmarks", "cascade", "docs", "domains", "editors", "grammars", "tools")
 MARKDOWN = [
     *ROOT.glob("*.md"),
-    *(page for each in FOLDERS for page in ROOT.glob(f"{each}/**/*.md")),
+    *(
+        page
+        for each in FOLDERS
+        for page in ROOT.glob(f"{each}/**/*.md")
+        if "node_modules" not in page.parts
+    ),
 ]
 
 
