@@ -23,8 +23,12 @@ class TaggerFinder:
     def types(self) -> Sequence[str]:
         return self.tagger.labels.types
 
+    def table(self, document: Document, marked: Sequence[Marked]) -> Table:
+        """A story's tokens, as the tagger reads them."""
+        return Table([self._reader.read(document, marked)], self.tagger.vocabulary)
+
     def find(self, document: Document, marked: Sequence[Marked]) -> Sequence[LearnedMention]:
-        table = Table([self._reader.read(document, marked)], self.tagger.vocabulary)
+        table = self.table(document, marked)
         return [with_offsets(table, mention) for mention in self.tagger.mentions(table)]
 
 

@@ -74,6 +74,11 @@ def read_annotated(
     return list(found.values())
 
 
+def read_event(data: Any, text: str, schema: Schema | None = None) -> KeyEvent:
+    """Read one event of the story that has this text. Raises `InputError` at a mistake."""
+    return _EventReader(text, Names(schema)).events({"events": [data]})[0]
+
+
 def _record(line: str) -> dict[str, Any]:
     try:
         record = json.loads(line)

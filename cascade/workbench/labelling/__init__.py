@@ -1,0 +1,1 @@
+"""The Label view: correcting events, saving them as keys, and retraining from them."""
