@@ -60,7 +60,7 @@ def choose_key_file(paths: Sequence[Path]) -> KeyFile:
     if len(paths) > 1 or not is_replaceable(path) or is_gzipped(path) or is_installed(path):
         raise InputError(f"Labels need one uncompressed file of your own. {ADVICE}")
     if not path.exists():
-        check_output(path, "jsonl")
+        check_output(path, "keys")
         if not path.parent.is_dir():
             raise InputError("The folder of this file does not exist.", Place(str(path)))
     return KeyFile(path)

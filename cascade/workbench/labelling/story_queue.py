@@ -7,7 +7,6 @@ import re
 import time
 from collections import Counter
 from collections.abc import Collection, Mapping
-from threading import Lock
 from typing import NamedTuple
 
 from cascade.errors import CascadeError
@@ -37,7 +36,6 @@ class StoryQueue:
 
     def __init__(self, stories: Mapping[str, Story]) -> None:
         self._stories = stories
-        self._lock = Lock()
         self._extractor: Extractor | None = None
         self._doubts: dict[str, Doubt] = {}
         self._folded = {id: story.text.lower() for id, story in stories.items()}
@@ -45,8 +43,7 @@ class StoryQueue:
 
     def weigh(self, extractor: Extractor, labelled: Mapping[str, Entry]) -> int:
         """Weigh stories for one slice of time, and say how many are left."""
-        with self._lock:
-            return self._weigh(extractor, self._by_keywords(extractor, labelled))
+        return self._weigh(extractor, self._by_keywords(extractor, labelled))
 
     def next(
         self,
@@ -57,20 +54,19 @@ class StoryQueue:
     ) -> Offer | None:
         """The best story that is neither labelled nor skipped, and has the words of `search`."""
         words = search.lower().split()
-        with self._lock:
-            keywords = {
-                id: keyword
-                for id, keyword in self._by_keywords(extractor, labelled).items()
-                if id not in skipped and all(word in self._folded[id] for word in words)
-            }
-            if not keywords:
-                return None
-            if extractor is not self._extractor or self._doubts.keys().isdisjoint(keywords):
-                self._weigh(extractor, keywords)
-            # Of stories that tie, `max` takes the first, which is the best by its keywords.
-            id = max(keywords, key=lambda id: self._doubts.get(id, Doubt())[:2])
-            doubt = self._doubts.get(id, Doubt())
-            weighed = len(self._doubts.keys() & keywords.keys())
+        keywords = {
+            id: keyword
+            for id, keyword in self._by_keywords(extractor, labelled).items()
+            if id not in skipped and all(word in self._folded[id] for word in words)
+        }
+        if not keywords:
+            return None
+        if extractor is not self._extractor or self._doubts.keys().isdisjoint(keywords):
+            self._weigh(extractor, keywords)
+        # Of stories that tie, `max` takes the first, which is the best by its keywords.
+        id = max(keywords, key=lambda id: self._doubts.get(id, Doubt())[:2])
+        doubt = self._doubts.get(id, Doubt())
+        weighed = len(self._doubts.keys() & keywords.keys())
         if doubt.basis is Basis.PROBABILITY:
             so_far = " weighed so far" if weighed < len(keywords) else " left"
             reason = f"The least sure of the {weighed:,}{so_far}. {doubt.reason}"
