@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 from cascade import page
 from cascade.workbench.api import api_route
 from cascade.workbench.guard import Guard
+from cascade.workbench.labelling.routes import labelling_routes
 from cascade.workbench.session import Session
 
 _STATIC = Path(__file__).parent / "static"
@@ -35,6 +36,7 @@ def make_app(session: Session, token: str, port: int) -> ASGIApp:
         Route("/", lambda _: FileResponse(_STATIC / "index.html")),
         api_route("overview", overview),
         api_route("events", session.events_after),
+        *labelling_routes(session),
         # Installers may make a package's files links, and no user's file is in these folders.
         Mount("/static", StaticFiles(directory=_STATIC, follow_symlink=True)),
         Mount("/page", StaticFiles(directory=Path(page.__file__).parent, follow_symlink=True)),

@@ -15,7 +15,7 @@ from typing import Any
 
 from cascade.errors import CascadeError, InputError
 from cascade.extraction.domain import Domain
-from cascade.files.locations import MODELS, is_installed
+from cascade.files.locations import DOMAINS, MODELS, is_installed
 from cascade.files.writing import writing
 from cascade.language.default_policy import set_default_policy
 from cascade.language.grammar_files import own_file
@@ -33,7 +33,7 @@ KEYS = "keys.jsonl"
 
 def obstacle(domain: Domain, entries: Iterable[Entry]) -> str | None:
     """Why the domain cannot be retrained yet, if it cannot."""
-    if is_installed(domain.folder):
+    if is_installed(domain.folder) or domain.folder.resolve().is_relative_to(DOMAINS.resolve()):
         return (
             "A built-in domain is never changed. To retrain it, make a copy with "
             f"'cascade new DIR --from {domain.name}'."

@@ -100,7 +100,7 @@ class Labelling:
             return self._queue.weigh(self._session.extractor, entries)
 
     def save(self, id: str, events: object, revision: str | None) -> Data:
-        """Save a story's events. At a conflict, nothing is written and the other version is given."""
+        """Save a story's events. At a conflict, write nothing and give the other version."""
         story, entry = self._find(id)
         earlier = entry.record[entry.events_field] if entry else []
         written = key_events(events, earlier, story.text, self._session.extractor.domain.schema)
@@ -108,7 +108,6 @@ class Labelling:
             saved = self._file.save(story, written, revision)
         except ConflictError:
             return {"conflict": self.story(id)}
-        self._session.publish("labelled", story=id)
         return {"revision": saved.revision}
 
     def retrain(self, confirmed: bool = False) -> Data:

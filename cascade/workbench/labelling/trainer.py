@@ -60,6 +60,8 @@ def retrain(folder: Path, staging: Path, progress: Progress) -> dict[str, Any]:
         learned.phase.save(tagger_path(staging))
         staged = evolve(staged, tagger=StoredTagger(tagger_path(staging), staged.grammar))
         notes += learned.phase.lines()
+        if paths := _dotted_paths(keyed):
+            notes.append(f"The learned phase leaves dotted slots to rules: {', '.join(paths)}.")
         after = _score(learned.phase.cross_validated(staged), current.policy, keyed)
     if trains_policy:
         training = train(staged, BEST, keys=keys, report=part(learned_by, 1))
@@ -73,6 +75,11 @@ def retrain(folder: Path, staging: Path, progress: Progress) -> dict[str, Any]:
         notes.append(f"The policy is trained from {STORIES_FOR_A_POLICY} stories with events on.")
     stories = len(keyed.stories)
     return {"before": before, "after": after, "stories": stories, "policy": policy, "notes": notes}
+
+
+def _dotted_paths(keyed: Keyed) -> list[str]:
+    events = (event for key in keyed.keys.values() for event in key.annotated.events)
+    return sorted({name for event in events for name in event.slots if "." in name})
 
 
 def _score(domain: Domain, policy: Policy, keyed: Keyed) -> float:

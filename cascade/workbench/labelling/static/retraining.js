@@ -39,7 +39,7 @@ function retrainingPanel() {
     const notes = isDone && status.notes.map((note) => make("p", "", note));
     return [
       make("div", "label-line", retrain, scores || quiet(obstacle)),
-      isDone && make("details", "quiet", make("summary", "", `Cross-validated on ${status.stories} stories`), ...notes),
+      isDone && make("div", "quiet", `Cross-validated on ${status.stories} stories.`, ...notes),
       status.state === "cancelled" && quiet("Retraining was cancelled, and nothing was replaced."),
       status.state === "failed" && make("p", "label-problem", `Nothing was replaced. ${status.error}`),
     ];
