@@ -35,7 +35,7 @@ def test_accepted_events_are_a_key_that_the_model_matches(start, folder, keys):
     assert saved.story == RECALL
     assert saved.events[0].slots["product"][0][0].text == "toasters"
     extractor = cascade.load(folder)
-    assert cascade.score(extractor.domain, keys, [extractor.extract(RECALL)]).tally.f == 100
+    assert cascade.score(extractor.domain, keys, [extractor.extract(RECALL)]).total.f == 100
 
 
 def test_other_lines_and_unknown_fields_are_kept(start, keys):
