@@ -10,7 +10,7 @@ from attrs import evolve
 from merger.equivalence import Equivalence
 from merger.schema import Constraint, Schema
 from merger.template import Template
-from merger.unification import Clash, unify
+from merger.unification import Clash, Violation, unify
 
 MAX_SIZE = 200
 """No merge grows a template past this many fills and identities, counted at all depths.
@@ -64,7 +64,8 @@ def _violation(
     for name in reversed(schema.lineage(merged.type)):
         for constraint in schema.types[name].constraints:
             if clash := _check(schema, constraint, a, b, merged):
-                return Clash((prefix + clash.path).rstrip("."), clash.reason)
+                path = (prefix + clash.path).rstrip(".")
+                return Clash(path, clash.reason, Violation(constraint, name, prefix))
     declared = schema.types[merged.type].slots
     for name, fills in merged.slots.items():
         if name in a.slots and name in b.slots and not declared[name].many:

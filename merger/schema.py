@@ -57,6 +57,10 @@ class Constraint:
     paths: tuple[str, ...] = ()
     limit: int = 0
 
+    def name_in(self, type_name: str) -> str:
+        """What to call it, given the type that declares it: "Recall: agree firm"."""
+        return f"{type_name}: {self.kind} {', '.join(self.paths) or self.limit}"
+
 
 @frozen
 class TemplateType:

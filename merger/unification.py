@@ -4,13 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 from merger.equivalence import Equivalence, entities_in
 from merger.provenance import earliest, in_text_order, pool
-from merger.schema import Schema
+from merger.schema import Constraint, Schema
 from merger.template import Fill, Period, Template, Text, Value
+
+
+class Violation(NamedTuple):
+    """The constraint that forbade a merge."""
+
+    constraint: Constraint
+    declared_by: str
+    prefix: str
+    """The path to the nested templates that broke it, with a final dot. Empty for the outermost."""
 
 
 @frozen
@@ -20,6 +30,7 @@ class Clash:
     path: str
     """The dotted path of the slot at fault, or empty if it is the templates as a whole."""
     reason: str
+    violation: Violation | None = field(default=None, eq=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.path}: {self.reason}" if self.path else self.reason

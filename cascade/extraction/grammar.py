@@ -134,6 +134,9 @@ class Grammar:
     examples: Sequence[Example]
     places: Mapping[str, Place]
     """Where each rule is written."""
+    definition_places: Mapping[str, Place]
+    constraint_places: Mapping[str, Place]
+    """By the name that `Constraint.name_in` gives each constraint."""
     digest: str
     """Changes with anything but comments, layout and examples. Models record it."""
     anchor_date: Action | None = None

@@ -64,6 +64,10 @@ def build(resolved: Resolved) -> Grammar:
         event_types=default.event_types,
         examples=resolved.examples,
         places=declarations.places,
+        definition_places={
+            node.parts[0].text: node.parts[0].place for node in declarations.sources.nodes("define")
+        },
+        constraint_places=declarations.templates.constraint_places,
         digest=declarations.sources.digest(),
         anchor_date=resolved.anchor_date,
     )

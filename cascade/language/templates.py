@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cascade.errors import GrammarError
+from cascade.errors import GrammarError, Place
 from cascade.extraction.actions.scope import BUILT_IN_TYPES
 from cascade.language.classes import Classes
 from cascade.language.nodes import Node, Problems
@@ -35,6 +35,8 @@ class Templates:
         """For each entity type, the expression that fills each slot from a phrase."""
         self.faulty: set[str] = set()
         """Types that may lack slots or a parent because of a mistake, which is reported."""
+        self.constraint_places: dict[str, Place] = {}
+        """Where each constraint is written, by the name that `Constraint.name_in` gives it."""
         self._problems = problems
         self._sets = dict(classes.sets)
         self.schema = Schema(self._types, self._sets)
@@ -167,13 +169,18 @@ class Templates:
         _, name, _, *members = node.parts
         constraints = []
         for member in members:
-            if member.kind == "within":
-                constraints.append(Constraint("within", limit=int(member.parts[0].text)))
-            elif member.kind == "merge_key":
-                constraints.append(Constraint("overlap", (member.parts[0].text,)))
-            elif member.kind == "constraint":
-                kind, *paths = member.parts
-                with self._problems.noted(member):
-                    found = tuple(self.path(name.text, path) for path in paths)
-                    constraints.append(Constraint(kind.text, found))
+            with self._problems.noted(member):
+                if constraint := self._constraint(name.text, member):
+                    constraints.append(constraint)
+                    self.constraint_places[constraint.name_in(name.text)] = member.parts[0].place
         self._types[name.text] = evolve(self._types[name.text], constraints=tuple(constraints))
+
+    def _constraint(self, type_name: str, member: Node) -> Constraint | None:
+        if member.kind == "within":
+            return Constraint("within", limit=int(member.parts[0].text))
+        if member.kind == "merge_key":
+            return Constraint("overlap", (member.parts[0].text,))
+        if member.kind == "constraint":
+            kind, *paths = member.parts
+            return Constraint(kind.text, tuple(self.path(type_name, path) for path in paths))
+        return None

@@ -32,9 +32,10 @@ function hueOf(row) {
   return slotHues.get(row.slot);
 }
 
-// Draws the cards of one of a story's tabs. Rows that `fits` rejects are dimmed. It returns the
-// element and the rows in order, each of which now has its `node`, `card` and `places` in the text.
-function drawCards(story, cards, { onSelect = () => {}, fits = () => true } = {}) {
+// Draws the cards of one of a story's tabs. Rows that `fits` rejects are dimmed, and matches of the
+// pattern `hits` are marked. It returns the element and the rows in order, each of which now has
+// its `node`, its `card` and its `places` in the text.
+function drawCards(story, cards, { onSelect = () => {}, fits = () => true, hits = null } = {}) {
   const node = make("div", "cards"), rows = [];
   for (const card of cards) {
     const nodes = card.rows.map((row) => {
@@ -47,10 +48,10 @@ function drawCards(story, cards, { onSelect = () => {}, fits = () => true } = {}
       const differs = row.key && row.key !== row.value;
       row.node = button(`row ${row.kind === "template" ? "template" : ""}`, () => onSelect(row),
         styled(make("span", "slot", dot, slot), "--depth", row.depth ?? 0),
-        make("span", "value", row.value, row.tag && quiet(` (${row.tag})`),
+        make("span", "value", ...withHits(row.value, hits), row.tag && quiet(` (${row.tag})`),
           row.learned && make("span", "chance quiet",
             chance(Math.max(...row.learned.map((found) => found.p)))),
-          differs && make("span", "key quiet", `key: ${row.key}`)),
+          differs && make("span", "key quiet", "key: ", ...withHits(row.key, hits))),
         row.verdict && pill(...VERDICTS[row.verdict]), row.overruled && pill(row.overruled, AMBER));
       row.node.classList.toggle("dim", !fits(row));
       row.node.tabIndex = rows.push(row) === 1 ? 0 : -1;

@@ -22,6 +22,21 @@ const folded = (text) => text.toLowerCase().replace(/\s+/g, " ");
 // A regular expression for a text, with any white space between its words.
 const patternFor = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
 
+// The start and end of each match of a global regular expression, if one is given.
+const hitsIn = (text, pattern) => (pattern ? [...text.matchAll(pattern)] : [])
+  .map((match) => [match.index, match.index + match[0].length]);
+
+// The pieces of a text, with the hits of a search marked.
+function withHits(text, pattern) {
+  const pieces = [];
+  let done = 0;
+  for (const [start, end] of hitsIn(text, pattern)) {
+    pieces.push(text.slice(done, start), make("span", "hit", text.slice(start, end)));
+    done = end;
+  }
+  return [...pieces, text.slice(done)];
+}
+
 function makeCurrent(node, within) {
   for (const other of within.querySelectorAll("[aria-current], [tabindex='0']")) {
     other.removeAttribute("aria-current");

@@ -1,10 +1,12 @@
 // The page of linked events: a table to sort and filter, whose rows open on their stories.
 const { columns, rows, stories } = data;
-const state = { shown: [], ordered: rows, sorted: null, descending: false, row: null };
+const state = { shown: [], ordered: rows, sorted: -1, descending: false, row: null };
 const isNumeric = columns.map((_, at) => rows.some((row) => typeof row.cells[at] === "number"));
 const numbers = new Intl.NumberFormat("en", { maximumSignificantDigits: 17 });
 const alphabet = new Intl.Collator("en", { numeric: true });
 const PERIOD = /^(\d{4}-\d\d-\d\d|\.\.)\/(\d{4}-\d\d-\d\d|\.\.)$/;
+
+const limitInputs = () => [...$("limits").querySelectorAll("input")];
 
 function written(value) {
   if (Array.isArray(value)) return value.join(", ");
@@ -26,17 +28,22 @@ const compare = (a, b) =>
 
 // Sorting and filters
 
-// Empty cells come last in both directions.
-function sortBy(at) {
-  state.descending = state.sorted === at ? !state.descending : isNumeric[at];
-  state.sorted = at;
-  const sign = state.descending ? -1 : 1;
+// Empty cells come last in both directions. With no column, the rows have their first order.
+function sortBy(at, descending) {
+  Object.assign(state, { sorted: at, descending, ordered: rows });
+  for (const heading of $("names").children) heading.removeAttribute("aria-sort");
+  if (at < 0) return;
+  const sign = descending ? -1 : 1;
   state.ordered = rows.map((row) => [rank(row.cells[at]), row])
     .sort(([a], [b]) => (a === "") - (b === "") || sign * compare(a, b))
     .map(([, row]) => row);
-  for (const heading of $("names").children) heading.removeAttribute("aria-sort");
-  $("names").children[at].setAttribute("aria-sort", state.descending ? "descending" : "ascending");
+  $("names").children[at].setAttribute("aria-sort", descending ? "descending" : "ascending");
+}
+
+function sortOrReverse(at) {
+  sortBy(at, state.sorted === at ? !state.descending : isNumeric[at]);
   filter();
+  remember();
 }
 
 // A filter is words to look for, or limits, such as ">=5 <10".
@@ -55,13 +62,14 @@ function testOf(typed, at) {
 }
 
 function filter() {
-  const query = folded($("query").value).trim();
-  const tests = [...$("limits").querySelectorAll("input")]
+  const terms = termsOf($("query").value);
+  state.hits = patternOfTerms(terms);
+  const tests = limitInputs()
     .map((input, at) => input.value.trim() && testOf(folded(input.value).trim(), at))
     .filter(Boolean);
   const words = (row) => row.words ??= row.cells.map(searchable).join("\n");
   state.shown = state.ordered.filter((row) =>
-    tests.every((test) => test(row)) && (!query || words(row).includes(query)));
+    tests.every((test) => test(row)) && terms.every((term) => words(row).includes(term)));
   $("count").textContent = `${numbers.format(state.shown.length)} of ${numbers.format(rows.length)}`;
   $("none").hidden = state.shown.length > 0;
   $("rows").replaceChildren();
@@ -74,9 +82,10 @@ function filter() {
 
 function drawHeadings() {
   columns.forEach((name, at) => {
-    const heading = make("th", isNumeric[at] && "number", button("", () => sortBy(at), name));
+    const heading = make("th", isNumeric[at] && "number", button("", () => sortOrReverse(at), name));
     $("names").append(Object.assign(heading, { scope: "col" }));
-    const input = Object.assign(make("input"), { size: 1, oninput: filter });
+    const input = Object.assign(make("input"), { size: 1, autocomplete: "off" });
+    input.oninput = () => (filter(), remember(`column ${at}`));
     input.setAttribute("aria-label", `Filter by ${name}`);
     $("limits").append(make("td", "", input));
   });
@@ -86,9 +95,10 @@ function list(count) {
   for (const row of state.shown.slice($("rows").children.length, count)) {
     const cells = row.cells.map((value, at) => {
       const kind = isNumeric[at] ? "number" : columns[at] === "sentence" && "sentence";
-      return Object.assign(make("td", kind, written(value)), { title: written(value) });
+      return Object.assign(make("td", kind, ...withHits(written(value), state.hits)),
+        { title: written(value) });
     });
-    row.node = Object.assign(make("tr", "", ...cells), { onclick: () => select(row) });
+    row.node = Object.assign(make("tr", "", ...cells), { onclick: () => choose(row) });
     row.node.tabIndex = $("rows").firstChild ? -1 : 0;
     if (row === state.row) row.node.setAttribute("aria-current", "true");
     $("rows").append(row.node);
@@ -107,7 +117,7 @@ function select(row) {
   const covered = $("limits").getBoundingClientRect().bottom - row.node.getBoundingClientRect().top;
   if (covered > 0) $("grid").scrollTop -= covered;
   row.node.focus({ preventScroll: true });
-  const close = button("close", () => (select(null), row.node.focus({ preventScroll: true })), "✕");
+  const close = button("close", () => (choose(null), row.node.focus({ preventScroll: true })), "✕");
   close.setAttribute("aria-label", "Close");
   const count = new Set(row.members.map((member) => member.story)).size;
   $("why").replaceChildren(close, make("h2", "", count === 1 ? "1 story" : `${count} stories`));
@@ -149,24 +159,50 @@ function drawStory(original, sentence) {
   return node;
 }
 
+function choose(row) {
+  select(row);
+  remember("row");
+}
+
+// The address
+
+function readState() {
+  const limits = limitInputs().map((input, at) => [`where.${columns[at]}`, input.value]);
+  return {
+    row: rows.indexOf(state.row) + 1, query: $("query").value, ...Object.fromEntries(limits),
+    sort: columns[state.sorted], descending: state.descending && "1",
+  };
+}
+
+function restoreState(values) {
+  $("query").value = values.query ?? "";
+  limitInputs().forEach((input, at) => (input.value = values[`where.${columns[at]}`] ?? ""));
+  sortBy(columns.indexOf(values.sort), Boolean(values.descending));
+  filter();
+  const row = rows[values.row - 1];
+  select(state.shown.includes(row) ? row : null);
+}
+
 // Keys and other input
 
 document.onkeydown = (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input")) return;
+  if (key === "?") return $("keys").togglePopover();
+  if ($("keys").matches(":popover-open")) return;
   const focused = target.matches("#rows tr") && state.shown[target.sectionRowIndex];
   const by = { j: 1, k: -1 }[key] ?? (focused && { ArrowDown: 1, ArrowUp: -1 }[key]);
   if (key === "/") $("query").focus();
-  else if (key === "Escape") select(null);
-  else if (key === "Enter" && focused) select(focused);
-  else if (by && state.shown.length) select(step(state.shown, focused || state.row, by));
+  else if (key === "Escape") choose(null);
+  else if (key === "Enter" && focused) choose(focused);
+  else if (by && state.shown.length) choose(step(state.shown, focused || state.row, by));
   else return;
   event.preventDefault();
 };
-$("query").oninput = filter;
+$("query").oninput = () => (filter(), remember("query"));
 $("grid").onscroll = ({ target }) => {
   const left = target.scrollHeight - target.scrollTop - target.clientHeight;
   if (left < 600) list($("rows").children.length + BATCH);
 };
 drawHeadings();
-filter();
+const remember = keepInAddress(readState, restoreState);

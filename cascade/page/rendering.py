@@ -19,9 +19,11 @@ _FOLDER = Path(__file__).parent
 COMPONENTS = ("dom.js", "cards.js", "story.js", "explanation.js", "components.css")
 """The files in this folder that any page can use as they are, in the order that they load."""
 
+_LAYOUT = ("layout.js", "address.js")
+_STORY_SCRIPTS = ("filters.js", "missing.js", "overviews.js", "page.js")
 _FILES = {
-    "page": (*COMPONENTS, "page.css", "layout.js", "page.js"),
-    "linked": ("dom.js", "components.css", "page.css", "linked.css", "layout.js", "linked.js"),
+    "page": (*COMPONENTS, "page.css", *_LAYOUT, *_STORY_SCRIPTS),
+    "linked": ("dom.js", "components.css", "page.css", "linked.css", *_LAYOUT, "linked.js"),
 }
 
 
@@ -67,7 +69,10 @@ def render_template(
 
 
 def rules_used(stories: Sequence[Data]) -> list[str]:
-    return sorted({rule for story in stories for _, _, rule in story["spans"]})
+    """The names of the rules, definitions and constraints that the stories cite."""
+    rules = {rule for story in stories for _, _, rule in story["spans"]}
+    steps = (step for story in stories for step in story["steps"])
+    return sorted(rules | {step["constraint"] for step in steps if "constraint" in step})
 
 
 def in_frame(html: str) -> str:

@@ -7,13 +7,13 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeAlias
 
+from cascade.page.steps import Steps, brief
 from cascade.text.story import Story
 from merger import Action, Decision, Evidence, Fill, Ruling, Source, Template, all_sources
 
 Data: TypeAlias = dict[str, Any]
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_LONGEST_BRIEF = 4
 _TRIGGER = "(trigger)"
 
 
@@ -64,12 +64,21 @@ class ViewModel:
         self._astral = [match.start() for match in _ASTRAL.finditer(result.story.text)]
         self._spans: dict[tuple[int, int, str], int] = {}
         self._tabs: dict[str, list[Data]] = {}
+        self._takers = _takers([*result.templates, *result.events])
 
     def add_templates(self) -> None:
         result = self._result
         self._tabs["Events"] = [self._card(each) for each in result.events]
         if result.templates and result.templates != result.events:
             self._tabs["Working templates"] = [self._card(each) for each in result.templates]
+        self.add_left_out()
+
+    def add_left_out(self) -> None:
+        """Add a tab for what the policy discarded and one for what rules overruled, if any."""
+        result = self._result
+        discards = [r for r in result.rulings if r.accepted and r.asked.action is Action.DISCARD]
+        if discards:
+            self._tabs["Discarded"] = [self._discarded(each) for each in discards]
         cards: dict[str, list[Data]] = {}
         for each in result.overruled:
             cards.setdefault(each.type, []).append(self._overruled(each))
@@ -77,6 +86,17 @@ class ViewModel:
             self._tabs["Overruled"] = [
                 {"title": title, "sources": [], "rows": rows} for title, rows in cards.items()
             ]
+
+    def _discarded(self, ruling: Ruling) -> Data:
+        """A card with the whole template, or with just the fill that was taken from it."""
+        template = ruling.template
+        self._takers = _takers([template]) | self._takers
+        if fills := tuple(each for each in ruling.about if isinstance(each, Fill)):
+            rows = list(self._rows(Template(template.type, {ruling.asked.slot: fills}), 0))
+        else:
+            rows = [*map(self._trigger, template.sources[:1]), *self._rows(template, 0)]
+        card = {"title": template.type, "sources": self._sources(template), "rows": rows}
+        return card | {"note": f"discarded by the {ruling.stage}", "discarded": True}
 
     def _overruled(self, overruled: Overruled) -> Data:
         evidence = overruled.evidence
@@ -102,7 +122,8 @@ class ViewModel:
 
     def data(self) -> Data:
         result, story = self._result, self._result.story
-        steps = [*map(self._merge, result.decisions), *map(self._ruling, result.rulings)]
+        writer = Steps(self._numbers)
+        steps = [*map(writer.merge, result.decisions), *map(writer.ruling, result.rulings)]
         return {
             "id": story.id,
             "title": story.title,
@@ -111,6 +132,7 @@ class ViewModel:
             "events": len(result.events),
             "tabs": self._tabs,
             "steps": steps,
+            "strings": writer.strings,
             "spans": [(self._units(a), self._units(b), rule) for a, b, rule in self._spans],
         }
 
@@ -138,8 +160,8 @@ class ViewModel:
         for slot, fills in template.slots.items():
             for fill in fills:
                 value = fill.value
-                row = self._fill(fill) | {"slot": slot, "depth": depth}
-                if fill.tag and (tag := _brief(fill.tag)) != "-":
+                row = self._fill(fill) | {"slot": slot} | ({"depth": depth} if depth else {})
+                if fill.tag and (tag := brief(fill.tag)) != "-":
                     row["tag"] = tag
                 if isinstance(value, Template):
                     yield row | {"value": value.type}
@@ -151,42 +173,23 @@ class ViewModel:
         if fill is None:
             return {"spans": []}
         kind = type(fill.value).__name__.lower()
-        return {"spans": self._numbers(fill.evidence), "kind": kind} | self._learned(fill.evidence)
-
-    def _merge(self, decision: Decision) -> Data:
-        return {
-            "made": decision.merged,
-            "sides": [self._sources(decision.earlier), self._sources(decision.later)],
-            "clash": "" if decision.merged else str(decision.outcome),
-            "p": None if (p := decision.probability) is None else round(p, 3),
-            "reasons": decision.reasons,
-        }
-
-    def _ruling(self, ruling: Ruling) -> Data:
-        fills = [each for each in ruling.about if isinstance(each, Fill)]
-        others = [each for each in ruling.about if isinstance(each, Template)]
-        return {
-            "made": ruling.accepted,
-            "stage": ruling.stage,
-            "question": ruling.question,
-            "fills_slot": ruling.asked.action is Action.FILL,
-            "about": ", ".join(_brief(each) for each in ruling.about),
-            "sides": [self._sources(each) for each in (ruling.template, *others)],
-            "spans": self._numbers(e for fill in fills for e in _all_evidence(fill)),
-            "p": round(ruling.probability, 3),
-            "reasons": ruling.reasons,
-        }
+        row = {"spans": self._numbers(fill.evidence), "kind": kind} | self._learned(fill.evidence)
+        takers = (taker for each in fill.evidence for taker in self._takers.get(each, ()))
+        if via := self._numbers(each for each in takers if each.rule not in fill.rules):
+            row["via"] = via
+        return row
 
 
-def _all_evidence(fill: Fill) -> Iterator[Evidence]:
-    yield from fill.evidence
-    if isinstance(fill.value, Template):
-        yield from (each for _, inner in fill.value.walk() for each in inner.evidence)
+def _takers(templates: Iterable[Template]) -> dict[Evidence, dict[Evidence, None]]:
+    """For the evidence of an entity's own fills, that of the rules which put it in a template.
 
-
-def _brief(thing: object) -> str:
-    value = thing.value if isinstance(thing, Fill) else thing
-    if not isinstance(value, Template):
-        return str(value)
-    leaves = (str(f.value) for _, f in value.leaves())
-    return " · ".join(list(dict.fromkeys(leaves))[:_LONGEST_BRIEF]) or value.type
+    A name's evidence gives only the phrase rule that found it, even after a view has copied it.
+    """
+    found: dict[Evidence, dict[Evidence, None]] = {}
+    for template in templates:
+        for _, fill in template.walk():
+            if isinstance(fill.value, Template) and fill.value.identity:
+                for _, inner in fill.value.walk():
+                    for each in inner.evidence:
+                        found.setdefault(each, {}).update(dict.fromkeys(fill.evidence))
+    return found

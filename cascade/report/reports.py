@@ -100,8 +100,10 @@ def of_score(
         its = score.stories[result.story.id]
         model = ScoredViewModel(result)
         model.add_verdicts("Key", its)
-        if result.events or result.overruled:
+        if result.events or result.templates:
             model.add_templates()
+        else:
+            model.add_left_out()
         models.append(model.data() | {"f": _f(its), "events": _events(result, its)})
     total = score.total
     rates = {"recall": total.recall, "precision": total.precision, "F": total.f}
@@ -144,6 +146,8 @@ def of_diff(
         model.add_verdicts("After", new)
         # The events, merges and rulings are the later response's.
         model.add_verdicts("Before", old, traced=False)
+        if changes[id]:
+            model.add_left_out()
         more = {"f": _f(new), "was": _f(old), "events": _events(result, new)}
         models.append(model.data() | more)
     figures = {
@@ -178,12 +182,12 @@ def _results(
         extractor = _extractor(domain) if texts else None
         differing = []
         for id, events in read_events(response):
-            if id in known and events:
+            if id in known:
                 known[id] = evolve(known[id], events=tuple(events))
                 # A file records no merges, but a run that gives the same events has them.
                 if extractor and (again := extractor.extract(known[id].story)).events == events:
                     known[id] = again
-                elif id in texts and not fits(events, texts[id], domain):
+                elif events and id in texts and not fits(events, texts[id], domain):
                     differing.append(id)
                     known[id] = evolve(known[id], story=evolve(texts[id], text=""))
         if differing:

@@ -50,5 +50,7 @@ class ScoredViewModel(ViewModel):
         return [number for each in holders for number in self._sources(each)]
 
     def _verdict(self, v: Verdict) -> Data:
-        sides = {"slot": v.slot, "value": v.response, "key": v.key, "verdict": v.outcome}
+        # MUC-4's score report writes hyphens where the domain's slots have underscores.
+        slot = v.slot.replace("-", "_")
+        sides = {"slot": slot, "value": v.response, "key": v.key, "verdict": v.outcome}
         return self._fill(v.fill) | sides

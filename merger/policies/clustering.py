@@ -84,7 +84,7 @@ class Clustering:
     def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
         workspace, attempts = Workspace(schema, templates, text), Attempts()
         merged = workspace.of(self.partition(workspace, attempts))
-        return Merged(merged, decisions(workspace, attempts, self.similarity))
+        return Merged(merged, decisions(workspace, attempts, self.similarity, self.threshold))
 
     def lines(self) -> Iterator[str]:
         yield from list(Linear(0, self.weights).lines())[1:]

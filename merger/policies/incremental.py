@@ -42,18 +42,18 @@ def merge_in_order(
 
 
 def decisions(
-    workspace: Workspace, attempts: Attempts, classifier: Classifier | None = None
+    workspace: Workspace,
+    attempts: Attempts,
+    classifier: Classifier | None = None,
+    threshold: float | None = None,
 ) -> tuple[Decision, ...]:
     found = []
     for earlier, later, outcome in attempts:
         asked = classifier if outcome is REFUSED or not isinstance(outcome, Clash) else None
         features = workspace.questions(earlier, later) if asked else frozenset()
         result = outcome if isinstance(outcome, Clash) else workspace.templates[outcome]
-        found.append(
-            Decision(
-                workspace.templates[earlier], workspace.templates[later], result, asked, features
-            )
-        )
+        sides = workspace.templates[earlier], workspace.templates[later]
+        found.append(Decision(*sides, result, asked, features, threshold if asked else None))
     return tuple(found)
 
 
@@ -105,7 +105,7 @@ class Gated:
     def merge(self, schema: Schema, templates: Sequence[Template], text: str) -> Merged:
         workspace, attempts = Workspace(schema, templates, text), Attempts()
         merged = workspace.of(self.partition(workspace, attempts))
-        return Merged(merged, decisions(workspace, attempts, self.classifier))
+        return Merged(merged, decisions(workspace, attempts, self.classifier, self.threshold))
 
     def lines(self) -> Iterator[str]:
         yield from self.classifier.lines()

@@ -24,6 +24,8 @@ class Decision:
     classifier: Classifier | None = field(default=None, eq=False, repr=False)
     """The model that was asked, if one was."""
     features: Features = frozenset()
+    threshold: float | None = field(default=None, eq=False, repr=False)
+    """The probability above which the model merges, if one was asked."""
 
     @property
     def probability(self) -> float | None:
@@ -84,6 +86,8 @@ class Ruling:
     classifier: Classifier = field(eq=False, repr=False)
     features: tuple[str, ...] = field(eq=frozenset, repr=False)
     """In no order. A long story has a million rulings, and a set takes ten times the room."""
+    threshold: float | None = field(default=None, eq=False, repr=False)
+    """The probability above which the change is made."""
 
     @property
     def question(self) -> str:

@@ -2,13 +2,11 @@
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
 from attrs import evolve
-from playwright.sync_api import sync_playwright
 
 import cascade
 from cascade import Story, report
@@ -20,48 +18,11 @@ from tests.learning.tagger.test_learned_phase import NEW, trained
 EXAMPLES = DOMAINS / "succession/examples"
 NEWS = "Acme Corp. named Ann Lee president."
 MARKUP = "</script><script>document.title='ran'</script><!--<img src=x>\"'&amp;"
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
 def run(*arguments):
     command = [sys.executable, "-m", "cascade", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8")
-
-
-@pytest.fixture(scope="module")
-def extractor():
-    return cascade.load("succession", policy="baseline")
-
-
-@pytest.fixture(scope="module")
-def results(extractor):
-    return list(extractor.extract_all(read_stories(EXAMPLES)))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page, and fails on a script's error, a breach of its policy or a request."""
-    page, troubles = browser.new_page(), []
-    page.on("pageerror", lambda error: troubles.append(error))
-    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
-    page.on("request", lambda sent: sent.url.endswith("/page.html") or troubles.append(sent.url))
-
-    def opened(html):
-        (tmp_path / "page.html").write_text(html, encoding="utf-8")
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
-
-    yield opened
-    page.close()
-    assert not troubles
 
 
 def listed(page):

@@ -95,7 +95,7 @@ def _html(domain: Domain) -> Format:
     from cascade.page.view_model import view_model
 
     # Read now, since a cluster's workers do not have the domain's files.
-    rules = html.rule_sources(domain, sorted(domain.grammar.places))
+    rules = html.rule_sources(domain)
     return Format(view_model, partial(html.join, domain.name, rules), ".html", rules)
 
 

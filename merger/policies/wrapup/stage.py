@@ -169,6 +169,7 @@ class ChangeStage(Stage, Generic[C]):
                 probability,
                 classifiers[question].classifier,
                 features,
+                classifiers[question].threshold,
             )
             for question, change, accepted, probability, features in judged
         ]

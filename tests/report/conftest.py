@@ -1,0 +1,48 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import cascade
+from cascade.files.locations import DOMAINS
+from cascade.formats import read_stories
+
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    return cascade.load("succession", policy="baseline")
+
+
+@pytest.fixture(scope="module")
+def results(extractor):
+    return list(extractor.extract_all(read_stories(DOMAINS / "succession/examples")))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page, and fails on a script's error, a breach of its policy or a request."""
+    page, troubles = browser.new_page(), []
+    page.set_default_timeout(15_000)
+    page.on("pageerror", lambda error: troubles.append(error))
+    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
+    page.on("request", lambda sent: "/page.html" in sent.url or troubles.append(sent.url))
+
+    def opened(html):
+        (tmp_path / "page.html").write_text(html, encoding="utf-8")
+        page.goto("about:blank")
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    yield opened
+    page.close()
+    assert not troubles
