@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from enum import IntEnum
+from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -20,18 +19,12 @@ _DECISIONS_COUNTED = 3
 """Only a story's closest calls count, or the longest story would always come first."""
 
 
-class Basis(IntEnum):
-    """What a story's place in the queue rests on. A higher one goes first."""
-
-    NOTHING = 0
-    RULES = 1
-    PROBABILITY = 2
-
-
 class Doubt(NamedTuple):
-    basis: Basis = Basis.NOTHING
     amount: float = 0
     reason: str = ""
+    """It is empty if the model gives no probability in this story."""
+    found: Sequence[str] = ()
+    """The types of the story's events, in a domain that has only rules."""
 
 
 def doubt_about(story: Story, extractor: Extractor) -> Doubt:
@@ -45,9 +38,7 @@ def doubt_about(story: Story, extractor: Extractor) -> Doubt:
         events = zip(result.confidences, result.events, strict=True)
         chances = [(chance, f"its {event.type} event is right") for chance, event in events]
         return _closest_calls("The confidence model", chances)
-    if result.events:
-        return Doubt(Basis.RULES, 0, f"A rule finds an event of type {result.events[0].type} here.")
-    return Doubt()
+    return Doubt(found=[event.type for event in result.events])
 
 
 def _closest_calls(model: str, chances: list[tuple[float, str]]) -> Doubt:
@@ -58,7 +49,7 @@ def _closest_calls(model: str, chances: list[tuple[float, str]]) -> Doubt:
         return Doubt()
     chance, claim = calls[0]
     reason = f"{model} gives a chance of {chance:.0%} that {claim}."
-    return Doubt(Basis.PROBABILITY, sum(map(closeness, calls)), reason)
+    return Doubt(sum(map(closeness, calls)), reason)
 
 
 def _tagger_chances(analysis: Analysis, stored: StoredTagger) -> Iterator[tuple[float, str]]:

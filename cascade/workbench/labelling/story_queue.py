@@ -5,18 +5,20 @@ from __future__ import annotations
 import math
 import re
 import time
-from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from cascade.errors import CascadeError
+from cascade.extraction.domain import Domain
 from cascade.extraction.extractor import Extractor
+from cascade.formats.keys.annotated import KeyEvent
+from cascade.formats.keys.annotated_names import spelling_in
 from cascade.text.story import Story
-from cascade.workbench.labelling.doubt import Basis, Doubt, doubt_about
+from cascade.workbench.labelling.doubt import Doubt, doubt_about
 from cascade.workbench.labelling.events import event_forms
 from cascade.workbench.labelling.key_file import Entry
 
-SLICE_SECONDS = 0.15
+SLICE_SECONDS = 0.05
 """The longest that one request goes on weighing stories."""
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 _ENDING = re.compile(r"(?<=\w{4})(?:ation|ion|ment|ure|ing|ed|es|e|s)$")
@@ -40,10 +42,15 @@ class StoryQueue:
         self._doubts: dict[str, Doubt] = {}
         self._folded = {id: story.text.lower() for id, story in stories.items()}
         self._holders: dict[str, set[str]] = {}
+        self._labelled: Mapping[str, Entry] | None = None
+        self._wanted: set[str] = set()
+        self._keywords: dict[str, str] = {}
+        self._unlabelled: list[str] = []
 
     def weigh(self, extractor: Extractor, labelled: Mapping[str, Entry]) -> int:
         """Weigh stories for one slice of time, and say how many are left."""
-        return self._weigh(extractor, self._by_keywords(extractor, labelled))
+        self._update(extractor, labelled)
+        return self._weigh(extractor, self._unlabelled)
 
     def next(
         self,
@@ -53,36 +60,43 @@ class StoryQueue:
         search: str = "",
     ) -> Offer | None:
         """The best story that is neither labelled nor skipped, and has the words of `search`."""
-        words = search.lower().split()
-        keywords = {
-            id: keyword
-            for id, keyword in self._by_keywords(extractor, labelled).items()
-            if id not in skipped and all(word in self._folded[id] for word in words)
-        }
-        if not keywords:
+        self._update(extractor, labelled)
+        ids = [id for id in self._unlabelled if id not in skipped]
+        for word in search.lower().split():
+            ids = [id for id in ids if word in self._folded[id]]
+        if not ids:
             return None
-        if extractor is not self._extractor or self._doubts.keys().isdisjoint(keywords):
-            self._weigh(extractor, keywords)
+        if ids[0] not in self._doubts:
+            self._weigh(extractor, ids)
+        weighed = [id for id in ids if id in self._doubts]
         # Of stories that tie, `max` takes the first, which is the best by its keywords.
-        id = max(keywords, key=lambda id: self._doubts.get(id, Doubt())[:2])
-        doubt = self._doubts.get(id, Doubt())
-        weighed = len(self._doubts.keys() & keywords.keys())
-        if doubt.basis is Basis.PROBABILITY:
-            so_far = " weighed so far" if weighed < len(keywords) else " left"
-            reason = f"The least sure of the {weighed:,}{so_far}. {doubt.reason}"
-        elif doubt.basis is Basis.RULES:
-            reason = doubt.reason
-        elif keywords[id]:
-            reason = f"It may have an event: it has a word that begins with “{keywords[id]}”."
-        elif words:
+        id = max(weighed, key=lambda id: self._doubts[id].amount)
+        if self._doubts[id].reason:
+            which = "weighed so far" if len(weighed) < len(ids) else "left"
+            reason = f"It is the least sure of {len(weighed):,} {which}. {self._doubts[id].reason}"
+            return Offer(self._stories[id], reason)
+        for id in weighed:
+            if found := self._wanted.intersection(self._doubts[id].found):
+                return Offer(self._stories[id], f"A rule finds an event of type {min(found)} here.")
+        if keyword := self._keywords.get(ids[0]):
+            reason = f"It may have an event: it has a word that begins with “{keyword}”."
+        elif search.strip():
             reason = "It has the words that you searched for."
         else:
             reason = "It is next in order, since nothing points to an event in the stories left."
-        return Offer(self._stories[id], reason)
+        return Offer(self._stories[ids[0]], reason)
+
+    def _update(self, extractor: Extractor, labelled: Mapping[str, Entry]) -> None:
+        if extractor is not self._extractor:
+            self._doubts = {}
+        elif labelled is self._labelled:
+            return
+        self._extractor, self._labelled = extractor, labelled
+        events = [event for entry in labelled.values() for event in entry.events]
+        self._wanted = _wanted_types(extractor.domain, events)
+        self._order_by_keywords(_stems(self._wanted, events), labelled)
 
     def _weigh(self, extractor: Extractor, ids: Collection[str]) -> int:
-        if extractor is not self._extractor:
-            self._extractor, self._doubts = extractor, {}
         waiting = [id for id in ids if id not in self._doubts]
         deadline = time.monotonic() + SLICE_SECONDS
         for done, id in enumerate(waiting, 1):
@@ -90,31 +104,31 @@ class StoryQueue:
                 self._doubts[id] = doubt_about(self._stories[id], extractor)
             except CascadeError:
                 # The error is shown when the story is opened.
-                self._doubts[id] = Doubt(amount=-1)
+                self._doubts[id] = Doubt()
             if time.monotonic() > deadline:
                 return len(waiting) - done
         return 0
 
-    def _by_keywords(self, extractor: Extractor, labelled: Mapping[str, Entry]) -> dict[str, str]:
-        """The unlabelled stories, the likeliest to have events first, with their best keywords.
+    def _order_by_keywords(self, stems: Collection[str], labelled: Mapping[str, Entry]) -> None:
+        """Put the unlabelled stories that are likeliest to have events first.
 
         A keyword counts for more if it is rare, and if the labelled stories with it had events.
         """
         weights = {}
-        for stem in _stems(extractor, labelled):
+        for stem in stems:
             if holders := self._holding(stem):
                 known = [bool(labelled[id].events) for id in holders & labelled.keys()]
                 rarity = math.log(1 + len(self._stories) / len(holders))
                 weights[stem] = rarity * ((sum(known) + 1) / (len(known) + 2)) ** 2
-        scores: Counter[str] = Counter()
-        best: dict[str, str] = {}
+        scores = dict.fromkeys(self._stories, 0.0)
+        self._keywords = {}
         for stem in sorted(weights, key=lambda stem: (weights[stem], stem)):
             for id in self._holding(stem):
                 # Halving what lesser keywords gave keeps long stories from winning by length.
-                scores[id] = scores[id] // 2 + round(1000 * weights[stem])
-                best[id] = stem
-        unlabelled = (id for id in self._stories if id not in labelled)
-        return {id: best.get(id, "") for id in sorted(unlabelled, key=lambda id: -scores[id])}
+                scores[id] = scores[id] / 2 + weights[stem]
+                self._keywords[id] = stem
+        unlabelled = [id for id in self._stories if id not in labelled]
+        self._unlabelled = sorted(unlabelled, key=scores.__getitem__, reverse=True)
 
     def _holding(self, stem: str) -> set[str]:
         if stem not in self._holders:
@@ -124,9 +138,19 @@ class StoryQueue:
         return self._holders[stem]
 
 
-def _stems(extractor: Extractor, labelled: Mapping[str, Entry]) -> set[str]:
+def _wanted_types(domain: Domain, events: Sequence[KeyEvent]) -> set[str]:
+    """The types that are being labelled or that nothing finds yet, or failing those, all.
+
+    So the sample rule of a new domain does not fill the queue with its own events.
+    """
+    names = {form["name"] for form in event_forms(domain)}
+    labelled = {spelling_in(names, name) for name in {event.type for event in events}}
+    return {name for name in names if name in labelled or name not in domain.event_types} or names
+
+
+def _stems(types: Collection[str], events: Sequence[KeyEvent]) -> set[str]:
     """The stems of the words in the names of the types, and of each trigger's last word."""
-    words = [word for form in event_forms(extractor.domain) for word in _WORD.findall(form["name"])]
-    for event in (event for entry in labelled.values() for event in entry.events):
-        words += [word for each in event.triggers for word in _WORD.findall(each.text)[-1:]]
-    return {_ENDING.sub("", word.lower()) for word in set(words)}
+    words = {word for name in types for word in _WORD.findall(name)}
+    for trigger in {each.text for event in events for each in event.triggers}:
+        words.update(_WORD.findall(trigger)[-1:])
+    return {_ENDING.sub("", word.lower()) for word in words}

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import cascade
+from cascade.authoring.scaffold import new_domain
 from cascade.errors import InputError
 from cascade.text.story import Story
 from cascade.workbench.labelling.retraining import STORIES_FOR_A_TAGGER
@@ -16,8 +17,6 @@ RAIN = Story("It rained.", "rain")
 
 @pytest.fixture
 def keyed(tmp_path, keys):
-    from cascade.authoring.scaffold import new_domain
-
     keys.write_bytes(ANNOTATED.read_bytes())
     folder = new_domain(tmp_path / "keyed", keys=[keys]).folder
     unsure = Story("Dana Voss withdrew from Portland over a long lunch.", "unsure")
@@ -37,8 +36,12 @@ def outcome(labelling):
 
 def test_with_no_model_likely_stories_come_first(start):
     closing = Story("The mill is closing.", "closing")
-    labelling = start(RAIN, closing, Story("Acme Corp. withdrew kettles.", "recall"))
-    labelling.weigh()
+    recall = Story("Acme Corp. withdrew kettles.", "recall")
+    labelling = start(RAIN, recall, closing, Story("So.", "known"))
+    assert labelling.next([])["id"] == "closing"
+    labelling.save("known", [{"type": "Recall"}], None)
+    while labelling.weigh():
+        pass
     assert "A rule finds" in labelling.next([])["reason"]
     assert labelling.next(["recall"])["id"] == "closing"
     assert labelling.next([], "RAINED")["id"] == "rain"
@@ -71,6 +74,8 @@ def test_retraining_installs_models_and_leaves_the_rules(keyed, keys):
     assert all(name.endswith(".json") for name in after.keys() - before.keys())
     assert session.extractor.domain.tagger
     assert cascade.load(session.folder).domain.policy == status["policy"]
+    while labelling.weigh():
+        pass
     offer = labelling.next([])
     assert offer["id"] == "unsure" and "learned phase gives a chance" in offer["reason"]
 

@@ -2,6 +2,7 @@
 // The Label view: going from story to story, saving, and showing conflicts.
 
 (() => {
+  const PAUSE_MS = 100;
   const retraining = retrainingPanel();
   const progress = make("div", "label-line label-progress"), body = make("div", "label-body");
   const alert = make("div", "label-alert"), state = make("span");
@@ -150,7 +151,9 @@
   async function weigh() {
     if (isWeighing) return;
     isWeighing = true;
-    while (!root.hidden && (await api("label/weigh").catch(() => 0)));
+    while (!root.hidden && (await api("label/weigh").catch(() => 0))) {
+      while (isBusy) await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+    }
     isWeighing = false;
   }
 
