@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from threading import Event
 
 from watchfiles import Change, DefaultFilter, watch
 
@@ -14,8 +15,11 @@ _QUIET_MS = 20
 """An editor's save is several events. This long without one ends it."""
 
 
-def saves(paths: Iterable[Path]) -> Iterator[None]:
-    """Yields at once, and then whenever one of the files, or a file in the folders, changes."""
+def saves(paths: Iterable[Path], stop: Event | None = None) -> Iterator[None]:
+    """Yields at once, and then whenever one of the files, or a file in the folders, changes.
+
+    It ends when `stop` is set.
+    """
     wanted = [path.resolve() for path in paths]
     is_ordinary = DefaultFilter(ignore_dirs=())
     outputs = [os.fstat(stream) for stream in (1, 2)]
@@ -32,7 +36,7 @@ def saves(paths: Iterable[Path]) -> Iterator[None]:
             pass
         return any(path.is_relative_to(each) for each in wanted)
 
-    while True:
+    while not (stop and stop.is_set()):
         folders = _folders(wanted)
         with reading(str(wanted[0])):
             # The first timeout shows that the watch has begun, so no save during a run is lost.
@@ -43,6 +47,7 @@ def saves(paths: Iterable[Path]) -> Iterator[None]:
                 rust_timeout=5 * _QUIET_MS,
                 yield_on_timeout=True,
                 recursive=False,
+                stop_event=stop,
             )
             for number, changed in enumerate(changes):
                 if changed and _folders(wanted) != folders:

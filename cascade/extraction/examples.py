@@ -38,7 +38,7 @@ def _bracketed(document: Document) -> str:
 
 def _check_rule(grammar: Grammar, setting: Setting, example: Example) -> str | None:
     document = setting.document
-    found = list(_firings(grammar, setting, example.rule))
+    found = list(firings(grammar, setting, example.rule))
     if not example.matches:
         return f"matches {document.spelling(found[0][0])!r}." if found else None
     if not found:
@@ -47,7 +47,7 @@ def _check_rule(grammar: Grammar, setting: Setting, example: Example) -> str | N
     return f"gives {'; '.join(nearest)}." if nearest else None
 
 
-def _firings(
+def firings(
     grammar: Grammar, setting: Setting, rule: str
 ) -> Iterator[tuple[Item, Template | None]]:
     """Each phrase that a rule of any kind acts on, with each template that it makes there."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Literal
 
@@ -143,13 +143,15 @@ class Grammar:
     """For a grammar that declares no `flat` view: general English's `event_date` of `it`."""
     automatic_view: AutomaticView | None = None
     """If set, it turns what `views` give into rows."""
+    make_document: Callable[..., Document] = Document
+    """A tool that reads the same stories after each edit gives a function that remembers them."""
 
     def read(self, text: str, date: datetime.date | None = None, title: str = "") -> Setting:
         """The story, without its headline unless that holds an event which would be lost."""
-        setting = self._setting(Document(self.analyser, text, date, title=title))
+        setting = self._setting(self.make_document(self.analyser, text, date, title=title))
         headline = setting.document.unread
         if headline and self.sure_rules.triggers.possible(headline):
-            whole = Document(self.analyser, text, date, title=title, with_headline=True)
+            whole = self.make_document(self.analyser, text, date, title=title, with_headline=True)
             made = self.templates(self._setting(whole))
             above = [each for each in made if each.sources[0].start < len(headline)]
             if above and tells_more(whole, len(headline), above, self.templates(setting)):

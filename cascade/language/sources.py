@@ -71,7 +71,7 @@ class Sources:
     def digest(self) -> str:
         """Changes with anything but comments, layout and examples."""
         # Trained models store the digest, so the form of what is hashed must not change.
-        said = ", ".join(f"({each.phase!a}, {_written(each.node)})" for each in self.statements)
+        said = ", ".join(f"({each.phase!a}, {written(each.node)})" for each in self.statements)
         total = hashlib.sha256(f"[[{said}], ".encode())
         texts = frozenset(self.reader.texts)
         total.update(store.remembered("texts", texts, lambda: f"{sorted(texts)!a}]".encode(), 2))
@@ -137,7 +137,7 @@ class FileReader:
         with self._problems.noted():
             nodes = [node for node in self._parse(path) if node.kind != "import_"]
         rules = [node for node in nodes if node.kind in ("phrase_rule", "domain_rule")]
-        said = ", ".join(map(_written, nodes))
+        said = ", ".join(map(written, nodes))
         return [name_and_pattern(rule)[0].text for rule in rules], f"[{said}]"
 
     def load(self, path: Path, depth: int = 0) -> None:
@@ -250,7 +250,7 @@ def _resembles(word: str, keyword: str) -> bool:
     return bool(get_close_matches(word, [keyword], cutoff=0.75))
 
 
-def _written(node: Node) -> str:
+def written(node: Node) -> str:
     """What a statement says, as text."""
     return _contents.get(node, lambda: ascii(_content(node)))
 

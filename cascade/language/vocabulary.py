@@ -161,6 +161,14 @@ class Vocabulary:
         """The keys of the words that the domain's own word lists and lexicons give."""
         return frozenset(map(phrase_key, self._own_words))
 
+    def multiwords(self) -> frozenset[str]:
+        """The keys of the words that become one token though they have spaces."""
+        return frozenset(self._entries.multiwords)
+
+    def pattern_shapes(self) -> list[str]:
+        """The tags of the regular expressions that patterns hold."""
+        return [tag for tag in self._shapes if tag in self._own_uses or tag in self._general_uses]
+
     def _declare(self, node: Node) -> None:
         given = self._classes.tags(node.parts[0].parts)
         if node.kind == "words":

@@ -37,7 +37,7 @@ class Lexicon:
         guesses: Expressions,
     ) -> None:
         self.alphabet = alphabet
-        self._entries = entries
+        self.by_key = entries
         self._shapes = Shapes([(shape, Sense(given, False, False)) for shape, given in shapes])
         self._guesses = Shapes([(shape, Sense(given, True, False)) for shape, given in guesses])
         self.keys = Memo(token_key)
@@ -49,20 +49,20 @@ class Lexicon:
 
     def entries(self, word: str, *, capitals: bool = True) -> Sequence[Entry]:
         key = " ".join(map(self.keys.__getitem__, word.split())) if " " in word else self.keys[word]
-        found = self._entries.get(key)
+        found = self.by_key.get(key)
         if found is None and "-" in word:
             prefix, _, rest = key.partition(" ")
-            if any(tags.PREFIX in sense.tags for sense, _ in self._entries.get(prefix, ())):
+            if any(tags.PREFIX in sense.tags for sense, _ in self.by_key.get(prefix, ())):
                 found = tuple(
                     (sense, f"{prefix}-{lemma or rest}")
-                    for sense, lemma in self._entries.get(rest, ())
+                    for sense, lemma in self.by_key.get(rest, ())
                     if sense.has_pos
                 )
         return [entry for entry in found or () if capitals or not entry[0].is_name]
 
     def words_with(self, tag: str) -> list[str]:
         """The listed words that have a tag. This reads the whole lexicon."""
-        listed = self._entries.items()
+        listed = self.by_key.items()
         return [word for word, entries in listed if any(tag in sense.tags for sense, _ in entries)]
 
     def classify(self, word: str, case: str) -> Symbol:

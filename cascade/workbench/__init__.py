@@ -1,5 +1,5 @@
 """The workbench: one page in a browser on which to write rules, label stories and retrain."""
 
-from cascade.workbench.serving import serve
+from cascade.workbench.serving import running, serve
 
-__all__ = ["serve"]
+__all__ = ["running", "serve"]

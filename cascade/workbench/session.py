@@ -11,8 +11,10 @@ from typing import Any
 from cascade.errors import CascadeError, InputError
 from cascade.extraction.extractor import Extractor
 from cascade.extraction.result import Result
+from cascade.language.cache import editing
 from cascade.language.loading import load
 from cascade.text.story import Story
+from cascade.workbench.stamps import stamps
 
 _KEPT_EVENTS = 200
 
@@ -28,6 +30,8 @@ class Session:
         error: Why the saved domain does not load, if it does not.
         lock: Hold it while using an extractor, whose automata grow as they run.
         on_recompile: Functions to call, in any thread, after the saved domain is loaded again.
+        loads: How often the domain has been loaded.
+        key_changes: How often the keys have changed on disk.
     """
 
     def __init__(
@@ -44,7 +48,14 @@ class Session:
         self._results: dict[str, Result] = {}
         self._events: deque[dict[str, Any]] = deque(maxlen=_KEPT_EVENTS)
         self._event_lock = Lock()
+        self.loads = self.key_changes = 0
+        self._key_stamps = stamps(self.keys)
         self.reload()
+
+    @property
+    def existing_keys(self) -> list[Path]:
+        """A key file that is absent or empty is one in which nothing is labelled yet."""
+        return [key for key in self.keys if key.is_dir() or (key.exists() and key.stat().st_size)]
 
     @property
     def extractor(self) -> Extractor:
@@ -68,14 +79,29 @@ class Session:
     def reload(self) -> None:
         """Load the domain from its files again, and tell the listeners and the open pages."""
         with self.lock:
+            # Taken first, so that a file which changes during the load brings another.
+            self._stamps = stamps([self.folder], self.keys)
+            self.loads += 1
             try:
-                self._extractor, self.error = load(self.folder), None
+                with editing():
+                    self._extractor, self.error = load(self.folder), None
                 self._results = {}
             except CascadeError as error:
                 self.error = error
         for listener in self.on_recompile:
             listener()
         self.publish("recompiled")
+
+    def look_for_changes(self) -> None:
+        """Catch up with the domain's files and the keys, if they have changed on disk."""
+        with self.lock:
+            if (found := stamps(self.keys)) != self._key_stamps:
+                self._key_stamps = found
+                self.key_changes += 1
+                self.publish("keys changed")
+            is_changed = stamps([self.folder], self.keys) != self._stamps
+        if is_changed:
+            self.reload()
 
     def publish(self, kind: str, **details: object) -> None:
         """Send an event to the open pages, which get it through `workbench.on(kind, ...)`."""

@@ -62,10 +62,10 @@ class _Recorder(Observer):
 
 
 class Conditions:
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: Domain, unsaved: Mapping[Path, str]) -> None:
         self._recorder = _Recorder()
         with uncollected():
-            self.resolved = resolve(grammar_files(domain.folder), Branches(self._recorder))
+            self.resolved = resolve(grammar_files(domain.folder, unsaved), Branches(self._recorder))
         learned = (rule for rules in self.resolved.mention_rules.values() for rule in rules)
         self._rules = {rule.name: rule for rule in (*self.resolved.domain_rules, *learned)}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from cascade.authoring.explaining.alignment import Aligner
 from cascade.authoring.explaining.annotations import Annotations
@@ -33,9 +34,13 @@ class RuleExplainer:
     """Explains one rule of any phase, one role or one guard, in any number of stories.
 
     `rule` is its name. If the domain has nothing of that name, an `InputError` is raised.
+    `unsaved` has the texts, by resolved path, that the domain was compiled from in place of files.
     """
 
-    def __init__(self, extractor: Extractor, rule: str) -> None:
+    def __init__(
+        self, extractor: Extractor, rule: str, unsaved: Mapping[Path, str] | None = None
+    ) -> None:
+        self._unsaved = unsaved or {}
         self._extractor = extractor
         self._name = rule
         self._grammar = grammar = extractor.domain.grammar
@@ -48,15 +53,18 @@ class RuleExplainer:
 
     @cached_property
     def _conditions(self) -> Conditions:
-        return Conditions(self._extractor.domain)
+        return Conditions(self._extractor.domain, self._unsaved)
 
     @cached_property
     def _written(self) -> WrittenRule:
-        return WrittenRule(self._extractor.domain.folder, self._name)
+        return WrittenRule(self._extractor.domain.folder, self._name, self._unsaved)
 
-    def explain(self, story: str | Story) -> Iterator[str]:
-        """The lines that say where the rule fired, or else what stopped it."""
-        trace = Trace(self._extractor, story)
+    def explain(self, story: str | Story, only: range | None = None) -> Iterator[str]:
+        """The lines that say where the rule fired, or else what stopped it.
+
+        `only` has the numbers of the sentences to look in, counted from 0. The default is all.
+        """
+        trace = Trace(self._extractor, story, only)
         if self._name in self._grammar.places:
             yield from self._rule(trace)
             yield from overruled_by(trace, self._name)
@@ -86,7 +94,7 @@ class RuleExplainer:
             yield from self._phrase_rule(trace)
 
     def _guard_uses(self, trace: Trace) -> Iterator[str]:
-        for sentence in trace.sentences:
+        for sentence in trace.chosen:
             for match in all_matches(trace, sentence):
                 obstacles = list(self._grammar.obstacles(trace.setting, match))
                 words = trace.document.spelling(match.phrase)
@@ -103,6 +111,7 @@ class RuleExplainer:
     def _annotation_rule(self, trace: Trace, rule: AnnotationRule) -> Iterator[str]:
         annotations = Annotations(trace)
         sentences = annotations.seen_by(rule, self._conditions.resolved.phrase_rules.annotation)
+        sentences = {number: sentences[number] for number in trace.chosen}
         lines = list(annotations.outcomes(rule, sentences))
         yield from lines or NearMisses(self._written, trace).nearest(sentences)
 
@@ -111,7 +120,7 @@ class RuleExplainer:
 
     def _domain_rule(self, trace: Trace, rule: DomainRule) -> Iterator[str]:
         alone = ClausePhase([rule])
-        sentences = {number: trace.document.items(number) for number in trace.sentences}
+        sentences = {number: trace.document.items(number) for number in trace.chosen}
         found = [(n, match) for n, items in sentences.items() for match in alone.matches(items)]
         for number, match in found:
             yield f'Sentence {number + 1}: it matches "{trace.document.spelling(match.phrase)}".'
@@ -203,7 +212,7 @@ class RuleExplainer:
     def _phrase_rule(self, trace: Trace) -> Iterator[str]:
         sentences: dict[int, list[Item]] = {}
         lines: list[str] = []
-        for number in trace.sentences:
+        for number in trace.chosen:
             for step in passes(trace.document, number):
                 rules = {rule.name: rule for rule in step.phase.rules}
                 if self._name in rules:

@@ -19,7 +19,7 @@ from merger import Fill, Source, Template, Text
 
 
 class Trace:
-    def __init__(self, extractor: Extractor, story: str | Story) -> None:
+    def __init__(self, extractor: Extractor, story: str | Story, only: range | None = None) -> None:
         story = as_story(story)
         story.check_length()
         self.policy = extractor.policy
@@ -34,6 +34,8 @@ class Trace:
         self.setting = self.analysis.setting
         self.document = self.setting.document
         self.sentences = range(len(self.document.sentences))
+        self.chosen = [number for number in self.sentences if only is None or number in only]
+        """The sentences in which a rule is explained."""
         self.wording = Wording(self.document)
         self.templates = self.analysis.templates(candidates=self.candidates)
         """As the policy got them."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -54,8 +54,8 @@ class _SourceKeepingPatterns(Patterns):
 class WrittenRule:
     """One rule, resolved again from the domain's files so that its tests keep their source."""
 
-    def __init__(self, folder: Path, name: str) -> None:
-        sources = separate_names(read_sources(grammar_files(folder)))
+    def __init__(self, folder: Path, name: str, unsaved: Mapping[Path, str]) -> None:
+        sources = separate_names(read_sources(grammar_files(folder, unsaved)))
         problems = sources.problems
         patterns = _SourceKeepingPatterns(sources, problems)
         problems.stop_if_any()

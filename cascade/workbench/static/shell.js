@@ -61,6 +61,13 @@ const workbench = (() => {
     setTimeout(poll, POLL_MS, news?.at(-1)?.number ?? number);
   }
 
+  function switchTheme() {
+    const style = document.documentElement.style;
+    const isDark = style.colorScheme ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
+    style.colorScheme = isDark ? "light" : "dark";
+  }
+
   async function start() {
     const overview = await api("overview");
     workbench.stories = overview.stories;
@@ -71,6 +78,7 @@ const workbench = (() => {
       byId("view-tabs").append(view.tab);
       byId("views").append(view.element);
     }
+    byId("theme").onclick = switchTheme;
     addEventListener("popstate", show);
     poll(overview.last_event);
     await show();
