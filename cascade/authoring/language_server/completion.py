@@ -42,8 +42,8 @@ class Completions(NamedTuple):
     column: int
     """Where the word that they replace begins."""
     items: list[Completion]
-    index: Index | None = None
-    """The one that knows their symbols."""
+    names: Index | None = None
+    """The index that can describe their symbols."""
 
 
 def complete(path: Path, line: int, column: int, unsaved: Unsaved) -> Completions:

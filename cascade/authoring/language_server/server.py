@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
@@ -122,6 +123,12 @@ def _refusals() -> Iterator[None]:
         raise JsonRpcException(error.message, lsp.LSPErrorCodes.RequestFailed) from None
 
 
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """A refusal is an answer, and pygls would log it with a traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+
+
+logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_worth_logging)
 server = Server()
 
 
