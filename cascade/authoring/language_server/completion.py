@@ -66,7 +66,8 @@ def complete(path: Path, line: int, column: int, unsaved: Unsaved) -> Completion
     lines[first : first + len(own)] = [repaired]
     index = Index(path, {**unsaved, path: "\n".join(lines)})
     if mention := index.mention_at(line, start):
-        items += _names(index, mention)
+        keywords = [] if _needs_a_label(index, mention) else items
+        items = [*keywords, *_names(index, mention)]
     nearest = {each.text: each for each in sorted(items, key=lambda each: -each.rank)}
     return Completions(start, sorted(nearest.values(), key=lambda e: (e.rank, e.text)), index)
 
@@ -91,7 +92,7 @@ def _names(index: Index, mention: Mention) -> Iterator[Completion]:
         given = {each.parts[0].text for each in context.parts[1:] if each.parts[0]}
         labels = (each for each in scopes.labels(context) if each.name not in given)
         yield from (Completion(f"{each.name} = ", each, 0) for each in labels)
-        if mention.role is Role.EXPRESSION and _takes_only_labels(index, context.parts[0].text):
+        if _needs_a_label(index, mention):
             return
     if mention.role is Role.TAG and context:
         # What an example gives is a tag, or else the start of a path.
@@ -105,8 +106,11 @@ def _names(index: Index, mention: Mention) -> Iterator[Completion]:
                 yield Completion(symbol.name, symbol, _rank(index, symbol))
 
 
-def _takes_only_labels(index: Index, name: str) -> bool:
-    template = index.outline.declared[Kind.TYPE].get(name)
+def _needs_a_label(index: Index, mention: Mention) -> bool:
+    """Each argument of a template begins with the name of a slot."""
+    if mention.role is not Role.EXPRESSION or mention.context is None:
+        return False
+    template = index.outline.declared[Kind.TYPE].get(mention.context.parts[0].text)
     return template is not None and template.parts[0].kind == "TEMPLATE"
 
 
