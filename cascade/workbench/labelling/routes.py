@@ -91,7 +91,9 @@ class Labelling:
         entries = self._file.entries()
         with self._session.lock:
             offer = self._queue.next(self._session.extractor, entries, set(skipped), search)
-        return {"id": offer.story.id, "reason": offer.reason} if offer else None
+        if offer is None:
+            return None
+        return {"id": offer.story.id, "reason": offer.reason, "spans": offer.spans}
 
     def weigh(self) -> int:
         """The page calls this while the user reads, until no story is left to weigh."""

@@ -17,6 +17,7 @@ from cascade.text.story import Story
 from cascade.workbench.labelling.doubt import Doubt, doubt_about
 from cascade.workbench.labelling.events import event_forms
 from cascade.workbench.labelling.key_file import Entry
+from cascade.workbench.labelling.segments import Span
 
 SLICE_SECONDS = 0.05
 """The longest that one request goes on weighing stories."""
@@ -27,6 +28,8 @@ _ENDING = re.compile(r"(?<=\w{4})(?:ation|ion|ment|ure|ing|ed|es|e|s)$")
 class Offer(NamedTuple):
     story: Story
     reason: str
+    spans: Sequence[Span] = ()
+    """The words that the reason speaks of."""
 
 
 class StoryQueue:
@@ -74,17 +77,20 @@ class StoryQueue:
         if self._doubts[id].reason:
             which = "weighed so far" if len(weighed) < len(ids) else "left"
             reason = f"It is the least sure of {len(weighed):,} {which}. {self._doubts[id].reason}"
-            return Offer(self._stories[id], reason)
+            return Offer(self._stories[id], reason, self._doubts[id].spans)
         for id in weighed:
             if found := self._wanted.intersection(self._doubts[id].found):
                 return Offer(self._stories[id], f"A rule finds an event of type {min(found)} here.")
-        if keyword := self._keywords.get(ids[0]):
-            reason = f"It may have an event: it has a word that begins with “{keyword}”."
-        elif search.strip():
+        story = self._stories[ids[0]]
+        keyword = self._keywords.get(story.id)
+        if keyword and (words := list(re.finditer(rf"(?i)\b{keyword}\w*", story.text))):
+            reason = f"It may have an event, since it has the word “{words[0][0].lower()}”."
+            return Offer(story, reason, [word.span() for word in words])
+        if search.strip():
             reason = "It has the words that you searched for."
         else:
             reason = "It is next in order, since nothing points to an event in the stories left."
-        return Offer(self._stories[ids[0]], reason)
+        return Offer(story, reason)
 
     def _update(self, extractor: Extractor, labelled: Mapping[str, Entry]) -> None:
         if extractor is not self._extractor:

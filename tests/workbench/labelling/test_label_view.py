@@ -46,7 +46,7 @@ def page(browser, folder, keys):
 
 
 def shows(page, id):
-    expect(page.locator(".label-story h2")).to_have_text(id)
+    expect(page.locator(".label-heading h2")).to_have_text(id)
     expect(page.locator(".label-view[aria-busy=true]")).to_have_count(0)
 
 
@@ -70,7 +70,8 @@ def saved(keys):
 def test_labelling_with_the_keyboard_alone(page, keys):
     expect(page.locator(".label-reason")).to_contain_text("clos")
     expect(page.locator(".label-text")).to_contain_text("<b>rained</b>")
-    press(page, ". . Shift+ArrowRight 1 ArrowRight t 3 2")
+    expect(page.locator(".label-selected")).to_have_text("“closed”")
+    press(page, "Escape . . Shift+ArrowRight 1 ArrowRight t 3 2")
     press(page, "ArrowRight ArrowRight e 2 Backspace Shift+ArrowRight 2 m")
     press(page, "ArrowRight ArrowRight 2 Backspace u d u")
     page.reload()

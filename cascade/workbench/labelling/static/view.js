@@ -118,10 +118,10 @@
     alert.replaceChildren();
     body.replaceChildren(
       make("div", "label-main", alert,
-        make("article", "label-story",
+        make("div", "label-heading",
           make("div", "label-line", make("h2", "", story.title || story.id), story.title && quiet(story.id), state),
-          reason && make("p", "label-reason", make("b", "", "Why this story? "), reason),
-          text.element),
+          reason && make("p", "label-reason", make("b", "", "Why this story? "), reason)),
+        make("article", "label-story", text.element),
         make("div", "label-line label-actions",
           action("Accept", "Enter", loop.accept, "primary"), action("No events", "x", loop.noEvents),
           action("Skip", "s", loop.skip), action("Back", "b", loop.back), action("Undo", "u", loop.undo))),
@@ -133,6 +133,9 @@
           action("Merge", "m", () => editor.merge()), action("Delete", "d", () => editor.deleteEvent())),
         retraining.element));
     editor.turnTo(0);
+    // The words that the story was chosen for are selected, unless they are only in the headline.
+    const cited = reason && memory.offer.spans.find(([start]) => start >= text.tokens[0]?.start);
+    if (cited) text.select({ start: cited[0], end: cited[1] });
     root.focus();
   }
 
