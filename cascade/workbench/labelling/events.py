@@ -18,7 +18,8 @@ from cascade.formats.keys.annotated import Alternatives, KeyEvent, Words
 from cascade.formats.keys.annotated_names import slot_paths, spelling_in
 from cascade.formats.keys.annotated_reader import read_event
 from cascade.scoring.metric import check_size
-from merger import Fill, Schema, Template
+from cascade.scoring.spans.facts import words as plain_words
+from merger import Fill, Period, Schema, Template
 
 Data = dict[str, Any]
 
@@ -62,10 +63,16 @@ def _as_key(event: Template, text: str) -> KeyEvent:
 
 
 def _words_of(fill: Fill, text: str) -> list[Words]:
-    """Each piece of evidence is a fill of the key, since that is how a result is scored."""
+    """Each piece of evidence is a fill of the key, since that is how a result is scored.
+
+    A text that a rule has composed, such as a place with its country, is given as a bare string.
+    """
     spans = [] if isinstance(fill.value, str) else [(e.start, e.end) for e in fill.evidence]
     quoted = [Words(text[start:end], start, end) for start, end in dict.fromkeys(spans)]
-    return [each for each in quoted if each.text.strip()] or [Words(str(fill.value))]
+    quoted = [each for each in quoted if each.text.strip()]
+    value = str(fill.value)
+    is_quoted = any(plain_words(each.text) == plain_words(value) for each in quoted)
+    return quoted if is_quoted or (quoted and isinstance(fill.value, Period)) else [Words(value)]
 
 
 def saved_events(events: Sequence[KeyEvent], schema: Schema) -> list[Data]:

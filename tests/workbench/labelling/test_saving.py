@@ -116,3 +116,10 @@ def test_nested_slots_have_dotted_paths(keys):
     assert set(event.slots) <= {slot["name"] for slot in form["slots"]}
     with pytest.raises(InputError, match="--from succession"):
         labelling.retrain()
+
+
+def test_a_composed_text_is_offered_as_a_string(start, folder):
+    rules = folder / "rules.grammar"
+    rules.write_text(rules.read_text().replace("product = what)", 'product = "goods")'))
+    (event,) = start(RECALL).story("a")["events"]
+    assert event["slots"]["product"] == [[{"text": "goods"}]]

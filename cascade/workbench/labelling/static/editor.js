@@ -25,8 +25,9 @@ class LabelEditor {
     const cards = events.map((event, at) => this.#card(event, at));
     const blank = { type: this.#newType, triggers: [], slots: {} };
     this.cards.replaceChildren(...(cards.length ? cards : [this.#card(blank, 0)]));
-    this.text.draw(this.#marks().sort((a, b) => a.isCurrent - b.isCurrent));
-    if (cards.length) reveal(cards[current], this.cards);
+    this.text.draw(this.#marks().sort((a, b) => a.isCurrent - b.isCurrent || b.text.length - a.text.length));
+    if (cards.length && current !== this.drawn) reveal(cards[current].firstChild, this.cards);
+    this.drawn = current;
     this.onChange();
   }
 

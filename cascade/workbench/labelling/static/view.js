@@ -143,7 +143,7 @@
     overview = await api("label/overview");
     const done = overview.labelled, positive = done.filter((each) => each.events).length;
     const bar = Object.assign(make("progress"), { max: overview.total || 1, value: done.length, title: overview.file });
-    progress.replaceChildren(bar, make("span", "", make("b", "", `${done.length} of ${overview.total}`), " labelled"), quiet(`${positive} with events`));
+    progress.replaceChildren(bar, make("span", "", make("b", "", `${done.length} of ${overview.total.toLocaleString("en")}`), " labelled"), quiet(`${positive} with events`));
     labelled.replaceChildren(new Option("Labelled stories", ""));
     for (const { id, events } of done.toReversed()) labelled.add(new Option(`${id} (${events || "no"} event${events === 1 ? "" : "s"})`, id));
     retraining.setObstacle(overview.obstacle);
