@@ -35,20 +35,20 @@ WORDS = ("launch", "approve", "reject", "warn", "unveil")
 
 
 def edit_loop(folder: Path, stories: Sequence[cascade.Story]) -> Iterator[tuple[str, float, float]]:
-    """For each kind of edit, the median seconds to the first answer and to the complete one."""
+    """For each kind of edit, the median CPU seconds to the first answer and to the last."""
     files = DomainFiles(folder)
     loop = EditLoop(Session(folder, stories), files)
     name = max(files.names(), key=lambda each: len(files.read(each).text))
     saved = files.read(name).text
 
     def timed(texts: dict[str, str], rule: str) -> tuple[float, float]:
-        start = time.perf_counter()
+        start = time.process_time()
         answer = loop.step(texts, rule)
-        first = time.perf_counter() - start
+        first = time.process_time() - start
         while not answer["complete"]:
             answer = loop.step(texts, rule, answer["done"])
         assert not answer["errors"], answer["errors"]
-        return first, time.perf_counter() - start
+        return first, time.process_time() - start
 
     yield "opening the page", *timed({}, loop.trial({}).grammar.domain_rules[0].name)
     for kind, edit in EDITS.items():

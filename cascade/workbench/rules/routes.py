@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from attrs import asdict
@@ -104,7 +105,8 @@ class _Trying:
             trial, chosen = self._loop.trial(texts), self._session.story(story)
             sentence = Selection(trial.grammar, chosen, start, end).sentence
             explainer = RuleExplainer(trial.extractor, rule, trial.unsaved)
-            return list(explainer.explain(chosen, range(sentence, sentence + 1)))
+            lines = list(explainer.explain(chosen, range(sentence, sentence + 1)))
+        return [line.replace(f"{self._files.folder}{os.sep}", "") for line in lines]
 
     def draft_rule(self, texts: dict[str, str], story: str, start: int, end: int, name: str) -> str:
         """A rule for some words, to append to the file `name`."""

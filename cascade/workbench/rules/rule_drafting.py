@@ -80,6 +80,7 @@ class _RuleWriter:
         self.name = _unused(f"draft_{word}".rstrip("_"), self._grammar.places)
         self.captures: dict[Item, str] = {}
         """Each captured item with its name, which is that of the slot that it fills."""
+        self._skipped_slots = 0
         self._type, self._slots = self._template_type()
 
     def _template_type(self) -> tuple[str, list[str]]:
@@ -95,7 +96,7 @@ class _RuleWriter:
     def patterns(self) -> Iterator[str]:
         """The most general first. `captures` is that of the pattern which was given last."""
         for make in (self._clause, self._sequence, self._literals):
-            self.captures = {}
+            self.captures, self._skipped_slots = {}, 0
             if pattern := make():
                 yield pattern
 
@@ -117,6 +118,8 @@ class _RuleWriter:
             subject, object = complements.pop(_AGENT, None), subject
         if not (subject or object):
             return ""
+        # A template's first slot is more often for a subject than for an object.
+        self._skipped_slots = int(not subject and len(self._slots) > 1)
         arguments = [f"subject = {self._captured(subject)}"] if subject else []
         arguments.append(f"verb = {self._lemma(self._verb)}")
         arguments += [f"object = {self._captured(object)}"] if object else []
@@ -159,7 +162,7 @@ class _RuleWriter:
     def _captured(self, item: Item, test: str = "") -> str:
         """The test of an item. A noun group is captured too, while there is a slot for it."""
         test = test or self._class(item)
-        number = len(self.captures)
+        number = self._skipped_slots + len(self.captures)
         if not _is(item, tags.NOUN_GROUP) or number >= (len(self._slots) or _MOST_CAPTURES):
             return test
         self.captures[item] = self._slots[number] if self._slots else f"phrase{number + 1}"

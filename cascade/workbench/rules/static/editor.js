@@ -6,7 +6,7 @@ class Editor {
     "&": { height: "100%", fontSize: "13px" },
     "&.cm-focused": { outline: "none" },
     ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6", scrollbarWidth: "thin" },
-    ".cm-content": { caretColor: "var(--ink)", padding: "10px 0" },
+    ".cm-content": { caretColor: "var(--ink)", padding: "10px 0 80px" },
     ".cm-line": { paddingLeft: "calc(8ch + 4px)", textIndent: "-8ch" },
     ".cm-gutters": { background: "var(--paper)", color: "var(--quiet)", border: "none" },
     ".cm-activeLineGutter": { background: "var(--wash)", color: "var(--accent)" },
@@ -24,6 +24,8 @@ class Editor {
       cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap, ...cm.searchKeymap, cm.indentWithTab]),
       cm.EditorView.lineWrapping, cm.EditorView.theme(Editor.THEME),
       cm.EditorView.contentAttributes.of({ "aria-label": "Grammar file" }),
+      // The list of errors may open below, and must not cover the line that is being typed.
+      cm.EditorView.scrollMargins.of(() => ({ bottom: 70 })),
       cm.EditorView.updateListener.of(onUpdate),
     ];
     // In a shadow root CodeMirror needs no <style> element, which the page's policy forbids.
@@ -34,7 +36,7 @@ class Editor {
   // The cursor starts in the first rule, so that there are matches to see.
   newState(text, isReadOnly) {
     const { EditorState } = CodeMirror;
-    const anchor = Math.max(0, text.search(new RegExp(/^(supporting |candidate )*rule /, "m")));
+    const anchor = Math.max(0, text.search(/^(supporting |candidate )*rule /m));
     const extensions = [this.extensions, EditorState.readOnly.of(isReadOnly)];
     return EditorState.create({ doc: text, selection: { anchor }, extensions });
   }

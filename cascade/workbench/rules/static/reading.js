@@ -57,7 +57,9 @@ class ReadingPane {
     if (id !== this.id) this.#text.scrollTop = 0;
     [this.id, this.#chooser.value, this.#span, this.#asksWhy] = [id, id, span, false];
     await this.refresh();
-    if (span && this.words) reveal(rangeOfSpan(this.words, span), this.#text);
+    if (!span || !this.words) return;
+    const top = (thing) => thing.getBoundingClientRect().top;
+    this.#text.scrollTop += top(rangeOfSpan(this.words, span)) - top(this.#text) - this.#text.clientHeight / 3;
   }
 
   // An answer is dropped if a later request has been made meanwhile.
@@ -123,7 +125,7 @@ class ReadingPane {
     return [
       make("p", "actions",
         button("action primary", () => this.draftRule(), "Draft a rule"),
-        rule && button("action", () => this.askWhy(), "Why not ", make("code", "", rule), "?"),
+        rule && Object.assign(button("action", () => this.askWhy(), "Why not?"), { title: `Why does ${rule} not fire here?` }),
         Object.assign(button("action", () => this.select(null), "✕"), { ariaLabel: "Back to the events" })),
       why && make("pre", "why", why.join("\n")),
       ...phases.toReversed().flatMap(({ name, items }) => [

@@ -92,6 +92,7 @@
     const likeliest = Object.keys(files.buffers.unsavedTexts)[0] ?? names.find((name) => /rules|events/.test(name));
     const isKnown = names.includes(file) || files.buffers.listing.general.includes(file);
     await files.open(isKnown ? file : likeliest ?? names[0] ?? "rules.grammar");
+    if (!isKnown) return workbench.go({ file: files.current.name }, { replace: true });
     reading.open(ids.includes(story) ? story : ids[0]);
     changed();
   }
