@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from attrs import asdict
@@ -26,7 +27,7 @@ from cascade.workbench.session import Session
 def rules_routes(session: Session) -> list[BaseRoute]:
     files = DomainFiles(session.folder)
     editing, trying = _Editing(session, files), _Trying(session, files)
-    calls = [
+    calls: list[Callable[..., object]] = [
         *(editing.files, editing.read, editing.keep_draft, editing.drop_draft, editing.save),
         *(trying.step, trying.story, trying.phases, trying.why, trying.draft_rule),
     ]
