@@ -1,16 +1,9 @@
 // The search, the filters and the order of the page of stories.
-const stories = data.stories;
 const filters = { query: "", slot: "", verdict: "", rule: "", eventful: "", order: "" };
 const search = { terms: [], hits: null };
 const scoredSlots = new Set();
 const VERDICT_GROUPS = { worse: ["lost", "new error"], better: ["gained", "fixed"] };
 const LEFT_OUT = ["discarded", "blocked", "outranked"];
-
-for (const story of stories) {
-  for (const [tab, cards] of Object.entries(story.tabs)) {
-    for (const card of cards) for (const row of card.rows) Object.assign(row, { tab, card });
-  }
-}
 
 const rowsOf = (cards = []) => cards.flatMap((card) => card.rows);
 // A filter on a difference is about the later response.

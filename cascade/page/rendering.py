@@ -20,7 +20,7 @@ COMPONENTS = ("dom.js", "cards.js", "story.js", "explanation.js", "components.cs
 """The files in this folder that any page can use as they are, in the order that they load."""
 
 _LAYOUT = ("layout.js", "address.js")
-_STORY_SCRIPTS = ("filters.js", "missing.js", "overviews.js", "page.js")
+_STORY_SCRIPTS = ("unpacking.js", "filters.js", "missing.js", "overviews.js", "page.js")
 _FILES = {
     "page": (*COMPONENTS, "page.css", *_LAYOUT, *_STORY_SCRIPTS),
     "linked": ("dom.js", "components.css", "page.css", "linked.css", *_LAYOUT, "linked.js"),
@@ -48,9 +48,30 @@ def render_page(
         "page",
         name,
         {plural(len(stories), "story", "stories"): f"{len(stories):,}", **figures},
-        {"stories": stories, "rules": shown},
+        _packed(stories) | {"rules": shown},
         tables=tables or {},
     )
+
+
+def _packed(stories: Sequence[Data]) -> Data:
+    """The stories, with each row and step as a list: the number of its shape, then its values.
+
+    A shape is a list of keys. Written out each time, they would be a quarter of a large page.
+    """
+    shapes: dict[tuple[str, ...], int] = {}
+
+    def pack(records: Sequence[Data]) -> list[list[object]]:
+        return [[shapes.setdefault(tuple(each), len(shapes)), *each.values()] for each in records]
+
+    def pack_story(story: Data) -> Data:
+        tabs = {
+            tab: [card | {"rows": pack(card["rows"])} for card in cards]
+            for tab, cards in story["tabs"].items()
+        }
+        return story | {"tabs": tabs, "steps": pack(story["steps"])}
+
+    packed = list(map(pack_story, stories))
+    return {"stories": packed, "shapes": list(shapes)}
 
 
 def render_template(
