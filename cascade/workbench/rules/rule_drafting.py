@@ -95,7 +95,7 @@ class _RuleWriter:
 
     def patterns(self) -> Iterator[str]:
         """The most general first. `captures` is that of the pattern which was given last."""
-        for make in (self._clause, self._sequence, self._literals):
+        for make in (self._clause, self._sequence, self._literals, self._anchor_alone):
             self.captures, self._skipped_slots = {}, 0
             if pattern := make():
                 yield pattern
@@ -139,6 +139,10 @@ class _RuleWriter:
 
     def _literals(self) -> str:
         return self._anchored([self._captured(each, self._head_word(each)) for each in self._items])
+
+    def _anchor_alone(self) -> str:
+        """The last resort, for words that are read differently once a pattern has named them."""
+        return f"head:{self._captured(self._anchor, self._head_word(self._anchor))}"
 
     def _anchored(self, elements: Sequence[str]) -> str:
         pairs = zip(self._items, elements, strict=True)
