@@ -109,6 +109,7 @@ def test_only_the_stories_that_an_edit_touches_are_analysed_again(
         ("[Acme Corp. pulled kettles] today.", "verb = verb(pull), object = product:NG)"),
         ("[Kettles were pulled by Acme Corp.]", "clause(subject = firm:Organization"),
         ('[Acme Corp. did not pull "Hot" pans].', "even if nonfactual"),
+        ("[Keld Inc. said on Monday it pulled kettles].", 'gives firm = "Keld Inc."'),
         ("It was [a bad year] for all.", 'head:firm:"year"'),
     ],
 )

@@ -21,6 +21,7 @@ from merger import TEXT
 
 _CLASSES = (*tags.NAME_KINDS, "Money", "Percentage", "Date")
 """A noun group of one of these classes is generalised to it, and any other to all noun groups."""
+_SPEECH, _PRONOUN = "Speech", "pronoun"
 _AGENT = "by"
 _MOST_CAPTURES = 8
 
@@ -69,11 +70,25 @@ def _is(item: Item, tag: str) -> bool:
     return tag in item.symbol.tags
 
 
+def _reported(items: Sequence[Item]) -> Sequence[Item]:
+    """Of "Acme said on Monday it cut jobs", the clause that is reported. Other words stay whole."""
+    verbs = [at for at, item in enumerate(items) if _is(item, tags.VERB_GROUP)]
+    if len(verbs) < 2 or not _is(items[verbs[0]], _SPEECH):
+        return items
+    subjects = (at for at in range(verbs[0] + 1, verbs[1]) if _could_fill(items[at]))
+    return items[next(subjects, 0) :]
+
+
+def _could_fill(item: Item) -> bool:
+    """A date is seldom what a slot for text is meant to hold."""
+    return _is(item, tags.NOUN_GROUP) and not _is(item, tags.DATE)
+
+
 class _RuleWriter:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._grammar, self._document = selection.grammar, selection.document
-        self._items = items = selection.items
+        self._items = items = _reported(selection.items)
         self._verb = next((item for item in items if _is(item, tags.VERB_GROUP)), None)
         self._anchor = self._verb or items[0]
         word = re.sub(r"\W+", "_", self._document.lemma(self._anchor).lower()).strip("_")
@@ -107,7 +122,7 @@ class _RuleWriter:
         before, after = self._items[:at], self._items[at + 1 :]
         if any(_is(item, tags.VERB_GROUP) for item in after):
             return ""
-        subject = next((item for item in before if _is(item, tags.NOUN_GROUP)), None)
+        subject = next(filter(_could_fill, before), None)
         object = after[0] if after and _is(after[0], tags.NOUN_GROUP) else None
         complements = {
             self._document.spelling(word).lower(): group
@@ -167,14 +182,17 @@ class _RuleWriter:
         """The test of an item. A noun group is captured too, while there is a slot for it."""
         test = test or self._class(item)
         number = self._skipped_slots + len(self.captures)
-        if not _is(item, tags.NOUN_GROUP) or number >= (len(self._slots) or _MOST_CAPTURES):
+        if not _could_fill(item) or number >= (len(self._slots) or _MOST_CAPTURES):
             return test
         self.captures[item] = self._slots[number] if self._slots else f"phrase{number + 1}"
         return f"{self.captures[item]}:{test}"
 
     def rule(self, pattern: str) -> str:
         """The rule's text, which ends with its example."""
-        fills = {name: name for name in self.captures.values()}
+        fills = {
+            name: f"referent({name})" if _is(item, _PRONOUN) else name
+            for item, name in self.captures.items()
+        }
         fills = fills or {(self._slots or ["words"])[0]: "match"}
         lines = []
         if not self._slots:
