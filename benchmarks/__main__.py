@@ -1,6 +1,7 @@
 """Time Cascade beside spaCy and NLTK, in one run on one core, and print Markdown tables.
 
-All times are CPU times. A word is a run of characters between white space. Needs Linux.
+All times but those of `workers` are CPU times. A word is a run of characters between white
+space. Needs Linux.
 """
 
 import argparse
@@ -17,11 +18,16 @@ from cascade.errors import CascadeError
 COMPARISONS = {
     "terrorism": commands.terrorism,
     "succession": commands.succession,
+    "acquisitions": commands.acquisitions,
+    "newswire": commands.newswire,
+    "dense": commands.dense,
+    "cyber": commands.cyber,
+    "sentence": commands.one_sentence,
+    "memory": memory.streaming,
+    "workers": commands.two_workers,
     "matcher": token_rules.against_matcher,
     "chunker": chunks.against_chunker,
     "rules": token_rules.many_against_few,
-    "sentence": commands.one_sentence,
-    "memory": memory.streaming,
 }
 
 
@@ -45,7 +51,8 @@ def arguments() -> argparse.Namespace:
         metavar="NAME",
         help=f"of {', '.join(names)}; the default is those before 'features'",
     )
-    add("--words", type=positive, default=100_000_000, help="to stream; default: 100 million")
+    add("--memory-domain", default="succession", metavar="DOMAIN", help="default: succession")
+    add("--copies", type=positive, default=1, help="of the archive, for 'memory'; default: 1")
     add("--runs", type=positive, default=3, help="of each comparison, for a median; default: 3")
     options = parser.parse_args()
     if not options.corpora.is_dir():
@@ -55,17 +62,22 @@ def arguments() -> argparse.Namespace:
 
 def main() -> None:
     options = arguments()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     # An installed package has its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["CASCADE_CACHE"] = str(Path(scratch, "cache"))
         bench = Bench(
-            options.corpora, Path(scratch), options.peer_python, options.runs, options.words
+            options.corpora,
+            Path(scratch),
+            options.peer_python,
+            options.runs,
+            options.copies,
+            options.memory_domain,
         )
+        os.sched_setaffinity(0, {max(bench.cores)})
         print(machine())
         if chosen := [run for name, run in COMPARISONS.items() if name in options.only]:
-            heads = ("Work", "Cascade", "Compared with", "Result", "Floor", "Goal")
+            heads = ("Work", "Cascade", "Compared with", "Result")
             print_table(heads, (row for run in chosen for row in run(bench)))
         if groups := [g for n, g in features.GROUPS.items() if {n, "features"} & {*options.only}]:
             print_table(features.HEADS, features.rows(bench, groups))

@@ -1,6 +1,7 @@
 """What every benchmark is given: the corpora, the clocks and the peers."""
 
 import gc
+import gzip
 import json
 import os
 import platform
@@ -11,7 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ from cascade.language.models import BASELINE, LEARNED
 
 CASCADE = (sys.executable, "-m", "cascade")
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+SAMPLE_WORDS = 25_000
 
 
 class BenchmarkError(Exception):
@@ -36,8 +38,12 @@ class Row(NamedTuple):
     ours: str
     theirs: str
     result: str
-    floor: str
-    goal: str
+
+
+class PeerSpeed(NamedTuple):
+    corpus_words: int
+    peer: str
+    words_per_second: float
 
 
 @dataclass
@@ -46,7 +52,18 @@ class Bench:
     scratch: Path
     peer_python: str
     runs: int
-    words: int
+    copies: int = 1
+    memory_domain: str = "succession"
+    cores: set[int] = field(default_factory=lambda: os.sched_getaffinity(0))
+    """Those that the process could use before it was pinned to one."""
+    _spacy_speeds: dict[Path, PeerSpeed] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def archive(self) -> Path:
+        """The news archive, unpacked, since spaCy's time includes no unpacking either."""
+        packed, path = self.corpora / "news" / "archive.jsonl.gz", self.scratch / "archive.jsonl"
+        path.write_bytes(gzip.decompress(packed.read_bytes()))
+        return path
 
     @property
     def newswire(self) -> Path:
@@ -73,6 +90,16 @@ class Bench:
         """What the function of this name in peers.py returns, in the peers' own Python."""
         command = [self.peer_python, Path(__file__).with_name("peers.py"), name]
         return json.loads(output_of(command, json.dumps(given)))
+
+    def spacy_speed(self, corpus: Path) -> PeerSpeed:
+        """Of its small pipeline on an even sample, measured once for each corpus."""
+        if corpus not in self._spacy_speeds:
+            texts = texts_of(corpus)
+            words = count_words(texts)
+            sample = texts[:: max(1, words // SAMPLE_WORDS)]
+            peer, seconds = self.peer("pipeline", texts=sample)
+            self._spacy_speeds[corpus] = PeerSpeed(words, peer, count_words(sample) / seconds)
+        return self._spacy_speeds[corpus]
 
     def grammar(self, name: str, lines: Iterable[str]) -> Grammar:
         folder = self.scratch / name
@@ -132,9 +159,9 @@ def check_same(what: str, ours: Iterable[Sequence[Any]], theirs: Iterable[Sequen
     return len(mine)
 
 
-def speed_row(work: str, ours: float, peer: str, theirs: float, floor: int, goal: int) -> Row:
+def speed_row(work: str, ours: float, peer: str, theirs: float) -> Row:
     speeds = f"{ours:,.0f} words/s", f"{peer}: {theirs:,.0f} words/s"
-    return Row(work, *speeds, f"{ours / theirs:.1f}×", f"{floor}×", f"{goal}×")
+    return Row(work, *speeds, f"{ours / theirs:.1f}×")
 
 
 def machine() -> str:

@@ -43,7 +43,7 @@ def against_chunker(bench: Bench) -> Iterator[Row]:
     )
     work = f"Four stages of chunk rules (the same {check_same(peer, found, chunks):,} chunks)"
     words = sum(map(len, sentences))
-    yield speed_row(work, words / ours, peer, words / theirs, 4, 10)
+    yield speed_row(work, words / ours, peer, words / theirs)
 
 
 def _translated() -> Iterator[str]:

@@ -56,11 +56,11 @@ def against_matcher(bench: Bench) -> Iterator[Row]:
     ours = bench.median(lambda: call_time(partial(_count, _grammar(bench, rules), texts)))
     theirs = count_words(sample) / (tokenizing + matching)
     work = f"500 token rules, from text (the same {count:,} matches in spaCy's sample)"
-    yield speed_row(work, words / ours, peer, theirs, 50, 200)
+    yield speed_row(work, words / ours, peer, theirs)
 
     ours = bench.median(lambda: _matching_time(_grammar(bench, rules), texts[:STORIES]))
     speeds = count_words(texts[:STORIES]) / ours, count_words(sample) / matching
-    yield speed_row("The same, from ready tokens", speeds[0], peer, speeds[1], 50, 200)
+    yield speed_row("The same, from ready tokens", speeds[0], peer, speeds[1])
 
 
 def _matching_time(grammar: Grammar, texts: Sequence[str]) -> float:
@@ -82,8 +82,6 @@ def many_against_few(bench: Bench) -> Iterator[Row]:
         f"{words / many:,.0f} words/s, {counts[0]:,} matches",
         f"50 rules: {words / few:,.0f} words/s, {counts[1]:,} matches",
         f"{many / few:.2f}",
-        "2",
-        "1.2",
     )
 
 

@@ -1,5 +1,6 @@
 """The benchmarks run, on corpora of a few made-up sentences. No time is checked."""
 
+import gzip
 import json
 import re
 import sys
@@ -28,9 +29,12 @@ def test_the_comparisons_that_need_no_model(tmp_path):
     words = " ".join(first + second for first in "bcdfghklmnprst" for second in "aeiouywxzq")
     (tmp_path / "reuters").mkdir()
     (tmp_path / "reuters/newswire.jsonl").write_text(json.dumps({"text": f"{NEWS} {words}"}))
-    only = ["matcher", "rules", "sentence", "memory"]
-    table = printed("benchmarks", tmp_path, "--only", *only, "--runs", 1, "--words", 2000)
-    for work in ("500 token rules", "5,000 token rules", "One sentence", "Peak memory"):
+    (tmp_path / "news").mkdir()
+    story = json.dumps({"text": NEWS}).encode()
+    (tmp_path / "news/archive.jsonl.gz").write_bytes(gzip.compress(story))
+    only = ["matcher", "rules", "sentence", "memory", "workers"]
+    table = printed("benchmarks", tmp_path, "--only", *only, "--runs", 1, "--copies", 2)
+    for work in ("500 token rules", "5,000 token rules", "One sentence", "Peak memory", "workers"):
         row = next(line for line in table.splitlines() if work in line)
         figures = re.findall(r"\d[\d,.]*", row.partition(work)[2])
         assert any(figure.strip("0,.") for figure in figures), row
@@ -46,7 +50,7 @@ def test_the_chunker_is_held_to_its_peers_chunks(tmp_path, monkeypatch):
     chunks = [(0, "NP", 0, 2), (0, "VP", 2, 4), (0, "CLAUSE", 0, 4)]
     monkeypatch.setattr(Bench, "peer", lambda *_, **__: ("A peer", 1, chunks))
     monkeypatch.setattr(Bench, "median", lambda *_: 1)
-    bench = Bench(tmp_path, tmp_path, sys.executable, runs=1, words=1)
+    bench = Bench(tmp_path, tmp_path, sys.executable, runs=1)
     assert "the same 3 chunks" in next(against_chunker(bench)).work
     chunks.pop()
     with pytest.raises(BenchmarkError, match="3 matches and A peer 2"):
