@@ -16,7 +16,7 @@ from cascade.engine.phrases import PhrasePhase, PhraseRule, apply_all
 from cascade.errors import GrammarError, InputError, Place, suggestion
 from cascade.extraction.discourse.annotation import Annotator
 from cascade.extraction.discourse.document import Document
-from cascade.extraction.triggers import Triggers
+from cascade.extraction.triggers import Branch, Triggers
 from cascade.language.building import build_analyser, requirements_of
 from cascade.language.declarations import declare, learned_pattern
 from cascade.language.domain import grammar_files, load_domain
@@ -95,7 +95,7 @@ class Search:
             # A rule of the first pass sees the tags of general English's pass 0, and no others.
             earlier = [its for number, its in rules.annotation.items() if number < 1]
             self._annotator = Annotator(earlier, analyser.tokenizer.lexicon.alphabet)
-        self._triggers = Triggers([requirements_of(rules).of(resolved)])
+        self._triggers = Triggers([Branch(requirements_of(rules).of(resolved), [])])
         self._earlier = [p for p in analyser.later if PHASES.index(p.name) < PHASES.index(phase)]
         rule = PhraseRule(PATTERN, resolved, frozenset())
         self._phrases = PhrasePhase(phase, [rule], analyser.tokenizer.lexicon.alphabet)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Literal
 
@@ -76,8 +76,6 @@ class Rules:
     triggers: Triggers
     """Those of the main rules."""
     all_triggers: Triggers
-    reach: float
-    """The furthest of the main rules."""
 
 
 @frozen
@@ -256,14 +254,10 @@ class Grammar:
             return any(not rule.supporting for rule, _ in made_at(site))
 
         # Most stories end with the first round, which needs few of their sentences.
-        for triggers, reach in ((rules.triggers, rules.reach), (rules.all_triggers, math.inf)):
-            stop = document.lead + reach
-            numbers = [
-                number
-                for number, (start, end, _) in enumerate(document.sentences)
-                if number not in sites
-                and (not skip or (number < stop and triggers.possible(document.text[start:end])))
-            ]
+        for triggers in (rules.triggers, rules.all_triggers):
+            numbers = [number for number in range(len(document.sentences)) if number not in sites]
+            if skip:
+                numbers = _triggered(document, numbers, triggers)
             document.analyse(numbers)
             sites |= {n: list(rules.phase.sites(document.items(n))) for n in numbers}
             if not any(has_main_template(site) for each in sites.values() for site in each):
@@ -294,6 +288,18 @@ class Grammar:
         """What a view made, with the objects that have the same key fills as one."""
         fills = distinct(self.schema, viewed) if self.views else viewed
         return tuple(fill.value for fill in fills if isinstance(fill.value, Template))
+
+
+def _triggered(document: Document, sentences: Iterable[int], triggers: Triggers) -> list[int]:
+    """Those of some sentences that have the words, and then the tags, that a rule needs."""
+    worded = {}
+    for number in sentences:
+        start, end, _ = document.sentences[number]
+        rules = triggers.reaching[number - document.lead]
+        if rules and triggers.possible(text := document.text[start:end], rules):
+            worded[number] = text, rules
+    preprocessed = zip(worded, document.preprocessed_alone(list(worded)), strict=True)
+    return [number for number, items in preprocessed if triggers.confirmed(items, *worded[number])]
 
 
 def _renumbered(template: Template, sentences: int, paragraphs: int) -> Template:

@@ -8,6 +8,7 @@ from itertools import chain
 
 from attrs import evolve
 
+from cascade.engine import pattern as p
 from cascade.engine.clauses import ClausePhase
 from cascade.engine.phrases import PhrasePhase, PhraseRule
 from cascade.engine.symbols import Alphabet
@@ -17,7 +18,7 @@ from cascade.extraction.discourse.annotation import Annotator
 from cascade.extraction.discourse.document import Analyser
 from cascade.extraction.discourse.name_kinds import GIVEN_TAGS
 from cascade.extraction.grammar import DEFAULT_VIEW, DomainRule, Grammar, Rules, View
-from cascade.extraction.triggers import Needs, Requirements, Triggers
+from cascade.extraction.triggers import MOST_TAG_NEEDS, Branch, Needs, Requirements, Triggers
 from cascade.language.domain_rules import Resolved
 from cascade.language.name_classifier import learns_name_kinds, name_classifier
 from cascade.language.phrase_rules import PhraseRules
@@ -29,12 +30,12 @@ from cascade.text.case import CaseRestorer
 def build(resolved: Resolved) -> Grammar:
     declarations, rules = resolved.declarations, resolved.domain_rules
     analyser = build_analyser(resolved.phrase_rules)
-    needs = needed_words(resolved)
+    branches = _branches(resolved)
     schema = declarations.templates.schema
 
     @cache
     def built(chosen: tuple[DomainRule, ...]) -> Rules:
-        return _rules(list(chosen), needs)
+        return _rules(list(chosen), branches)
 
     def view(name: str) -> View:
         given = resolved.view_types.get(name, resolved.rule_types)
@@ -105,23 +106,54 @@ def build_analyser(rules: PhraseRules) -> Analyser:
 
 def requirements_of(rules: PhraseRules) -> Requirements:
     """To be asked for once the lexicon is closed."""
-    declarations = rules.declarations
-    words = declarations.vocabulary.trigger_words()
-    for alias in rules.aliases:
-        words |= dict.fromkeys(declarations.classes.hierarchy.implied(alias.gives))
-    if learns_name_kinds(declarations.sources):
-        words |= dict.fromkeys(declarations.classes.hierarchy.implied(GIVEN_TAGS))
+    words = rules.declarations.vocabulary.trigger_words() | dict.fromkeys(_story_wide_tags(rules))
     return Requirements(lambda tag: words.get(tag, frozenset()), rules.makers)
+
+
+def _story_wide_tags(rules: PhraseRules) -> set[str]:
+    """The tags that a name may gain from the rest of its story, whatever its own words."""
+    given = {tag for alias in rules.aliases for tag in alias.gives}
+    if learns_name_kinds(rules.declarations.sources):
+        given |= GIVEN_TAGS
+    return set(rules.declarations.classes.hierarchy.implied(given))
 
 
 def needed_words(resolved: Resolved) -> dict[DomainRule, Needs]:
     """The words that each rule which makes templates cannot match without."""
-    requirements = requirements_of(resolved.phrase_rules)
+    words = requirements_of(resolved.phrase_rules)
+    return {rule: _needs(words, pattern) for rule, pattern in resolved.productive.items()}
+
+
+def _branches(resolved: Resolved) -> dict[DomainRule, list[Branch]]:
+    rules = resolved.phrase_rules
+    story_wide = _story_wide_tags(rules)
+
+    def itself(tag: str) -> frozenset[str] | None:
+        return None if tag in story_wide else frozenset([tag])
+
+    words, tags = requirements_of(rules), Requirements(itself, rules.later_makers, MOST_TAG_NEEDS)
+    return {
+        rule: [
+            Branch(_needs(words, each), _needs(tags, each), rule.reach)
+            for each in _alternatives(pattern)
+        ]
+        for rule, pattern in resolved.productive.items()
+    }
+
+
+def _alternatives(pattern: p.Pattern) -> list[p.Pattern]:
+    """Apart, alternatives need more than they have in common."""
+    if isinstance(pattern, p.Choice):
+        return [each for part in pattern.parts for each in _alternatives(part)]
+    return [pattern]
+
+
+def _needs(requirements: Requirements, pattern: p.Pattern) -> Needs:
     try:
-        return {rule: requirements.of(pattern) for rule, pattern in resolved.productive.items()}
+        return requirements.of(pattern)
     except RecursionError:
-        # Hundreds of rules each build on the last. Needing no word is always safe.
-        return {rule: [] for rule in resolved.productive}
+        # Hundreds of rules each build on the last. Needing nothing is always safe.
+        return []
 
 
 def _rules_of_view(resolved: Resolved, view: str) -> tuple[DomainRule, ...]:
@@ -139,12 +171,10 @@ def _rules_of_view(resolved: Resolved, view: str) -> tuple[DomainRule, ...]:
     return tuple(rule for rule in resolved.domain_rules if rule.makes not in unread)
 
 
-def _rules(rules: list[DomainRule], needs: dict[DomainRule, Needs]) -> Rules:
-    productive = [rule for rule in rules if rule in needs]
-    main = [rule for rule in productive if not rule.supporting]
+def _rules(rules: list[DomainRule], branches: dict[DomainRule, list[Branch]]) -> Rules:
+    productive = [rule for rule in rules if rule in branches]
     return Rules(
         ClausePhase(rules),
-        Triggers(needs[rule] for rule in main),
-        Triggers(needs[rule] for rule in productive),
-        max((rule.reach for rule in main), default=0),
+        Triggers([each for rule in productive if not rule.supporting for each in branches[rule]]),
+        Triggers([each for rule in productive for each in branches[rule]]),
     )

@@ -33,6 +33,8 @@ class PhraseRules:
     """The passes of the annotate phase, in the same way."""
     makers: dict[str, list[p.Pattern]] = field(factory=dict)
     """For each tag, the patterns of the rules that can give it."""
+    later_makers: dict[str, list[p.Pattern]] = field(factory=dict)
+    """The same, without the rules of `preprocess`."""
     captured: set[str] = field(factory=lambda: {p.HEAD})
     annotated: set[str] = field(factory=set)
     aliases: list[AliasRule] = field(factory=list)
@@ -105,6 +107,8 @@ def _add_rule(found: PhraseRules, statement: Statement) -> None:
     for made_tags, needed in [(given, pattern), *marks]:
         for tag in declarations.classes.hierarchy.implied(made_tags):
             found.makers.setdefault(tag, []).append(needed)
+            if phase != PHASES[0]:
+                found.later_makers.setdefault(tag, []).append(needed)
     found.examples.extend(rule_examples(declarations, name, examples, None, captures))
 
 

@@ -71,6 +71,7 @@ class Document:
         paragraph = self.sentences[-1][2] + 1 if self.sentences else 0
         self.sentences += sentences(self.text[body:].rjust(len(text)), self.lexicon, paragraph)
         self._starts = [start for start, _, _ in self.sentences]
+        self._preprocessed_alone: dict[int, list[Item]] = {}
         self._items: dict[int, list[Item]] = {}
         self._mentions: dict[int, list[Item]] = {}
         self._dropped: list[Item] = []
@@ -97,11 +98,18 @@ class Document:
         restorer = self.analyser.restorer
         return restorer.restored(self.text, self.sentences) if restorer else self.text
 
+    def preprocessed_alone(self, sentences: Sequence[int]) -> list[list[Item]]:
+        """Sentences after `preprocess`. Their names may yet gain tags from the whole story."""
+        known = self._preprocessed_alone
+        if wanted := [sentence for sentence in sentences if sentence not in known]:
+            made = apply_all(self.analyser.preprocess, map(self.tokens, wanted), self._dropped)
+            known.update(zip(wanted, made, strict=True))
+        return [known[sentence] for sentence in sentences]
+
     @cached_property
     def _preprocessed(self) -> tuple[list[list[Item]], dict[Item, list[Item]]]:
         # All sentences at once, since a name anywhere can say what a short name is.
-        tokens = map(self.tokens, range(len(self.sentences)))
-        story = apply_all(self.analyser.preprocess, tokens, self._dropped)
+        story = self.preprocessed_alone(range(len(self.sentences)))
         names = [item for items in story for item in items if tags.NAME in item.symbol.tags]
         groups = link_names(names, self.text, self.analyser.aliases, self.lexicon)
         if classifier := self.analyser.name_classifier:
