@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from cascade.engine.memo import Memo
 from cascade.extraction.actions import expressions as x
-from cascade.extraction.actions.scope import NOTHING
+from cascade.extraction.actions.scope import NOTHING, PHRASE, TRUTH
 from cascade.language.branches import Branch, Branches, Kind
 from cascade.language.conversions import EMPTY, Typed
 from cascade.language.nodes import Node, Problems, bind, body_of, parameters_of
@@ -18,6 +18,8 @@ from cascade.language.nodes import Node, Problems, bind, body_of, parameters_of
 MOST_TERMS = 100_000
 """The size of one action with its definitions written out."""
 DEEPEST_DEFINITION = 50
+SMALLEST_REMEMBERED = 12
+"""In terms. A smaller definition is as quick to work out again as to look up."""
 REUSE_DISCOUNT = 100
 """A story-wide definition is compiled once, but each use can still multiply the values."""
 
@@ -117,7 +119,7 @@ class Definitions:
                 bindings.append((number, value.expression))
                 value = Typed(x.Variable(number), value.type)
             local[parameter] = value
-        body, variables, reads_captures, _, _ = self._body(name, local, inner, wanted)
+        body, variables, reads_captures, terms, _ = self._body(name, local, inner, wanted)
         if isinstance(body.expression, x.Constant) and not bindings:
             return body
         if not defaults and not reads_captures:
@@ -125,7 +127,16 @@ class Definitions:
             self._facts[name.text, wanted] = fact, self._size + self._reused - size
             return fact
         passed = tuple((number, local[each].expression) for each, number in variables.items())
-        return Typed(x.Shared(body.expression, tuple(bindings), not defaults, passed), body.type)
+        # A fill names the rule that made it, but phrases and truths are the same for every rule.
+        is_remembered = (
+            terms >= SMALLEST_REMEMBERED
+            and body.type in (PHRASE, TRUTH)
+            and all(local[each].type == PHRASE for each in variables)
+            and not (reads_captures or self._branches.observer)
+            and not any(isinstance(each.expression, x.It) for each in local.values())
+        )
+        shared = x.Shared(body.expression, tuple(bindings), not defaults, passed, is_remembered)
+        return Typed(shared, body.type)
 
     def _body(
         self, name: Node, arguments: Mapping[str, Typed], names: Names, wanted: str | None

@@ -68,11 +68,15 @@ class Shared:
     """All its values are worked out even for a reader of the first, since others will follow."""
     passed: tuple[tuple[int, Expression], ...] = ()
     """The only variables that the body reads. They are bound last."""
+    is_remembered: bool = False
+    """It depends only on the story and on some phrases, so it runs once for those in a story."""
 
     def write(self, code: Code, first: bool) -> str:
         for number, value in (*self.bindings, *self.passed):
             code.variables[number] = code.values(value)
         function = code.shared(self.body, first and not self.whole, [n for n, _ in self.passed])
+        if function.arguments and self.is_remembered:
+            return code.call_once_in_story(function)
         if function.arguments:
             return code.call_unless_repeated(function)
         return code.memoized("scope.memo", function.name, function.call())

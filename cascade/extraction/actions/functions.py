@@ -169,8 +169,11 @@ def core(scope: Scope, items: Values) -> Values:
 def tokens(scope: Scope, items: Values) -> Values:
     """A phrase's tokens."""
     found: list[Item] = []
+    known = scope.setting.tokens
     for item in items:
-        item.add_tokens(found)
+        if (its := known.get(item)) is None:
+            its = known[item] = item.tokens()
+        found += its
     return found
 
 

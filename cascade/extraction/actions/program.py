@@ -174,6 +174,16 @@ class Code:
         self.line(f"if {name} is None: {name} = {table}[{self.constant(key)}] = {value}")
         return name
 
+    def call_once_in_story(self, function: Routine) -> str:
+        """Emit a call that is made only once for the same phrases in one story."""
+        values = (self.variables[number] for number in function.variables)
+        # A tuple of its own for each list, so that their members cannot run together.
+        parts = "".join(f"{_only(each) or f'(*{each},)'}, " for each in values)
+        key = self.let(f"({self.constant(function.name)}, {parts})")
+        name = self.let(f"scope.setting.facts.get({key})")
+        self.line(f"if {name} is None: {name} = scope.setting.facts[{key}] = {function.call()}")
+        return name
+
     def call_unless_repeated(self, function: Routine) -> str:
         """Emit a call that reuses the last result if its one argument is the same as last time.
 

@@ -54,7 +54,9 @@ class Setting:
     guard_sites: dict[Item, Site[GuardPattern] | None] = field(factory=dict)
     """For each item that a guard was asked about, all the guards' patterns that match there."""
     entities: dict[tuple[str, Item], Template | None] = field(factory=dict)
-    facts: dict[str, Values] = field(factory=dict)
+    facts: dict[Hashable, Values] = field(factory=dict)
+    """The values of definitions that are the same for every rule."""
+    tokens: dict[Item, list[Item]] = field(factory=dict)
     body: Setting | None = None
     """The story without its headline, if the headline is read for an event of its own."""
 
