@@ -21,7 +21,7 @@ async function start(fileEvents) {
     await client.start();
   } catch {
     vscode.window.showErrorMessage(
-      `Cascade's language server did not start. Install cascade-ie[lsp], or set ${SETTING}.`,
+      `Cascade's language server did not start. Install Cascade's extra 'lsp', or set ${SETTING}.`,
     );
   }
 }

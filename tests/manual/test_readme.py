@@ -1,14 +1,19 @@
+import json
 import re
 import shlex
+import shutil
+import tomllib
 from pathlib import Path
 from pkgutil import iter_modules
 
 import cascade
 from cascade.cli import commands
+from tests import in_process
 from tests.command import run
 
 ROOT = Path(__file__).parents[2]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 FOLDERS = ("benchmarks", "cascade", "docs", "domains", "editors", "grammars", "tools")
 MARKDOWN = [
     *ROOT.glob("*.md"),
@@ -59,6 +64,37 @@ def test_the_first_command_turns_the_stories_shown_into_the_table_shown():
     printed = run(*arguments, cwd=ROOT).stdout.splitlines()
     assert [line[: len(rows[0])].rstrip() for line in printed[: len(rows)]] == rows
     assert printed[-1] == "2 rows"
+
+
+def test_the_commands_that_learn_a_domain_find_new_events(tmp_path):
+    shutil.copytree(ROOT / "docs/tutorial", tmp_path / "docs/tutorial")
+    for line in re.findall(r"(?m)^cascade ((?:new|learn|extract) .*)", README):
+        done = in_process.run(*shlex.split(line), cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+    assert (tmp_path / "recalls/models/tagger.json").exists()
+    assert "space heaters" in done.stdout
+
+
+def test_the_readme_lists_exactly_the_extras():
+    table = re.search(r"(?s)\| Extra \|.*?\n\n", README)[0]
+    listed = re.findall(r"`(\w+)`", " ".join(row.split("|")[1] for row in table.split("\n") if row))
+    assert set(listed) == set(PROJECT["optional-dependencies"])
+
+
+def test_the_version_is_the_same_everywhere():
+    versions = {
+        re.search(r"cascade_ie-(.*?)-py3", README)[1],
+        re.search(r"(?m)^## (\d\S*)$", read("CHANGELOG.md"))[1],
+        json.loads(read("editors/vscode/package.json"))["version"],
+        json.loads(read("editors/vscode/package-lock.json"))["version"],
+    }
+    assert versions == {PROJECT["version"]}
+
+
+def test_no_page_installs_cascade_by_its_name_alone():
+    """It is not on PyPI, so the name would fetch nothing, or someone else's package."""
+    by_name = r"(?i:install)\s+(?:-\S+ )*[`'\"]?cascade(?:-ie)?\b(?![-_]|(?:\[.*?\])? @)"
+    assert [page for page in MARKDOWN if re.search(by_name, read(page))] == []
 
 
 def test_every_relative_link_resolves():
