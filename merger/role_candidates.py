@@ -13,18 +13,24 @@ FeatureSet: TypeAlias = frozenset[str]
 
 
 class Mention(NamedTuple):
-    """One phrase that could play a role."""
+    """One phrase that could play a role. None of its features is given twice."""
 
     start: int
     end: int
     """The offsets of its head."""
     sentence: int
-    own: FeatureSet
-    """The features of the phrase itself."""
+    own: Sequence[FeatureSet]
+    """The features of the phrase itself, as one set for each kind of feature."""
     context: Sequence[FeatureSet]
-    """The features of its surroundings. No feature is in two of these, or also in `own`."""
+    """The features of its surroundings, in sets that many mentions share."""
+    words: Sequence[str]
+    """The features that name a word nearby. They seldom recur together, so they are in no set."""
     make: Callable[[], Sequence[Template]]
     """Makes templates that hold it in its role. It is a function, since few mentions need it."""
+
+    @property
+    def features(self) -> FeatureSet:
+        return frozenset(self.words).union(*self.own, *self.context)
 
 
 class RoleCandidate(NamedTuple):

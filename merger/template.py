@@ -119,8 +119,11 @@ class Fill:
     @property
     def probability(self) -> float | None:
         """That of its likeliest learned evidence, or `None` if only rules found it."""
-        learned = (each.probability for each in self.evidence if each.probability is not None)
-        return max(learned, default=None)
+        best = None
+        for each in self.evidence:
+            if each.probability is not None and (best is None or each.probability > best):
+                best = each.probability
+        return best
 
 
 @record
@@ -148,11 +151,16 @@ class Template:
 
     def walk(self, prefix: str = "") -> Iterator[tuple[str, Fill]]:
         """Every fill at every depth with its dotted path, parents first."""
+        return iter(self._add_fills(prefix, []))
+
+    def _add_fills(self, prefix: str, found: list[tuple[str, Fill]]) -> list[tuple[str, Fill]]:
         for slot, fills in self.slots.items():
+            path = prefix + slot
             for fill in fills:
-                yield prefix + slot, fill
+                found.append((path, fill))
                 if isinstance(fill.value, Template):
-                    yield from fill.value.walk(f"{prefix}{slot}.")
+                    fill.value._add_fills(path + ".", found)
+        return found
 
     def leaves(self) -> Iterator[tuple[str, Fill]]:
         """As `walk`, but without the fills that hold templates."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from merger.schema import Schema
 from merger.template import Fill, Template
 
@@ -22,8 +20,9 @@ def public_part(schema: Schema, template: Template) -> Template:
 
 
 def _public_fill(schema: Schema, fill: Fill) -> Fill:
-    if fill.tag is not None:
-        fill = evolve(fill, tag=_public_fill(schema, fill.tag))
-    if isinstance(fill.value, Template):
-        fill = evolve(fill, value=public_part(schema, fill.value))
-    return fill
+    value, tag = fill.value, fill.tag
+    if isinstance(value, Template):
+        value = public_part(schema, value)
+    elif tag is None:
+        return fill
+    return Fill(value, fill.evidence, tag and _public_fill(schema, tag), fill.mentions)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from math import fsum, isfinite
 from typing import Any
 
@@ -32,15 +33,19 @@ class ConfidenceModel:
     weights: Mapping[str, Mapping[str, float]]
     """By feature, and then by value."""
 
+    @cached_property
+    def _with_no_feature(self) -> float:
+        return self.bias + fsum(weights.get(ABSENT, 0.0) for weights in self.weights.values())
+
     def log_odds(self, features: EventFeatures) -> float:
-        total = self.bias
-        for name, weights in self.weights.items():
-            if values := features.get(name):
+        # An event has few of the model's features, so only those are visited.
+        terms = [self._with_no_feature]
+        for name, values in features.items():
+            if values and (weights := self.weights.get(name)):
                 # An exact sum does not depend on the order of a set.
-                total += fsum([weights.get(value, 0.0) for value in values]) / len(values)
-            else:
-                total += weights.get(ABSENT, 0.0)
-        return total
+                mean = fsum(filter(None, map(weights.get, values))) / len(values)
+                terms.append(mean - weights.get(ABSENT, 0.0))
+        return fsum(terms)
 
     def probability(self, features: EventFeatures) -> float:
         return round(logistic(self.log_odds(features)), DIGITS)

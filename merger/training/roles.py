@@ -7,7 +7,7 @@ from math import sqrt
 
 from merger.policies.classifiers import Linear
 from merger.policies.wrapup.features import Discourse
-from merger.policies.wrapup.roles import CandidatePool, MentionRater, Raters, story_features
+from merger.policies.wrapup.roles import CandidatePool, Rater, Raters, story_features
 from merger.role_candidates import Rated
 from merger.training.cases import Case, Instance
 from merger.training.learners import Table, grow_linear
@@ -49,28 +49,26 @@ def train_roles(
         # Not every mention of a thing shows its role, so with many mentions each counts for less.
         mentions = [
             [
-                Instance(
-                    mention.own.union(*mention.context),
-                    case.label(each) / sqrt(len(each.mentions)),
-                )
+                Instance(mention.features, case.label(each) / sqrt(len(each.mentions)))
                 for each in pool.roles.get(role, ())
                 for mention in each.mentions
             ]
             for case, pool in zip(cases, pools, strict=True)
         ]
         model, raters = fit(mentions, ROLE_INVERSE_REGULARISATION)
-        of_mentions[role] = MentionRater(model)
+        of_mentions[role] = Rater(model)
         described = [
-            [*pool.described(discourse, role, MentionRater(rater))]
+            [*pool.described(discourse, role, Rater(rater))]
             for pool, discourse, rater in zip(pools, discourses, raters, strict=True)
         ]
         examples = [
-            [Instance(features, case.label(each)) for each, _, features in its]
+            [Instance(frozenset[str]().union(*sets), case.label(each)) for each, _, sets in its]
             for case, its in zip(cases, described, strict=True)
         ]
-        of_candidates[role], raters = fit(examples, ROLE_INVERSE_REGULARISATION)
-        for done, its, rater in zip(rated, described, raters, strict=True):
-            done += [Rated(each, best, rater.margin(features)) for each, best, features in its]
+        model, raters = fit(examples, ROLE_INVERSE_REGULARISATION)
+        of_candidates[role] = Rater(model)
+        for done, its, held_out in zip(rated, described, map(Rater, raters), strict=True):
+            done += [Rated(each, best, held_out.odds(sets)) for each, best, sets in its]
     for discourse, done in zip(discourses, rated, strict=True):
         discourse.ratings.rate_candidates(done)
     return Raters(of_story, of_mentions, of_candidates)

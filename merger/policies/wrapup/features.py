@@ -28,8 +28,8 @@ REMEMBERED = 1 << 14
 
 
 @lru_cache(maxsize=REMEMBERED)
-def at_least(name: str, number: int, steps: tuple[int, ...] = (2, 3, 5, 8)) -> Sequence[str]:
-    return [f"{name}>={step}" for step in steps if number >= step]
+def at_least(name: str, number: int, steps: tuple[int, ...] = (2, 3, 5, 8)) -> frozenset[str]:
+    return frozenset(f"{name}>={step}" for step in steps if number >= step)
 
 
 def contents(template: Template, prefix: str = "", *, words: bool = False) -> list[str]:
@@ -78,17 +78,14 @@ class Discourse:
 
     @cached_property
     def story_words(self) -> frozenset[str]:
-        return frozenset(f"story:{word}" for word in set(words_of(self.text.lstrip()[:STORY])))
+        return frozenset([f"story:{word}" for word in {*words_of(self.text.lstrip()[:STORY])}])
 
     def outline(self, templates: Sequence[Template], at: int) -> set[str]:
         """What made a template, and where it stands among the others."""
         template = templates[at]
         sources, ratings = template.sources, self.ratings
-        found = {
-            f"type:{template.type}",
-            *ratings.of_story,
-            *ratings.of_sources("template", sources),
-        }
+        found = ratings.of_story | ratings.of_sources("template", sources)
+        found.add(f"type:{template.type}")
         for slot, fills in template.slots.items():
             found.update(ratings.of_fills(slot, fills))
         found.update(at_least("trigger-count", len(sources)))
@@ -119,13 +116,24 @@ class Discourse:
                 found.update(f"{side}-repeats:{path}" for path in _common(template, other))
         return found
 
-    def of_fill(self, template: Template, slot: str, at: int) -> set[str]:
-        """All the mentions of a fill count, since merging has pooled them."""
+    def of_fills(self, template: Template, slot: str) -> Iterator[set[str]]:
+        """The features of each fill of a slot, with how it compares to the fills beside it."""
         fills = template.slots[slot]
-        fill = fills[at]
-        own = set(fill_contents(fill, "fill", words=True))
-        found = own | {*at_least("fill-rank", at, (1, 2, 4)), *at_least("fills", len(fills))}
-        found.update(at_least("mentions", len({each.start for each in fill.evidence})))
+        own = [set(fill_contents(fill, "fill", words=True)) for fill in fills]
+        as_other = [fill_contents(fill, "other-fill") for fill in fills] if len(fills) > 1 else []
+        for at, fill in enumerate(fills):
+            found = self._of_fill(template, fill)
+            found.update(own[at], at_least("fill-rank", at, (1, 2, 4)), at_least("fills", len(own)))
+            if as_other:
+                found.update(*_before(as_other, at), *_after(as_other, at))
+                others = (*_before(own, at), *_after(own, at))
+                shared = {name for other in others for name in own[at] & other if ">" not in name}
+                found.update([f"both:{n.partition('~')[0].partition('=')[0]}" for n in shared])
+            yield found
+
+    def _of_fill(self, template: Template, fill: Fill) -> set[str]:
+        """All the mentions of a fill count, since merging has pooled them."""
+        found = set(at_least("mentions", len({each.start for each in fill.evidence})))
         starts = [source.start for source in template.sources]
         for each in fill.evidence[:MOST_SOURCES]:
             found.add(f"fill-rule:{each.rule}")
@@ -135,18 +143,11 @@ class Discourse:
                 found.update([f"around:{word}" for word in (*before, *inside)])
         for each in fill.evidence[:1]:
             found.update(at_least("later-source", bisect_left(starts, each.start), (1, 2, 4)))
-        behind = [
-            s for s in template.sources if any(s.start <= e.start < s.end for e in fill.evidence)
-        ]
-        found.update(self.ratings.of_sources("fill", behind or template.sources))
+        if self.ratings.has_rated_mentions:
+            sources, evidence = template.sources, fill.evidence
+            behind = [s for s in sources if any(s.start <= e.start < s.end for e in evidence)]
+            found.update(self.ratings.of_sources("fill", behind or sources))
         found.update(self.ratings.of_fills("fill", [fill]))
-        shared: set[str] = set()
-        for other in (*_before(fills, at), *_after(fills, at)):
-            shared |= own.intersection(fill_contents(other, "fill", words=True))
-            found.update(fill_contents(other, "other-fill"))
-        found.update(
-            f"both:{name.partition('~')[0].partition('=')[0]}" for name in shared if ">" not in name
-        )
         return found
 
     def of_link(self, parent: Template, child: Template) -> set[str]:

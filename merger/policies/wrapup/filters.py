@@ -121,9 +121,9 @@ class SlotFilter(ChangeStage[DiscardFill]):
             for slot, fills in template.slots.items():
                 if wanted(question := Question(Action.DISCARD, template.type, slot)):
                     whole = whole or discourse.outline(templates, at).union(contents(template))
-                    for position, fill in enumerate(fills):
-                        features = whole | discourse.of_fill(template, slot, position)
-                        yield question, features, DiscardFill(at, slot, position, fill)
+                    for position, features in enumerate(discourse.of_fills(template, slot)):
+                        change = DiscardFill(at, slot, position, fills[position])
+                        yield question, whole | features, change
 
     def apply(
         self, templates: Sequence[Template], changes: Sequence[DiscardFill]

@@ -40,7 +40,8 @@ class WrapUp:
         discourse, record = Discourse(schema, text), Record()
         if self.raters:
             self.raters.rate(discourse, templates, analysis.role_candidates(templates))
-        for stage in stages_of(schema):
+        # A linking stage with no classifier changes nothing.
+        for stage in stages_of(schema, links=any(each.level for each in self.stages)):
             templates = stage.run(discourse, templates, self.stages.get(stage.id, {}), record)
         return Merged(tuple(templates), tuple(record.decisions), tuple(record.rulings))
 

@@ -49,17 +49,13 @@ class RoleFilling(ChangeStage[AddRole]):
     def propose(
         self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Proposal[AddRole]]:
-        held = {
-            r
-            for t in templates
-            for fills in t.slots.values()
-            for r in discourse.ratings.held_by(fills)
-        }
-        free = [
-            each
-            for each in discourse.ratings.candidates
-            if each.odds > LEAST_ODDS and each not in held
-        ]
+        likely = [each for each in discourse.ratings.candidates if each.odds > LEAST_ODDS]
+        if not likely:
+            return
+        held = discourse.ratings.held_by(
+            f for t in templates for fs in t.slots.values() for f in fs
+        )
+        free = [each for each in likely if each not in held]
         for rated in sorted(free, key=lambda each: -each.odds)[:MOST_CANDIDATES]:
             if not wanted(question := Question(Action.ADD, value=rated.candidate.role)):
                 continue
@@ -73,7 +69,7 @@ class RoleFilling(ChangeStage[AddRole]):
                     host = templates[at]
                     found = discourse.outline(templates, at)
                     # Stored models know this feature by this name.
-                    found.update(grades("contender", rated.odds), rated.best.own, categories(host))
+                    found.update(grades("contender", rated.odds), *rated.best.own, categories(host))
                     found.update(at_least("sentences-apart", sentences, (1, 2, 4)))
                     found.update(at_least("characters-apart", characters, (30, 80, 160)))
                     found.update(f"taken:{slot}" for slot in made.slots if slot in host.slots)

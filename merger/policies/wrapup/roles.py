@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -22,7 +21,7 @@ MOST_REMEMBERED = 20_000
 """How many sets of features a rater remembers. That of a whole sentence takes kilobytes."""
 
 
-class MentionRater(dict[FeatureSet, float]):
+class Rater(dict[FeatureSet, float]):
     """A linear model that remembers its sum for each set of features, since most sets recur."""
 
     def __init__(self, model: Linear) -> None:
@@ -34,15 +33,20 @@ class MentionRater(dict[FeatureSet, float]):
         found = self[features] = self.model.margin(features) - self.model.bias
         return found
 
-    def odds(self, mention: Mention) -> float:
-        return sum(map(self.__getitem__, mention.context), self[mention.own] + self.model.bias)
+    def odds(self, sets: Iterable[FeatureSet]) -> float:
+        """The log odds for the features of some sets, no two of which have one in common."""
+        return sum(map(self.__getitem__, sets), self.model.bias)
+
+    def odds_of_mention(self, mention: Mention) -> float:
+        of_words = sum(filter(None, map(self.model.weights.get, mention.words)))
+        return self.odds([*mention.own, *mention.context]) + of_words
 
 
 @frozen
 class Raters:
     story: Linear
-    mentions: Mapping[str, MentionRater]
-    candidates: Mapping[str, Linear]
+    mentions: Mapping[str, Rater]
+    candidates: Mapping[str, Rater]
     """Both are by role."""
 
     def rate(
@@ -55,9 +59,9 @@ class Raters:
         pool = CandidatePool(templates, candidates)
         discourse.ratings.rate_candidates(
             [
-                Rated(each, best, model.margin(features))
-                for role, model in self.candidates.items()
-                for each, best, features in pool.described(discourse, role, self.mentions[role])
+                Rated(each, best, rater.odds(sets))
+                for role, rater in self.candidates.items()
+                for each, best, sets in pool.described(discourse, role, self.mentions[role])
             ]
         )
 
@@ -70,7 +74,7 @@ class Raters:
         return {
             "story": self.story.to_data(),
             "mentions": {role: each.model.to_data() for role, each in self.mentions.items()},
-            "candidates": {role: each.to_data() for role, each in self.candidates.items()},
+            "candidates": {role: each.model.to_data() for role, each in self.candidates.items()},
         }
 
     @classmethod
@@ -78,17 +82,15 @@ class Raters:
         roles = data["candidates"]
         return cls(
             linear_from(data["story"]),
-            {role: MentionRater(linear_from(data["mentions"][role])) for role in roles},
-            {role: linear_from(each) for role, each in roles.items()},
+            {role: Rater(linear_from(data["mentions"][role])) for role in roles},
+            {role: Rater(linear_from(each)) for role, each in roles.items()},
         )
 
 
 def story_features(discourse: Discourse, templates: Sequence[Template]) -> Features:
-    found = set(discourse.story_words)
-    for template in templates:
-        found.update([f"has:{name}" for name in (*categories(template), *template.slots)])
-        found.update([f"rule:{source.rule}" for source in template.sources])
-    return found
+    names = {name for each in templates for name in (*categories(each), *each.slots)}
+    rules = {source.rule for each in templates for source in each.sources}
+    return discourse.story_words.union([f"has:{n}" for n in names], [f"rule:{r}" for r in rules])
 
 
 class CandidatePool:
@@ -111,28 +113,40 @@ class CandidatePool:
         )
 
     def described(
-        self, discourse: Discourse, role: str, rater: MentionRater
-    ) -> Iterator[tuple[RoleCandidate, Mention, Features]]:
+        self, discourse: Discourse, role: str, rater: Rater
+    ) -> Iterator[tuple[RoleCandidate, Mention, list[FeatureSet]]]:
         """Each candidate for a role, with its likeliest mention and the evidence of them all."""
         candidates = self.roles.get(role, ())
-        rated = [list(map(rater.odds, each.mentions)) for each in candidates]
+        rated = [list(map(rater.odds_of_mention, each.mentions)) for each in candidates]
         leader = max(map(max, rated), default=0.0)
         for candidate, odds in zip(candidates, rated, strict=True):
             mentions, ranked = candidate.mentions, sorted(odds, reverse=True)
-            taken = Counter([name for each in mentions for name in self._rule_features(each)])
-            found = {*taken, *[f"twice-{name}" for name in taken if taken[name] > 1]}
-            found.update(
-                discourse.ratings.relevance or (),
+            sets = [
+                discourse.ratings.relevance or frozenset(),
                 at_least("mentions", len(odds)),
                 grades("best", ranked[0]),
                 grades("mean", sum(odds) / len(odds)),
                 grades("lead", ranked[0] - leader),
-                *[grades("second", each) for each in ranked[1:2]],
-                *[each.own for each in mentions],
-            )
-            yield candidate, mentions[odds.index(ranked[0])], found
+                self._rule_features(mentions),
+            ]
+            if len(mentions) == 1:
+                sets += mentions[0].own
+            else:
+                kinds = zip(*[each.own for each in mentions], strict=True)
+                sets += [
+                    grades("second", ranked[1]),
+                    *[first.union(*rest) for first, *rest in kinds],
+                ]
+            yield candidate, mentions[odds.index(ranked[0])], sets
 
-    def _rule_features(self, mention: Mention) -> set[str]:
+    def _rule_features(self, mentions: Sequence[Mention]) -> FeatureSet:
+        found: set[str] = set()
+        for names in filter(None, map(self._takers, mentions)):
+            found.update([f"twice-{name}" for name in names & found], names)
+        return frozenset(found)
+
+    def _takers(self, mention: Mention) -> set[str]:
+        """The paths at which rules took a mention, and which rules did."""
         taken = self._taken
         first = bisect_left(taken, (mention.start - LONGEST_FILL,))
         return {

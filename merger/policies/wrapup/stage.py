@@ -10,7 +10,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
-from sys import intern
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from attrs import define, field
@@ -182,7 +181,7 @@ def judge(proposals: Iterable[Proposal[C]], classifiers: Classifiers) -> list[Ju
     for question, features, change in proposals:
         if gated := classifiers.get(question):
             probability = gated.classifier.probability(features)
-            kept = tuple(map(intern, features))
+            kept = tuple(features)
             judged.append(
                 Judged(question, change, probability > gated.threshold, probability, kept)
             )

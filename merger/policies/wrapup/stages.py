@@ -13,9 +13,9 @@ from merger.policies.wrapup.stage import Stage
 from merger.schema import Schema
 
 
-def stages_of(schema: Schema) -> list[Stage]:
+def stages_of(schema: Schema, *, links: bool = True) -> list[Stage]:
     """Every stage. The linking ones run once for each level of the schema, the lowest first."""
-    depth = max((level_of(schema, name) for name in schema.types), default=0)
+    depth = max((level_of(schema, name) for name in schema.types), default=0) if links else 0
     return [
         MentionRating(schema),
         MentionFilter(schema),
