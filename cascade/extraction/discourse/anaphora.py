@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from cascade.engine.items import START, Item
+from cascade.engine.pattern import Test
 from cascade.engine.symbols import Verdicts
 from cascade.extraction.discourse.document import Document
 from cascade.extraction.discourse.salience import Salience, Trait
@@ -49,6 +50,7 @@ class Anaphora:
         self._referents: dict[Item, Item] = {}
         self._unresolved: set[Item] = set()
         self._known_as: dict[Item, list[str]] = {}
+        self._sentence_lemmas: dict[tuple[Test, int], set[str]] = {}
         self._salience = {rule.traits: Salience(document, rule.traits) for rule in rules}
 
     def referent(self, item: Item) -> Item:
@@ -89,6 +91,8 @@ class Anaphora:
         lemma = document.lemma(item) if rule.same_head else None
         search = subjects_before if rule.subjects_only else mentions_before
         for sentence in rule.order(document.sentence_of(item)):
+            if lemma is not None and lemma not in self._antecedent_lemmas(rule, sentence):
+                continue
             for other in search(document, sentence, item):
                 if (
                     rule.antecedent[other.symbol]
@@ -97,6 +101,15 @@ class Anaphora:
                     and (lemma is None or self._agree(item, other))
                 ):
                     yield other
+
+    def _antecedent_lemmas(self, rule: ReferRule, sentence: int) -> set[str]:
+        """Most sentences have no phrase with an anaphor's head, and this shows it at once."""
+        fits = rule.antecedent
+        if (lemmas := self._sentence_lemmas.get((fits.test, sentence))) is None:
+            phrases = [each for each in self._document.mentions(sentence) if fits[each.symbol]]
+            lemmas = {lemma for each in phrases for lemma in self._lemmas(each)}
+            self._sentence_lemmas[fits.test, sentence] = lemmas
+        return lemmas
 
     def _lemmas(self, item: Item) -> list[str]:
         """Those of a phrase, and of the titles and appositives that describe it."""

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from cascade.engine.items import Item
-from cascade.engine.memo import Memo
-from cascade.engine.symbols import Symbol
+from cascade.engine.pattern import Not, OneOf, Test, both, either
+from cascade.engine.symbols import Verdicts
 from cascade.extraction.discourse.anaphora import Anaphora, ReferRule
 from cascade.extraction.discourse.document import Document
 from cascade.text import tags
@@ -26,7 +26,7 @@ class Coreference:
     def __init__(self, document: Document, rules: Sequence[ReferRule]) -> None:
         self._document = document
         self._rules = rules
-        self._is_anaphor = Memo(self._may_refer)
+        self._is_anaphor = _nominal_anaphors(tuple(rule.anaphor.test for rule in rules))
         # The rules' own resolver is left alone, since what it remembers bears on its answers.
         self._anaphora = Anaphora(document, rules)
         self._by_sentence: dict[int, tuple[list[int], dict[int, Item]]] = {}
@@ -112,12 +112,14 @@ class Coreference:
         names = (each for each in _basic_group(anaphor).phrases() if tags.NAME in each.symbol.tags)
         return all(spelling(name) in spelling(referent) for name in names)
 
-    def _may_refer(self, symbol: Symbol) -> bool:
-        is_nominal = tags.NAME not in symbol.tags and tags.PRONOUN not in symbol.tags
-        return is_nominal and any(rule.anaphor[symbol] for rule in self._rules)
-
     def _mention(self, item: Item, kind: MentionKind) -> Mention:
         return Mention(item.start, item.end, self._document.spelling(item), kind)
+
+
+@lru_cache(maxsize=16)
+def _nominal_anaphors(tests: tuple[Test, ...]) -> Verdicts:
+    """Which symbols pass one of the tests and are no name or pronoun. All stories share this."""
+    return Verdicts(both([Not(OneOf(frozenset([tags.NAME, tags.PRONOUN]))), either(tests)]))
 
 
 def _is_entity(item: Item) -> bool:
