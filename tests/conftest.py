@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -37,3 +38,15 @@ def corpora():
     if not folder:
         pytest.skip("CASCADE_CORPORA does not name a folder of corpora")
     return Path(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright runs an event loop while it is open, so it is closed after each module."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)

@@ -72,12 +72,14 @@ def test_generated_grammars(tmp_path):
     for _ in range(80):
         headed = f"{pattern(rng, 1)} head:{rng.choice(ATOMS)} ({pattern(rng, 1)})@Marked?"
         rules = f"""
+            phase preprocess
+            rule early -> {rng.choice(["nothing", "Name", "Made"])} {{ {pattern(rng, 1)} "the" }}
             phase parse
             rule a -> Made {{ {headed} }}
             phase combine
             rule b -> {rng.choice(["nothing", "Low", "Made"])} {{ {pattern(rng, 1)} }}
             phase domain
-            rule c {pattern(rng)} => T(v = match)
+            rule c {rng.choice(["", "within 1"])} {pattern(rng)} => T(v = match)
             """
         extractor = d.load(tmp_path, d.joined(BASE, rules))
         for _ in range(30):
@@ -93,6 +95,13 @@ def test_every_spelling_that_matches_a_word_is_a_trigger(tmp_path, word):
     rules = f'phase domain\nrule r "{word}" => T(v = match)'
     extractor = d.load(tmp_path, d.joined(BASE, rules))
     assert sum(assert_skipping_is_sound(extractor, cascade.Story(text)) for text in WORDS)
+
+
+def test_a_name_that_only_another_sentence_identifies_still_triggers(tmp_path):
+    rules = "phase domain\nrule r who:Short verb(fire) => T(v = who)"
+    extractor = d.load(tmp_path, d.joined(BASE, rules))
+    assert d.made(extractor, "Delta Omega came. Then Delta fired.") == [{"v": ["Delta"]}]
+    assert d.made(extractor, "Then Delta fired.") == []
 
 
 def test_a_long_chain_of_phrase_rules(tmp_path):

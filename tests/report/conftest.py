@@ -1,13 +1,8 @@
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 import cascade
 from cascade.files.locations import DOMAINS
 from cascade.formats import read_stories
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
 @pytest.fixture(scope="module")
@@ -18,14 +13,6 @@ def extractor():
 @pytest.fixture(scope="module")
 def results(extractor):
     return list(extractor.extract_all(read_stories(DOMAINS / "succession/examples")))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture

@@ -1,20 +1,18 @@
 """The guard, the files and the Rules view's page, against one real server."""
 
-import shutil
 import socket
 from queue import Queue
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import cascade
 from cascade.workbench import running
 from cascade.workbench.guard import LARGEST_REQUEST
 from tests.in_process import run
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 STORIES = """\
 {"id": "a", "text": "Acme Corp. recalled toasters. <img src=x>"}
 {"id": "b", "text": "Sales rose \\ud83d\\ude00. Keld Inc. pulled kettles."}
@@ -139,11 +137,8 @@ def test_the_command_names_a_port_that_is_taken(folder):
 
 
 @pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=FLAGS).new_page()
+def page(browser):
+    with browser.new_page() as page:
         faults = []
         page.on("pageerror", faults.append)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))

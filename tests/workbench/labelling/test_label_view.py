@@ -1,29 +1,19 @@
 """The Label view in a real browser."""
 
 import json
-import shutil
 import socket
 from threading import Thread
 
 import pytest
 import uvicorn
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from cascade.text.story import Story
 from cascade.workbench.app import make_app
 from cascade.workbench.session import Session
 
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
 TEXT = "😀 It <b>rained</b>.\r\n\r\nAcme Corp. closed the old mill in Leeds."
 STORIES = [Story(TEXT, "mill"), Story("It rained.", "rain")]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture
