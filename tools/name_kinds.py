@@ -19,11 +19,12 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks import worldwide
 from benchmarks.worldwide import Span
+from cascade.engine.collector import uncollected
 from cascade.extraction.discourse.document import Document
 from cascade.extraction.discourse.name_features import NameContexts, features
 from cascade.extraction.discourse.name_kinds import FORMAT, LABELS, OTHER, NameClassifier
 from cascade.files.locations import NAME_KINDS_MODEL
-from cascade.language.cache import load_grammar, uncollected
+from cascade.language.cache import load_grammar
 from cascade.language.grammar_files import GENERAL_ENGLISH
 from cascade.text import tags
 

@@ -45,7 +45,7 @@ def _cascade(
 
 def main() -> None:
     # A run makes millions of short-lived items and almost no cycles.
-    gc.set_threshold(2_000_000, 20, 100)
+    gc.set_threshold(200_000, 5, 20)
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     names = [module.name for module in iter_modules(commands.__path__)]
     try:

@@ -13,7 +13,7 @@ from typing import Any
 from attrs import define
 
 from cascade.engine import pattern as p
-from cascade.engine.memo import Memo
+from cascade.engine.memo import ENTRY_BYTES, Memo
 from cascade.engine.symbols import EDGE, Symbol
 
 END = 1
@@ -43,14 +43,19 @@ class _Level:
 class Circuit:
     def __init__(self, patterns: Iterable[p.Pattern]) -> None:
         self.bits: dict[p.Test, int] = {}
+        """Each test's bit in `SymbolClass.passed`. They are adjacent, so that masks are short."""
+        self._places: list[int] = []
+        """Where the circuit leaves each test's result."""
         self._by_tag: dict[str, int] = {}
         self._levels: list[_Level] = []
-        self._flipped = 0
-        self._next = END << 1
+        self._flipped = self._results = 0
+        self._next = 1
         for test in _tests_in(patterns):
-            self.bits[test], flipped, _ = self._lay_out(test)
-            self._flipped |= self.bits[test] * flipped
-        self._results = sum(self.bits.values())
+            bit, flipped, _ = self._lay_out(test)
+            self._flipped |= bit * flipped
+            self._results |= bit
+            self._places.append(bit.bit_length() - 1)
+            self.bits[test] = END << len(self._places)
 
     def classes(self, start: Callable[[SymbolClass], object]) -> Mapping[Symbol, SymbolClass]:
         """A table that gives each symbol its class."""
@@ -60,19 +65,31 @@ class Circuit:
             symbol_class.start = start(symbol_class)
             return symbol_class
 
-        by_tests = Memo(new)
-        return Memo(lambda symbol: by_tests[self._passed(symbol)])
+        def class_of(symbol: Symbol) -> SymbolClass:
+            if symbol is EDGE:
+                return by_tests[END]
+            inputs = 0
+            for tag in tested & symbol.tags:
+                inputs |= by_tag[tag]
+            return by_inputs[inputs]
 
-    def _passed(self, symbol: Symbol) -> int:
-        """The bits of the tests that a symbol passes."""
-        if symbol is EDGE:
-            return END
-        bits = 0
-        for mask in filter(None, map(self._by_tag.get, symbol.tags)):
-            bits |= mask
+        by_tag, tested = self._by_tag, frozenset(self._by_tag)
+        size = 2 * ENTRY_BYTES + self._next.bit_length() // 8
+        by_tests = Memo(new, entry_bytes=160)
+        by_results = Memo(lambda results: by_tests[self._packed(results)], 2_000, size)
+        by_inputs = Memo(lambda inputs: by_results[self._evaluate(inputs)], 2_000, size)
+        return Memo(class_of)
+
+    def _evaluate(self, bits: int) -> int:
+        """The results of all the tests, from those of the tests for plain tags."""
         for level in self._levels:
             bits |= (((bits ^ level.flipped) & level.operands) + level.ones) & level.results
-        return (bits ^ self._flipped) & self._results | END
+        return (bits ^ self._flipped) & self._results
+
+    def _packed(self, results: int) -> int:
+        """The results, each moved to its test's place in `bits`."""
+        digits = bin(results | self._next)[::-1]
+        return int("".join([digits[place] for place in reversed(self._places)]) + "1", 2)
 
     def _lay_out(self, test: p.Test) -> tuple[int, bool, int]:
         """Give a test its bits. Returns its own bit, whether that is inverted, and its height."""

@@ -1,6 +1,6 @@
 """Anchored rules: each rule's longest match through each item that its anchor accepts.
 
-Domain rules, annotation rules and the patterns of guards are all matched this branch.
+Domain rules, annotation rules and the patterns of guards are all matched this way.
 
 Matches may overlap. The automaton reads outward from the anchor, at most `REACH` items each way,
 so the time is linear in the sentence, and a state holds only the rules for that one word.
@@ -14,10 +14,10 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 from attrs import define, frozen
 
 from cascade.engine.anchors import Anchor
-from cascade.engine.automaton import MOST_ENTRIES, Automaton, Member, State
+from cascade.engine.automaton import MOST_ENTRIES, Automaton, State
 from cascade.engine.circuit import Circuit, SymbolClass
 from cascade.engine.items import Division, Item
-from cascade.engine.memo import Memo
+from cascade.engine.memo import BUDGET, Memo
 from cascade.engine.pattern import One
 from cascade.engine.steps import DEAD, REACH, Step, path, run, spans
 from cascade.engine.symbols import EDGE
@@ -106,20 +106,24 @@ class ClausePhase(Generic[R]):
         for number, (_, anchor) in enumerate(self._anchors):
             self._by_test.setdefault(self._circuit.bits[anchor.test], []).append(number)
         self._tests = sum(self._by_test)
-        self._reset()
+        self.clear()
+        BUDGET.add(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ClausePhase, (self.rules, self._circuit)
 
-    def _reset(self) -> None:
+    def size(self) -> int:
+        return self._leftward.size() + self._rightward.size()
+
+    def clear(self) -> None:
         self._leftward = Automaton(self._circuit, backward=True)
         self._rightward = Automaton(self._circuit)
         self._classes = self._circuit.classes(
             lambda symbol_class: self._starts[symbol_class.passed & self._tests]
         )
         self._branches = Memo(self._branch)
-        self._starts = Memo(self._start)
-        self._left_starts = Memo(self._left_start)
+        self._starts = Memo(self._start, entry_bytes=500)
+        self._left_starts = Memo(self._left_start, entry_bytes=800)
 
     def _branch(self, number: int) -> _Branch:
         _, anchor = self._anchors[number]
@@ -131,15 +135,13 @@ class ClausePhase(Generic[R]):
             return None
         numbers = sorted(n for bit, each in self._by_test.items() if bit & passed for n in each)
         branches = [self._branches[number] for number in numbers]
-        return _Start(
-            branches, self._rightward.state(_members(branch.right for branch in branches))
-        )
+        return _Start(branches, _state(self._rightward, [branch.right for branch in branches]))
 
     def _left_start(self, matched: tuple[_Start, frozenset[Hashable]]) -> _Start:
         """Only the branches whose right side has matched are read leftward."""
         start, rights = matched
         branches = [branch for branch in start.branches if branch.right in rights]
-        return _Start(branches, self._leftward.state(_members(branch.left for branch in branches)))
+        return _Start(branches, _state(self._leftward, [branch.left for branch in branches]))
 
     def matches(self, items: Sequence[Item]) -> Iterator[Match[R]]:
         """At each anchor, the matches of the rules that have the highest priority there."""
@@ -172,7 +174,7 @@ class ClausePhase(Generic[R]):
 
     def _classes_of(self, items: Sequence[Item]) -> list[SymbolClass]:
         if self._leftward.entries + self._rightward.entries > MOST_ENTRIES:
-            self._reset()
+            self.clear()
         class_of = self._classes
         classes = [class_of[item.symbol] for item in items]
         classes.append(class_of[EDGE])
@@ -198,8 +200,9 @@ class ClausePhase(Generic[R]):
         return Site(items, at, longest, left, right)
 
 
-def _members(entries: Iterable[Thread]) -> tuple[Member, ...]:
-    return tuple([(entry, entry, False) for entry in dict.fromkeys(entries)])
+def _state(automaton: Automaton, entries: Iterable[Thread]) -> State:
+    """The state in which each of these threads is its own owner."""
+    return automaton.state(tuple([automaton.member(each, each) for each in dict.fromkeys(entries)]))
 
 
 def _lengths(steps: list[Step]) -> dict[Hashable, int]:

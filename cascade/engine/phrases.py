@@ -11,7 +11,7 @@ from attrs import frozen
 from cascade.engine.automaton import MOST_ENTRIES, Automaton
 from cascade.engine.circuit import Circuit, SymbolClass
 from cascade.engine.items import Division, Item
-from cascade.engine.memo import Memo
+from cascade.engine.memo import BUDGET, Memo
 from cascade.engine.pattern import HEAD, MARK, One, Pattern, Tags, tags_wanted
 from cascade.engine.steps import DEAD, Step, Table, path, spans
 from cascade.engine.symbols import EDGE, Alphabet, Symbol
@@ -51,17 +51,21 @@ class PhrasePhase:
         self.rules = sorted(rules, key=lambda rule: -rule.priority)
         self._alphabet = alphabet
         self._circuit = circuit or Circuit(rule.pattern for rule in rules)
-        self._reset()
+        self.clear()
+        BUDGET.add(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PhrasePhase, (self.name, self.rules, self._alphabet, self._circuit)
 
-    def _reset(self) -> None:
+    def size(self) -> int:
+        return self._automaton.size()
+
+    def clear(self) -> None:
         self._automaton = Automaton(self._circuit)
         self._start = self._automaton.start((rule, rule.pattern) for rule in self.rules)
         self._classes = self._circuit.classes(self._first_step)
-        self._plans = Memo(self._plan, 50_000)
-        self._divisions = Memo(self._division, 50_000)
+        self._plans = Memo(self._plan, 50_000, 140)
+        self._divisions = Memo(self._division, 50_000, 700)
         self._makers = Memo(self._maker)
 
     def _first_step(self, symbol_class: SymbolClass) -> Step | None:
@@ -76,7 +80,7 @@ class PhrasePhase:
         self, items: list[Item], symbols: list[Symbol], dropped: list[Item] | None
     ) -> tuple[list[Item], list[Symbol]]:
         if self._automaton.entries > MOST_ENTRIES:
-            self._reset()
+            self.clear()
         classes = list(map(self._classes.__getitem__, symbols))
         failed: set[tuple[Table | None, int]] = set()
         new_items: list[Item] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from attrs import define
@@ -39,21 +39,11 @@ DEAD = Step(None, {})
 class Fork(dict[Step, Step]):
     """Chooses a step, or a further fork, by what a look's state does with one neighbouring item."""
 
-    __slots__ = ("_choose", "offset", "state")
+    __slots__ = ("offset", "state")
 
-    def __init__(self, state: Table, offset: int, choose: Callable[[Step], Step]) -> None:
-        self.state = state
-        self.offset = offset
-        """Where that item is, counted from the one that is being read."""
-        self._choose = choose
-
-    def __missing__(self, seen: Step) -> Step:
-        step = self[seen] = self._choose(seen)
-        return step
-
-
-def forking(state: Table, offset: int, choose: Callable[[Step], Step]) -> Step:
-    return Step(None, DEAD.accepts, fork=Fork(state, offset, choose))
+    state: Table
+    offset: int
+    """Where that item is, counted from the one that is being read."""
 
 
 def run(

@@ -46,17 +46,24 @@ class Alphabet:
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.hierarchy = hierarchy
-        self._symbols = Memo(_symbol)
+        self._symbols = Memo(self._symbol, entry_bytes=1_200)
+        self._readings: Memo[Readings, tuple[Readings, Tags]] = Memo(_with_union, entry_bytes=900)
         self._changes = Memo(self._change)
 
     def symbol(self, common: Tags, readings: Readings = frozenset()) -> Symbol:
-        return self._symbols[common, readings]
+        # Far fewer sets of readings than symbols exist, so each is kept once.
+        return self._symbols[common, self._readings[readings][0]]
+
+    def _symbol(self, content: tuple[Tags, Readings]) -> Symbol:
+        common, readings = content
+        return Symbol(common | self._readings[readings][1] if readings else common, *content)
 
     def derive(self, head: Symbol, given: Tags, tested: Tags = frozenset()) -> Symbol:
         """The symbol of a phrase: its head's, in the readings that the rule asked for."""
         given, displaced = self._changes[given]
         asked = [reading for reading in head.readings if not reading.isdisjoint(tested)]
-        readings = frozenset(reading - displaced for reading in asked or head.readings)
+        kept = asked or head.readings
+        readings = frozenset([r if r.isdisjoint(displaced) else r - displaced for r in kept])
         return self.symbol(head.common - displaced | given, readings)
 
     def _change(self, given: Tags) -> tuple[Tags, Tags]:
@@ -64,9 +71,8 @@ class Alphabet:
         return implied, self.hierarchy.displaced(implied)
 
 
-def _symbol(content: tuple[Tags, Readings]) -> Symbol:
-    common, readings = content
-    return Symbol(common.union(*readings), common, readings)
+def _with_union(readings: Readings) -> tuple[Readings, Tags]:
+    return readings, frozenset().union(*readings)
 
 
 class Verdicts(Memo[Symbol, bool]):

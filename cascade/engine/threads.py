@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import TypeAlias
 
 from attrs import define
@@ -10,11 +11,10 @@ from cascade.engine.circuit import END, Circuit
 from cascade.engine.pattern import Capture, Choice, Look, One, Pattern, Repeat, Sequence
 
 Captures: TypeAlias = tuple[Capture, ...]
-Looks: TypeAlias = frozenset[Look]
+Looks: TypeAlias = int
+"""A set of looks, as the bits that `Threads.look_bit` gives them."""
 Move: TypeAlias = "tuple[int, Thread, Looks]"
 """The bit of the next item's test, the thread that takes the item, and looks that must hold."""
-
-_NO_LOOKS: Looks = frozenset()
 
 
 @define(eq=False, weakref_slot=False)
@@ -31,6 +31,8 @@ class Thread:
     moves: tuple[Move, ...] | None = None
     tests: int = 0
     """The bits of its moves."""
+    looks: Looks = 0
+    """The looks of its moves."""
 
 
 class Threads:
@@ -41,6 +43,17 @@ class Threads:
         self.backward = backward
         self._end = Thread()
         self._known: dict[tuple[Pattern, int, Captures, Thread], Thread] = {}
+        self._look_bits: dict[Look, int] = {}
+        self._next_look = count()
+        self.looks: dict[int, Look] = {}
+        """The looks that have been reached, by their bits."""
+
+    def look_bit(self, look: Look) -> Looks:
+        if look not in self._look_bits:
+            bit = 1 << next(self._next_look)
+            self.looks[bit] = look
+            self._look_bits.setdefault(look, bit)
+        return self._look_bits[look]
 
     def entry(self, pattern: Pattern) -> Thread:
         """The thread that stands just before a whole pattern."""
@@ -50,7 +63,7 @@ class Threads:
         """Gives a thread its moves: the item tests and the end that can come next, best first."""
         found: list[Move] = []
         seen: set[tuple[Thread, Looks]] = set()
-        pending = [(thread, _NO_LOOKS)]
+        pending = [(thread, 0)]
         while pending:
             at, looks = place = pending.pop()
             if place in seen:
@@ -62,25 +75,26 @@ class Threads:
             elif isinstance(pattern, One):
                 found.append((self.circuit.bits[pattern.test], at, looks))
             elif isinstance(pattern, Look):
-                pending.append((rest, looks | {pattern}))
+                pending.append((rest, looks | self.look_bit(pattern)))
             elif isinstance(pattern, Choice):
                 for part in reversed(pattern.parts):
                     pending.append((self._push(part, at.captures, rest), looks))
             elif isinstance(pattern, Repeat):
                 for option in reversed(self._rounds(pattern, at, rest)):
                     pending.append((option, looks))
-        thread.moves = tuple(found)
-        for bit, _, _ in found:
+        for bit, _, looks in found:
             thread.tests |= bit
+            thread.looks |= looks
+        thread.moves = tuple(found)
 
     def _rounds(self, pattern: Repeat, at: Thread, rest: Thread) -> list[Thread]:
         """The threads that repeat the body again and that leave the repeat, best first."""
-        count, body = at.index + 1, pattern.body
-        if count == pattern.most:
+        rounds, body = at.index + 1, pattern.body
+        if rounds == pattern.most:
             again = rest
         else:
             # With no upper bound, counting past the lower one would make endless new threads.
-            index = min(count, pattern.least) if pattern.most is None else count
+            index = min(rounds, pattern.least) if pattern.most is None else rounds
             again = self._thread(pattern, index, at.captures, rest)
         more = self._push(body, at.captures, again)
         if at.index < pattern.least:

@@ -9,6 +9,8 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
+from cascade.engine.collector import uncollected
+from cascade.engine.memo import BUDGET
 from cascade.errors import InputError, StoryError
 from cascade.extraction.analysis import Analysis
 from cascade.extraction.confidence import Confidence
@@ -57,6 +59,12 @@ class Extractor:
         story.check_length()
         if len(text := visible(story.text)) < len(story.text):
             return relocated(self.extract(evolve(story, text=text)), story)
+        BUDGET.note_text(weight(story))
+        # A story's items nearly all die with it, so collecting among them would be wasted.
+        with uncollected():
+            return self._extract(story)
+
+    def _extract(self, story: Story) -> Result:
         analysis = Analysis(self.domain.grammar, story, self.domain.tagger)
         result = self.merge(analysis)
         if not result.events:

@@ -6,7 +6,6 @@ Any trouble with the cache means no more than compiling again.
 
 from __future__ import annotations
 
-import gc
 import os
 import pickle
 import time
@@ -16,6 +15,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
+from cascade.engine.collector import uncollected
 from cascade.extraction.grammar import Grammar
 from cascade.language import store
 from cascade.language.grammar_files import GrammarFiles
@@ -57,18 +57,6 @@ def editing() -> Iterator[None]:
         yield
     finally:
         _editing.reset(token)
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    # Nothing made here is garbage, and looking for some would double the time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _compile(files: GrammarFiles, entry: Path | None) -> Grammar:

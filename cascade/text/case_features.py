@@ -57,8 +57,8 @@ class Describer:
     def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary) -> None:
         self._lexicon = lexicon
         self._vocabulary = vocabulary
-        self._words = Memo(self._word)
-        self._gaps = Memo(self._gap)
+        self._words = Memo(self._word, 20_000, 500)
+        self._gaps = Memo(self._gap, 20_000, 300)
 
     def columns(self, sentences: Sequence[Sequence[str]]) -> Columns:
         """For sentences that `WORD` has split, each with a word at least."""

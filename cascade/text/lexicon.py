@@ -4,27 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from cascade.engine.memo import Memo
+from cascade.engine.memo import word_memo
 from cascade.engine.pattern import Tags
 from cascade.engine.symbols import Alphabet, Symbol
 from cascade.text import tags
+from cascade.text.packed_entries import Entry as Entry
+from cascade.text.packed_entries import PackedEntries
+from cascade.text.packed_entries import Sense as Sense
 from cascade.text.shapes import Shape, Shapes
 from cascade.text.spelling import phrase_key, token_key
 
-
-class Sense(NamedTuple):
-    """The tags of one entry. Many words share each."""
-
-    tags: Tags
-    has_pos: bool
-    is_name: bool
-    """It was listed with a capital, so it does not apply to a word in lower case."""
-
-
-Entry: TypeAlias = tuple[Sense, str]
-"""A sense and its lemma, which is empty if it is the word itself."""
 Expressions: TypeAlias = Sequence[tuple[Shape, Tags]]
 
 
@@ -40,12 +31,17 @@ class Lexicon:
         self.by_key = entries
         self._shapes = Shapes([(shape, Sense(given, False, False)) for shape, given in shapes])
         self._guesses = Shapes([(shape, Sense(given, True, False)) for shape, given in guesses])
-        self.keys = Memo(token_key)
-        self.cased = Memo(partial(self.classify, case=tags.CAPITALISED))
-        self.initial = Memo(partial(self.classify, case=tags.INITIAL))
-        self.caseless = Memo(partial(self.classify, case=tags.CASELESS))
-        self._symbols = Memo(self._symbol)
-        self.lemmas = Memo(self._lemma)
+        self.keys = word_memo(token_key)
+        self.cased = word_memo(partial(self.classify, case=tags.CAPITALISED))
+        self.initial = word_memo(partial(self.classify, case=tags.INITIAL))
+        self.caseless = word_memo(partial(self.classify, case=tags.CASELESS))
+        self._symbols = word_memo(self._symbol)
+        self.lemmas = word_memo(self._lemma, 220)
+
+    def __getstate__(self) -> dict[str, Any]:
+        entries = self.by_key
+        packed = entries if isinstance(entries, PackedEntries) else PackedEntries(entries)
+        return vars(self) | {"by_key": packed}
 
     def entries(self, word: str, *, capitals: bool = True) -> Sequence[Entry]:
         key = " ".join(map(self.keys.__getitem__, word.split())) if " " in word else self.keys[word]
@@ -61,9 +57,10 @@ class Lexicon:
         return [entry for entry in found or () if capitals or not entry[0].is_name]
 
     def words_with(self, tag: str) -> list[str]:
-        """The listed words that have a tag. This reads the whole lexicon."""
-        listed = self.by_key.items()
-        return [word for word, entries in listed if any(tag in sense.tags for sense, _ in entries)]
+        """The listed words that have a tag, in alphabetical order."""
+        listed = self.by_key
+        words = set(listed.keys_with(tag)) if isinstance(listed, PackedEntries) else listed
+        return sorted(w for w in words if any(tag in sense.tags for sense, _ in listed[w]))
 
     def classify(self, word: str, case: str) -> Symbol:
         """The symbol of a word. `case` is what a capital means where the word stands."""

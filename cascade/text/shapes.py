@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Generic, TypeVar
+import math
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeAlias, TypeVar
 
 import regex
 from attrs import evolve
 
 from cascade.engine.memo import Memo
 from cascade.errors import GrammarError, Place, Problem
+from cascade.text.shape_bounds import SHORT_WORD, bounds
 
 T = TypeVar("T")
+_Test: TypeAlias = Callable[[str], object]
 
 LONGEST_SHAPE = 200
 """A grammar's expressions may backtrack, so they see only this many characters of a token."""
 MOST_SECONDS = 0.25
 """The processor time that one expression may take on one token. A normal one takes microseconds."""
-_SHORT_WORD = 16
-_MAY_EXPLODE = regex.compile(r"\)\s*[*+{]|\(\?[\dR&+P-]|(?:(?<!\()[?*+{|][^?*+{|]*+){9}")
-"""A repeated group, a recursion, or many choices. Other shapes cannot be slow on a short word."""
+_MOST_UNTIMED_PATHS = 500_000
 _ASKS_ABSENCE = regex.compile(r"\(\?<?!|\\B")
 
 
@@ -27,7 +28,14 @@ class Shape:
     def __init__(self, expression: regex.Pattern[str], place: Place) -> None:
         self.expression = expression
         self.place = place
-        self.may_explode = bool(_MAY_EXPLODE.search(expression.pattern))
+        self.bounds = bounds(expression.pattern)
+        self.asks_absence = bool(_ASKS_ABSENCE.search(expression.pattern))
+
+    @property
+    def short_word_test(self) -> _Test:
+        """Keeping the time makes a match three times slower, so it is done only where needed."""
+        is_quick = self.bounds.paths <= _MOST_UNTIMED_PATHS
+        return self.expression.fullmatch if is_quick else self.matches
 
     def matches(self, word: str, *, partial: bool = False) -> bool:
         try:
@@ -45,26 +53,35 @@ class Shape:
 class Shapes(Generic[T]):
     def __init__(self, shapes: Sequence[tuple[Shape, T]]) -> None:
         self._shapes = shapes
-        self._from = Memo(self._possible)
+        self._from = Memo(self._possible, 5_000, 1_000)
 
     def of(self, word: str) -> list[T]:
-        word = word[:LONGEST_SHAPE]
-        is_long = len(word) > _SHORT_WORD
-        # Keeping the time makes a match three times slower, so it is done only where needed.
-        return [
-            given
-            for shape, given in self._from[word[0]]
-            if (
-                shape.matches(word)
-                if is_long or shape.may_explode
-                else shape.expression.fullmatch(word)
-            )
-        ]
+        if len(word) > SHORT_WORD:
+            word = word[:LONGEST_SHAPE]
+            possible = self._from[word[0], math.inf, math.inf]
+            return [given for _, given, shape in possible if shape.matches(word)]
+        if not (word.isascii() and word.isalpha()):
+            possible = self._from[word[0], math.inf, math.inf]
+        elif word.islower():
+            possible = self._from[word[0], 0, SHORT_WORD]
+        elif word.isupper():
+            possible = self._from[word[0], SHORT_WORD, 0]
+        else:
+            possible = self._from[word[0], 1 if word.istitle() else SHORT_WORD, SHORT_WORD]
+        return [given for test, given, _ in possible if test(word)]
 
-    def _possible(self, first: str) -> list[tuple[Shape, T]]:
-        """A partial match rules a shape out, unless the shape asks that something be absent."""
+    def _possible(self, kind: tuple[str, float, float]) -> list[tuple[_Test, T, Shape]]:
+        """The shapes that a kind of word may have.
+
+        The kind is its first character, and the most capitals and small letters that it has. Those
+        are infinite unless it is all ASCII letters. A partial match of the first character rules
+        a shape out, unless the shape asks that something be absent.
+        """
+        first, capitals, small_letters = kind
         return [
-            (shape, given)
+            (shape.short_word_test, given, shape)
             for shape, given in self._shapes
-            if _ASKS_ABSENCE.search(shape.expression.pattern) or shape.matches(first, partial=True)
+            if shape.bounds.capitals <= capitals
+            and shape.bounds.small_letters <= small_letters
+            and (shape.asks_absence or shape.matches(first, partial=True))
         ]

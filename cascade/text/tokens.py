@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from cascade.engine.items import Item
-from cascade.engine.memo import Memo
+from cascade.engine.memo import Memo, word_memo
 from cascade.engine.symbols import Symbol
 from cascade.text import tags
 from cascade.text.lexicon import Lexicon
@@ -82,7 +82,7 @@ class Tokenizer:
             for start in accumulate(key.split(" "), "{} {}".format):
                 self._phrases.setdefault(start, _UNFINISHED)
             self._phrases[key] = kinds[key in multiwords, key in literals]
-        self._is_listed = Memo(self._listed)
+        self._is_listed = word_memo(self._listed)
         self._marked = Memo(self._mark)
 
     def tokens(self, text: str, start: int, end: int, *, cased: bool = False) -> list[Item]:

@@ -12,12 +12,12 @@ from attrs import frozen
 from cascade.authoring.checking.literals import literal_lints
 from cascade.authoring.checking.rules import rule_lints
 from cascade.authoring.checking.usage import usage_lints
+from cascade.engine.collector import uncollected
 from cascade.errors import GrammarError, InputError, Place, Problem
 from cascade.extraction.domain import Domain
 from cascade.files.locations import GRAMMAR_SUFFIX, MANIFEST
 from cascade.files.reading import read_text
 from cascade.language.building import build, needed_words
-from cascade.language.cache import uncollected
 from cascade.language.compiler import resolve
 from cascade.language.domain import FORMAT, domain_folder, domain_from, read_manifest
 from cascade.language.domain_rules import Resolved

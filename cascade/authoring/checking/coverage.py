@@ -12,6 +12,7 @@ from functools import partial
 
 from attrs import evolve, frozen
 
+from cascade.engine.collector import uncollected
 from cascade.errors import Problem
 from cascade.extraction.actions.probes import Observer
 from cascade.extraction.actions.scope import Setting, Values
@@ -28,7 +29,6 @@ from cascade.formats import read_stories
 from cascade.formats.readers.stories import Input
 from cascade.language.branches import Branch, Branches, Kind
 from cascade.language.building import build
-from cascade.language.cache import uncollected
 from cascade.language.compiler import resolve
 from cascade.language.domain import grammar_files
 from cascade.language.grammar_files import own_file

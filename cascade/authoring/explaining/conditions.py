@@ -15,6 +15,7 @@ from attrs import define, evolve, field
 from cascade.authoring.explaining.trace import Trace, brief
 from cascade.authoring.explaining.wording import located
 from cascade.engine.clauses import Match
+from cascade.engine.collector import uncollected
 from cascade.engine.items import Item
 from cascade.extraction.actions.probes import Observer
 from cascade.extraction.actions.program import Action
@@ -23,7 +24,6 @@ from cascade.extraction.domain import Domain
 from cascade.extraction.grammar import DomainRule
 from cascade.files.locations import GRAMMARS
 from cascade.language.branches import Branch, Branches, Kind
-from cascade.language.cache import uncollected
 from cascade.language.compiler import resolve
 from cascade.language.domain import grammar_files
 from cascade.language.unparser import excerpt

@@ -11,8 +11,8 @@ from attrs import evolve
 from cascade.authoring.checking.check import check
 from cascade.authoring.language_server.outline import name_of, names_in
 from cascade.authoring.language_server.project import Unsaved, files_of, is_domain, root_of
+from cascade.engine.collector import uncollected
 from cascade.errors import GrammarError, InputError, Problem
-from cascade.language.cache import uncollected
 from cascade.language.compiler import resolve, resolve_sources
 from cascade.language.grammar_files import GrammarFiles
 from cascade.language.namespaces import PREFIX, separate_names

@@ -63,7 +63,7 @@ class NameClassifier:
         self._domain = domain
         self._is_guess = Memo(self._may_change)
         self._follows_group = Memo(self._may_follow)
-        self._sums = Memo(self._sum, 50_000)
+        self._sums = Memo(self._sum, 20_000, 400)
         self._retagged = Memo(self._retag)
 
     def classify(self, sentences: Sequence[Sequence[Item]], groups: list[Group], text: str) -> None:

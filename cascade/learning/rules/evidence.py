@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 from attrs import evolve
 
+from cascade.engine.collector import uncollected
 from cascade.extraction.discourse.document import Document
 from cascade.extraction.grammar import Grammar
-from cascade.language.cache import uncollected
 from cascade.language.compiler import compile_grammar
 from cascade.language.grammar_files import GrammarFiles
 from cascade.language.parser import quoted

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from attrs import evolve
 
+from cascade.engine.collector import uncollected
 from cascade.errors import Problem, StoryError
 from cascade.extraction.examples import check_example
 from cascade.extraction.extractor import Extractor, render_each
 from cascade.extraction.result import Result
 from cascade.files.locations import GRAMMARS, MANIFEST
 from cascade.language.building import build
-from cascade.language.cache import uncollected
 from cascade.language.compiler import resolve
 from cascade.language.domain import domain_from, grammar_files, read_manifest
 from cascade.language.models import load_policy
