@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import chunks, commands, features, memory, token_rules
+from benchmarks import chunks, commands, features, jobs, memory, token_rules
 from benchmarks.bench import Bench, BenchmarkError, machine, print_table
 from cascade.errors import CascadeError
 
@@ -80,7 +80,7 @@ def main() -> None:
             heads = ("Work", "Cascade", "Compared with", "Result")
             print_table(heads, (row for run in chosen for row in run(bench)))
         if groups := [g for n, g in features.GROUPS.items() if {n, "features"} & {*options.only}]:
-            print_table(features.HEADS, features.rows(bench, groups))
+            print_table(jobs.HEADS, jobs.rows(bench, groups))
 
 
 if __name__ == "__main__":

@@ -1,107 +1,26 @@
-"""Every other feature, from the command line and from Python, on a small input and a large one.
+"""Every other feature, from the command line and from Python, on a small and a large input."""
 
-A command's time runs from start to exit, with the grammar already compiled. Python's is that of the
-same work in a new process, after the imports and after the extractor is loaded. Each is one run.
-"""
-
-import json
 import shutil
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from benchmarks.bench import Bench, command_time, count_words, output_of, policies_of, texts_of
-from cascade.formats import WRITERS, read_stories
+from benchmarks.bench import Bench, command_time, policies_of
+from benchmarks.jobs import (
+    Feature,
+    Group,
+    Input,
+    Job,
+    described,
+    examples,
+    first_keyed,
+    keyed,
+    many_stories,
+    one_story,
+)
+from benchmarks.linking import write_reports
+from cascade.formats import WRITERS
 from cascade.language.domain import built_in_domains, domain_folder, grammar_files
 from cascade.language.models import BASELINE, LEARNED
-from cascade.text.plurals import counted
-
-HEADS = ("Feature", "Small input", "CLI", "Python", "Large input", "CLI", "Python")
-PROGRAM = """
-import io, time, cascade
-from pathlib import Path
-from cascade import diff, explain, learn, score, train
-from cascade.formats import WRITERS, read_stories
-from cascade.regression import Suite
-{setup}
-started = time.process_time()
-{call}
-print(time.process_time() - started)
-"""
-
-
-class Input(NamedTuple):
-    domain: str
-    name: str
-    texts: str
-    keys: str = ""
-
-
-class Job(NamedTuple):
-    input: str
-    arguments: list[str]
-    setup: str
-    call: str
-    before: Callable[[], object] = lambda: None
-
-
-Feature = tuple[str, Job, Job]
-Group = Callable[[Bench], Iterator[Feature]]
-
-
-def rows(bench: Bench, groups: Iterable[Group]) -> Iterator[list[str]]:
-    for domain in built_in_domains():
-        command_time("extract", "-d", domain, "-", given="A word.")
-    for group in groups:
-        for name, small, large in group(bench):
-            yield [name, *_cells(small), *_cells(large)]
-
-
-def _cells(job: Job) -> list[str]:
-    job.before()
-    command = command_time(*job.arguments)
-    job.before()
-    python = output_of([sys.executable, "-c", PROGRAM.format(setup=job.setup, call=job.call)])
-    return [job.input, f"{command:.2f} s", f"{float(python):.3f} s"]
-
-
-def _input(domain: str, texts: Path, keys: Path | str = "") -> Input:
-    stories = texts_of(texts)
-    number = counted(len(stories), "story", "stories")
-    return Input(domain, f"{number}, {count_words(stories):,} words", str(texts), str(keys))
-
-
-def _one(bench: Bench, domain: str) -> Input:
-    """The first of the domain's own examples."""
-    examples = domain_folder(domain) / "examples" / "stories.jsonl"
-    path = bench.scratch / f"one-{domain}.jsonl"
-    path.write_text(examples.read_text(encoding="utf-8").split("\n")[0], encoding="utf-8")
-    return _input(domain, path)
-
-
-def _examples(domain: str) -> Input:
-    folder = domain_folder(domain) / "examples"
-    return _input(domain, folder / "stories.jsonl", folder / "stories.key")
-
-
-def _keyed(bench: Bench, domain: str) -> Input:
-    folder = bench.corpora / ("muc4" if domain == "terrorism" else domain)
-    if domain == "terrorism":
-        return _input(domain, bench.muc4_stories, folder / "dev")
-    return _input(domain, folder / "train.jsonl", folder / "train.key")
-
-
-def _many(bench: Bench, domain: str) -> Input:
-    """A thousand stories of the domain's own kind, which repeat if there are fewer."""
-    stories = list(read_stories(_keyed(bench, domain).texts))
-    path = bench.scratch / f"many-{domain}.jsonl"
-    with path.open("w") as stream:
-        for number, story in enumerate(islice(stories * 1000, 1000)):
-            date = story.date and story.date.isoformat()
-            print(json.dumps({"id": str(number), "date": date, "text": story.text}), file=stream)
-    return _input(domain, path)
 
 
 def _loading(given: Input, policy: str | None = None) -> str:
@@ -118,17 +37,62 @@ def _extract(given: Input, policy: str, format: str) -> Job:
 
 def policies(bench: Bench) -> Iterator[Feature]:
     for domain in built_in_domains():
-        inputs = _one(bench, domain), _many(bench, domain)
+        inputs = one_story(bench, domain), many_stories(bench, domain)
         for policy in policies_of(domain):
             small, large = (_extract(given, policy, "jsonl") for given in inputs)
             yield f"`extract`, `{domain}`, `{policy}`", small, large
 
 
 def formats(bench: Bench) -> Iterator[Feature]:
-    inputs = _one(bench, "succession"), _many(bench, "succession")
+    inputs = one_story(bench, "succession"), many_stories(bench, "succession")
     for format in WRITERS:
         small, large = (_extract(given, BASELINE, format) for given in inputs)
         yield f"`extract --format {format}`, `succession`", small, large
+
+
+def parquet_input(bench: Bench) -> Iterator[Feature]:
+    """`formats` times Parquet as output, and the same stories as JSON Lines."""
+    import pyarrow.json
+    import pyarrow.parquet
+
+    def job(given: Input) -> Job:
+        path = str(Path(given.texts).with_suffix(".parquet"))
+        pyarrow.parquet.write_table(pyarrow.json.read_json(given.texts), path)
+        return _extract(given._replace(texts=path), BASELINE, "jsonl")
+
+    small, large = job(one_story(bench, "succession")), job(many_stories(bench, "succession"))
+    yield "`extract` from Parquet, `succession`", small, large
+
+
+def linking(bench: Bench) -> Iterator[Feature]:
+    def job(domain: str, name: str, path: str) -> Job:
+        setup = f"extractor = cascade.load({domain!r}, view='flat')"
+        return Job(name, ["link", "-d", domain, path], setup, f"link(extractor, {path!r})")
+
+    def made_up(count: int) -> Job:
+        path = bench.scratch / f"{count}-rows.jsonl"
+        write_reports(count, path)
+        return job("acquisitions", f"{count:,} rows", str(path))
+
+    yield "`link` from flat results, `acquisitions`", made_up(10), made_up(20_000)
+    changes = described("succession", bench.corpora / "news" / "changes-train.jsonl")
+    small, large = (job(*given[:3]) for given in (one_story(bench, "succession"), changes))
+    yield "`link` from stories, `succession`", small, large
+
+
+def converting(bench: Bench) -> Iterator[Feature]:
+    def from_keys(given: Input) -> Job:
+        arguments = ["convert", given.keys, "-d", given.domain, "--texts", given.texts]
+        call = f"convert([{given.keys!r}], domain=domain, texts=[{given.texts!r}]).text"
+        return Job(given.name, arguments, _loading(given), call)
+
+    def from_annotated(given: Input) -> Job:
+        return Job(given.name, ["convert", given.keys], "", f"convert([{given.keys!r}]).text")
+
+    small, large = from_keys(examples("terrorism")), from_keys(keyed(bench, "terrorism"))
+    yield "`convert` from MUC keys, `terrorism`", small, large
+    small, large = map(from_annotated, (first_keyed(bench, "cyber", 1), keyed(bench, "cyber")))
+    yield "`convert` from annotated stories", small, large
 
 
 def scoring(bench: Bench) -> Iterator[Feature]:
@@ -142,9 +106,27 @@ def scoring(bench: Bench) -> Iterator[Feature]:
             call = f"{command}(domain, *{paths!r}).{figure}"
             yield Job(given.name, [command, "-d", given.domain, *paths], _loading(given), call)
 
-    for domain in ("succession", "terrorism"):
-        names = (f"`{command}`, `{domain}`" for command in ("score", "diff"))
-        yield from zip(names, jobs(_examples(domain)), jobs(_keyed(bench, domain)), strict=True)
+    names = (f"`{command}`, `terrorism`" for command in ("score", "diff"))
+    small, large = jobs(examples("terrorism")), jobs(_tst1(bench))
+    yield from zip(names, small, large, strict=True)
+
+
+def _tst1(bench: Bench) -> Input:
+    folder = bench.corpora / "muc4" / "tst1"
+    return described("terrorism", folder / "tst1-muc3", folder)
+
+
+def reporting(bench: Bench) -> Iterator[Feature]:
+    def job(given: Input) -> Job:
+        results, page = (str(bench.scratch / f"{given.name}.{end}") for end in ("jsonl", "html"))
+        command_time("extract", "-d", given.domain, "-o", results, given.texts)
+        arguments = ["score", "-d", given.domain, given.keys, results, "--texts", given.texts]
+        scored = f"score(domain, {given.keys!r}, {results!r})"
+        call = f"of_score({scored}, domain, {results!r}, read_stories({given.texts!r})).html"
+        setup = f"from cascade.report import of_score; {_loading(given)}"
+        return Job(given.name, [*arguments, "--html", page], setup, call)
+
+    yield "`score --html --texts`, `terrorism`", job(examples("terrorism")), job(_tst1(bench))
 
 
 def _taught(given: Input, command: str, options: list[str], call: str) -> Job:
@@ -161,9 +143,8 @@ def testing(bench: Bench) -> Iterator[Feature]:
         command_time(*made.arguments, "--accept")
         return made
 
-    for domain in ("succession", "terrorism"):
-        name = f"`test`, `{domain}`, with its rule examples"
-        yield name, job(_examples(domain)), job(_keyed(bench, domain))
+    name = "`test`, `succession`, with its rule examples"
+    yield name, job(examples("succession")), job(keyed(bench, "succession"))
 
 
 def explaining(bench: Bench) -> Iterator[Feature]:
@@ -171,21 +152,34 @@ def explaining(bench: Bench) -> Iterator[Feature]:
         call = f"for story in read_stories({given.texts!r}): list(explain(extractor, story))"
         return Job(given.name, ["explain", "-d", given.domain, given.texts], _loading(given), call)
 
-    yield "`explain`, `succession`", job(_one(bench, "succession")), job(_many(bench, "succession"))
+    yield (
+        "`explain`, `succession`",
+        job(one_story(bench, "succession")),
+        job(many_stories(bench, "succession")),
+    )
 
 
 def learning(bench: Bench) -> Iterator[Feature]:
-    options = ["--force", "-o", str(bench.scratch / "learned.grammar")]
-    inputs = _examples("succession"), _keyed(bench, "succession")
-    call = "learn('succession', texts, keys)"
-    small, large = (_taught(given, "learn", options, call) for given in inputs)
-    yield "`learn`, `succession`", small, large
+    def job(given: Input, part: str) -> Job:
+        # The command saves what it learns in the domain's folder.
+        folder = bench.scratch / f"learning-{given.domain}"
+
+        def fresh_copy() -> None:
+            shutil.rmtree(folder, ignore_errors=True)
+            shutil.copytree(domain_folder(given.domain), folder)
+            command_time("extract", "-d", folder, "--policy", BASELINE, "-", given="A word.")
+
+        call = f"learn({str(folder)!r}, texts, keys, only={part!r})"
+        made = _taught(given._replace(domain=str(folder)), "learn", ["--only", part], call)
+        return made._replace(before=fresh_copy)
+
+    for part, domain, counts in (("rules", "succession", (10, 80)), ("tagger", "cyber", (10, 40))):
+        small, large = (job(first_keyed(bench, domain, count), part) for count in counts)
+        yield f"`learn --only {part}`, `{domain}`", small, large
 
 
 def training(bench: Bench) -> Iterator[Feature]:
-    keyed, few = _keyed(bench, "succession"), bench.scratch / "few.jsonl"
-    few.write_bytes(b"\n".join(Path(keyed.texts).read_bytes().splitlines()[:40]))
-    inputs = _input("succession", few, keyed.keys), keyed
+    inputs = first_keyed(bench, "succession", 40), keyed(bench, "succession")
     for policy in LEARNED:
         options = ["--policy", policy, "--folds", "2", "-o", str(bench.scratch / "model.json")]
         call = f"train(domain, {policy!r}, texts, keys, folds=2)"
@@ -197,7 +191,7 @@ def editing(bench: Bench) -> Iterator[Feature]:
     def job(domain: str, name: str, cold: bool) -> Job:
         folder = bench.scratch / f"edited-{domain}"
         shutil.copytree(domain_folder(domain), folder, dirs_exist_ok=True)
-        one, file = _one(bench, domain).texts, grammar_files(folder).paths[0]
+        one, file = one_story(bench, domain).texts, grammar_files(folder).paths[0]
         arguments = ["extract", "-d", str(folder), "--policy", BASELINE, one]
 
         def edit() -> None:
@@ -218,7 +212,11 @@ def editing(bench: Bench) -> Iterator[Feature]:
 GROUPS: dict[str, Group] = {
     "policies": policies,
     "formats": formats,
+    "parquet": parquet_input,
+    "link": linking,
+    "convert": converting,
     "score": scoring,
+    "report": reporting,
     "test": testing,
     "explain": explaining,
     "learn": learning,

@@ -58,13 +58,19 @@ def reports(size: int):
             yield from (report(event, buyer, day) for _ in range(chance.randint(1, 4)))
 
 
-def measure(size: int, folder: Path) -> str:
-    flat, linked = folder / "flat.jsonl", folder / "linked.jsonl"
+def write_reports(size: int, path: Path) -> int:
+    """Writes this many rows, and returns the number of real events among them."""
     events = set()
-    with flat.open("w", encoding="utf-8") as stream:
+    with path.open("w", encoding="utf-8") as stream:
         for event, row in islice(reports(size), size):
             events.add(event)
             stream.write(json.dumps(row) + "\n")
+    return len(events)
+
+
+def measure(size: int, folder: Path) -> str:
+    flat, linked = folder / "flat.jsonl", folder / "linked.jsonl"
+    events = write_reports(size, flat)
     command = [sys.executable, "-m", "cascade", "link", "-d", "acquisitions", "-o", linked, flat]
     _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
     if status:
@@ -72,7 +78,7 @@ def measure(size: int, folder: Path) -> str:
     with linked.open(encoding="utf-8") as stream:
         rows = sum(1 for _ in stream)
     seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    return f"| {size:,} | {len(events):,} | {rows:,} | {seconds:.1f} | {megabytes:,.0f} |"
+    return f"| {size:,} | {events:,} | {rows:,} | {seconds:.1f} | {megabytes:,.0f} |"
 
 
 def main() -> None:
