@@ -54,17 +54,23 @@ class Features:
 
 
 class SpreadBag(NamedTuple):
-    keys: Ints
+    column: Ints
+    rows: Ints
+    """The rows of the column that each candidate has, one candidate after another."""
     amounts: Floats
     bounds: Ints
-    """Where each candidate's keys start, and where the last one's end."""
+    """Where each candidate's rows start, and where the last one's end."""
+
+    @property
+    def keys(self) -> Ints:
+        return np.asarray(self.column[self.rows])
 
 
 def _spread(bag: Bag) -> SpreadBag:
     sizes = np.maximum(bag.stop - bag.start, 0)
     bounds = np.concatenate([[0], np.cumsum(sizes)])
     amounts = (bag.weight / np.sqrt(np.maximum(sizes, 1))).astype(np.float32)
-    return SpreadBag(bag.column[ranges(bag.start, sizes)], np.repeat(amounts, sizes), bounds)
+    return SpreadBag(bag.column, ranges(bag.start, sizes), np.repeat(amounts, sizes), bounds)
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:

@@ -56,6 +56,7 @@ class TokenReader:
         self._words = Memo(self._word)
         self._chunks = Memo(self._chunk)
         self._kinds = Memo(_kind)
+        self._is_group = Memo(_is_group)
 
     def read(self, document: Document, marked: Iterable[Marked] = ()) -> StoryTokens:
         story = StoryTokens()
@@ -85,7 +86,7 @@ class TokenReader:
         self, story: StoryTokens, document: Document, item: Item, top: Symbol, sentence: int
     ) -> None:
         first, text = len(story.items), document.text
-        if any(_is_group(child.symbol) for child in item.children):
+        if item.children and any(self._is_group[child.symbol] for child in item.children):
             for child in item.children:
                 self._add(story, document, child, top, sentence)
             self._note_phrase(story, item, first)

@@ -58,6 +58,11 @@ class Weights:
         numbers: Ints = self._numbers[tuple(features.templates)]
         fixed, exact = len(features.keys), len(features.keys) - len(features.amounts)
         scores = np.tile(self._bias, (features.count, 1))
+        # Candidates share most of their bags' words, so each column is looked up only once.
+        bags = [
+            (bag, self._rows(number, bag.column))
+            for number, bag in zip(numbers[fixed:], features.bags, strict=True)
+        ]
         for start in range(0, features.count, _AT_ONCE):
             some = slice(start, start + _AT_ONCE)
             weights = self._weights.take(
@@ -65,11 +70,11 @@ class Weights:
             )
             weights[exact:] *= features.amounts[:, some, None]
             scores[some] += weights.sum(0)
-            for number, bag in zip(numbers[fixed:], features.bags, strict=True):
+            for bag, looked_up in bags:
                 bounds = bag.bounds[start : start + _AT_ONCE + 1]
                 inside = slice(bounds[0], bounds[-1])
                 if len(filled := np.flatnonzero(np.diff(bounds))):
-                    weights = self._weights.take(self._rows(number, bag.keys[inside]), 0)
+                    weights = self._weights.take(looked_up[bag.rows[inside]], 0)
                     weights *= bag.amounts[inside, None]
                     scores[start + filled] += np.add.reduceat(weights, bounds[filled] - bounds[0])
         return scores
