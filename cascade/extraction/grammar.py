@@ -235,6 +235,8 @@ class Grammar:
 
     def _templates(self, setting: Setting, candidates: bool, skip: bool) -> list[Template]:
         document, rules = setting.document, self.rules(candidates=candidates)
+        if skip and not _worded_within_reach(document, rules.triggers):
+            return []
         sites: dict[int, list[Site[DomainRule]]] = {}
         made: dict[Site[DomainRule], list[tuple[DomainRule, Template]]] = {}
 
@@ -288,6 +290,14 @@ class Grammar:
         """What a view made, with the objects that have the same key fills as one."""
         fills = distinct(self.schema, viewed) if self.views else viewed
         return tuple(fill.value for fill in fills if isinstance(fill.value, Template))
+
+
+def _worded_within_reach(document: Document, triggers: Triggers) -> bool:
+    """Where the rules read only a story's opening, most stories need no more of them split."""
+    if triggers.reach == math.inf:
+        return True
+    opening = document.first_sentences(document.lead + int(triggers.reach))
+    return any(triggers.possible(document.text[start:end]) for start, end, _ in opening)
 
 
 def _triggered(document: Document, sentences: Iterable[int], triggers: Triggers) -> list[int]:

@@ -135,6 +135,8 @@ class Triggers:
         tag_needs = _Masks(each.tags for each in branches)
         self._by_words, self._by_tags = word_needs.rules_met, tag_needs.rules_met
         self._reaches = [each.reach for each in branches]
+        self.reach = max(self._reaches, default=0)
+        """No rule acts beyond this many of a story's first sentences."""
         self.reaching = Memo(self._reaching, 1000)
         """The rules that can act in a sentence, by its number from the story's first."""
         masks = word_needs.of_members()

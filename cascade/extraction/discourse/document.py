@@ -6,6 +6,7 @@ import datetime
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain, islice
 
 from attrs import frozen
 
@@ -65,18 +66,30 @@ class Document:
         self.unread = "" if with_headline else text[:body]
         """The headline, so that a story has the same facts with it and without."""
         above = sentences(self.text[:body], self.lexicon) if with_headline else ()
-        self.sentences = list(above)
-        self.lead = 0 if analyser.reads_headlines else len(self.sentences)
+        self._above, self._body = list(above), body
+        self.lead = 0 if analyser.reads_headlines else len(self._above)
         """The sentence that a rule's reach is counted from. A headline does not shorten it."""
-        paragraph = self.sentences[-1][2] + 1 if self.sentences else 0
-        self.sentences += sentences(self.text[body:].rjust(len(text)), self.lexicon, paragraph)
-        self._starts = [start for start, _, _ in self.sentences]
         self._preprocessed_alone: dict[int, list[Item]] = {}
         self._items: dict[int, list[Item]] = {}
         self._mentions: dict[int, list[Item]] = {}
         self._dropped: list[Item] = []
         self._annotated_parts: dict[tuple[Item, str], list[Item]] = {}
         self._largest: dict[Item, dict[Item, Item]] = {}
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int, int]]:
+        """The start, end and paragraph number of each sentence."""
+        return self.first_sentences(None)
+
+    def first_sentences(self, count: int | None) -> list[tuple[int, int, int]]:
+        """The first of `sentences`, found without splitting the rest of the story."""
+        paragraph = self._above[-1][2] + 1 if self._above else 0
+        below = sentences(self.text[self._body :].rjust(len(self.text)), self.lexicon, paragraph)
+        return list(islice(chain(self._above, below), count))
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [start for start, _, _ in self.sentences]
 
     @property
     def as_read(self) -> str:
