@@ -96,7 +96,7 @@ class Anaphora:
             for other in search(document, sentence, item):
                 if (
                     rule.antecedent[other.symbol]
-                    and (lemma is None or lemma in self._lemmas(other))
+                    and (lemma is None or lemma in self.lemmas(other))
                     and other.core.end <= item.start
                     and (lemma is None or self._agree(item, other))
                 ):
@@ -107,11 +107,11 @@ class Anaphora:
         fits = rule.antecedent
         if (lemmas := self._sentence_lemmas.get((fits.test, sentence))) is None:
             phrases = [each for each in self._document.mentions(sentence) if fits[each.symbol]]
-            lemmas = {lemma for each in phrases for lemma in self._lemmas(each)}
+            lemmas = {lemma for each in phrases for lemma in self.lemmas(each)}
             self._sentence_lemmas[fits.test, sentence] = lemmas
         return lemmas
 
-    def _lemmas(self, item: Item) -> list[str]:
+    def lemmas(self, item: Item) -> list[str]:
         """Those of a phrase, and of the titles and appositives that describe it."""
         if (lemmas := self._known_as.get(item)) is None:
             lemma_of = self._document.lemma

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from cascade.engine.items import Item
-from cascade.engine.pattern import Not, OneOf, Test, both, either
-from cascade.engine.symbols import Verdicts
 from cascade.extraction.discourse.anaphora import Anaphora, ReferRule
 from cascade.extraction.discourse.document import Document
+from cascade.extraction.discourse.referrers import Referrers
 from cascade.text import tags
 from merger import Mention, MentionKind
 
 MOST_OF_A_KIND = 100
 """How many names of one entity are given, and how many noun groups. Each fill repeats them."""
 _PHRASES = frozenset([tags.NOUN_GROUP, tags.NAME])
+_NOT_NOMINALS = frozenset([tags.NAME, tags.PRONOUN])
 _NOT_ENTITIES = frozenset([tags.PRONOUN, tags.DATE, tags.TIME, *tags.AMOUNTS])
 
 
@@ -26,7 +26,6 @@ class Coreference:
     def __init__(self, document: Document, rules: Sequence[ReferRule]) -> None:
         self._document = document
         self._rules = rules
-        self._is_anaphor = _nominal_anaphors(tuple(rule.anaphor.test for rule in rules))
         # The rules' own resolver is left alone, since what it remembers bears on its answers.
         self._anaphora = Anaphora(document, rules)
         self._by_sentence: dict[int, tuple[list[int], dict[int, Item]]] = {}
@@ -64,7 +63,7 @@ class Coreference:
         referent = self._anaphora.referent(phrase)
         if referent not in self._by_referent:
             names = self._document.same_names(referent)[:MOST_OF_A_KIND]
-            anaphors = self._anaphors.get(referent.core, [])[:MOST_OF_A_KIND]
+            anaphors = self._anaphors(referent)[:MOST_OF_A_KIND]
             phrases = [referent, *map(self._document.enclosing, names), *anaphors]
             self._by_referent[referent] = dict(self._mentions_in(phrases))
         return dict(self._mentions_in([phrase])) | self._by_referent[referent]
@@ -87,19 +86,16 @@ class Coreference:
                 yield child
 
     @cached_property
-    def _anaphors(self) -> dict[Item, list[Item]]:
-        """The noun groups that refer to an earlier phrase, by its head."""
-        document = self._document
-        sentences = range(len(document.sentences))
-        document.analyse(sentences)
-        found: dict[Item, list[Item]] = {}
-        for sentence in sentences:
-            for item in document.mentions(sentence):
-                if self._is_anaphor[item.symbol]:
-                    referent = self._anaphora.referent(item)
-                    if referent is not item and self._agree(item, referent):
-                        found.setdefault(referent.core, []).append(item)
-        return found
+    def _referrers(self) -> Referrers:
+        return Referrers(self._document, self._rules, self._anaphora)
+
+    def _anaphors(self, referent: Item) -> list[Item]:
+        """The noun groups that refer to an earlier phrase."""
+        return [
+            item
+            for item in self._referrers.of(referent)
+            if _NOT_NOMINALS.isdisjoint(item.symbol.tags) and self._agree(item, referent)
+        ]
 
     def _agree(self, anaphor: Item, referent: Item) -> bool:
         """Whether the two have the same number, and the anaphor brings in no name of its own.
@@ -114,12 +110,6 @@ class Coreference:
 
     def _mention(self, item: Item, kind: MentionKind) -> Mention:
         return Mention(item.start, item.end, self._document.spelling(item), kind)
-
-
-@lru_cache(maxsize=16)
-def _nominal_anaphors(tests: tuple[Test, ...]) -> Verdicts:
-    """Which symbols pass one of the tests and are no name or pronoun. All stories share this."""
-    return Verdicts(both([Not(OneOf(frozenset([tags.NAME, tags.PRONOUN]))), either(tests)]))
 
 
 def _is_entity(item: Item) -> bool:
