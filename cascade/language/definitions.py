@@ -20,6 +20,8 @@ MOST_TERMS = 100_000
 DEEPEST_DEFINITION = 50
 SMALLEST_REMEMBERED = 12
 """In terms. A smaller definition is as quick to work out again as to look up."""
+SEARCHES = frozenset(["before", "after", "sentence"])
+"""These functions read whole sentences, so a definition that uses one is never small."""
 REUSE_DISCOUNT = 100
 """A story-wide definition is compiled once, but each use can still multiply the values."""
 
@@ -129,7 +131,7 @@ class Definitions:
         passed = tuple((number, local[each].expression) for each, number in variables.items())
         # A fill names the rule that made it, but phrases and truths are the same for every rule.
         is_remembered = (
-            terms >= SMALLEST_REMEMBERED
+            (terms >= SMALLEST_REMEMBERED or not SEARCHES.isdisjoint(self._mentioned[name.text]))
             and body.type in (PHRASE, TRUTH)
             and all(local[each].type == PHRASE for each in variables)
             and not (reads_captures or self._branches.observer)

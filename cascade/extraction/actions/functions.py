@@ -304,8 +304,14 @@ def bounds(scope: Scope, items: Values) -> Values:
 
 
 def _dates(scope: Scope, items: Values, *, past: bool) -> Values:
-    found = ((dates.period(scope.document, item, past=past), item) for item in items)
-    return [Fill(period, scope.evidence(item)) for period, item in found if period]
+    known = scope.setting.periods
+    fills = []
+    for item in items:
+        if (item, past) not in known:
+            known[item, past] = dates.period(scope.document, item, past=past)
+        if period := known[item, past]:
+            fills.append(Fill(period, scope.evidence(item)))
+    return fills
 
 
 @function(DATE, PHRASE)

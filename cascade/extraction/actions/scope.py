@@ -13,7 +13,7 @@ from cascade.engine.items import Item
 from cascade.errors import Place
 from cascade.extraction.discourse.anaphora import Anaphora
 from cascade.extraction.discourse.document import Document
-from merger import DATE, TEXT, Evidence, Fill, Schema, Template
+from merger import DATE, TEXT, Evidence, Fill, Period, Schema, Template
 
 Values: TypeAlias = Sequence[Any]
 """Every expression gives a list: of items if its type is `PHRASE`, and otherwise of fills."""
@@ -57,6 +57,8 @@ class Setting:
     facts: dict[Hashable, Values] = field(factory=dict)
     """The values of definitions that are the same for every rule."""
     tokens: dict[Item, list[Item]] = field(factory=dict)
+    periods: dict[tuple[Item, bool], Period | None] = field(factory=dict)
+    """The days of each date phrase, by whether they were taken to be in the past."""
     body: Setting | None = None
     """The story without its headline, if the headline is read for an event of its own."""
 
