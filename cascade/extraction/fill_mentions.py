@@ -7,8 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from attrs import evolve
-
 from cascade.engine.items import Item
 from cascade.extraction.actions.entities import head_offsets
 from cascade.extraction.analysis import Analysis
@@ -28,7 +26,7 @@ class _Finder:
 
     def template(self, template: Template) -> Template:
         slots = {name: tuple(map(self._fill, fills)) for name, fills in template.slots.items()}
-        return evolve(template, slots=slots)
+        return Template(template.type, slots, template.sources, template.identity)
 
     def _fill(self, fill: Fill) -> Fill:
         value = fill.value
@@ -38,10 +36,10 @@ class _Finder:
             heads = map(self._coreference.phrase_headed_at, head_offsets(value))
             mentions = self._mentions([phrase for phrase in heads if phrase], {})
         elif isinstance(value, Template):
-            return evolve(fill, value=self.template(value))
+            return Fill(self.template(value), fill.evidence, fill.tag, fill.mentions)
         else:
             return fill
-        return evolve(fill, mentions=mentions) if mentions else fill
+        return Fill(value, fill.evidence, fill.tag, mentions) if mentions else fill
 
     def _of_text(self, fill: Fill, value: Text) -> tuple[Mention, ...]:
         """A text stands for an entity if it is the story's own words for a name or a noun group."""

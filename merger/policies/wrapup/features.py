@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
@@ -108,12 +108,14 @@ class Discourse:
             for source in template.sources[:MOST_SOURCES]:
                 passage = self.text[max(0, source.start - MARGIN) : source.end + MARGIN]
                 found.update([f"near:{word}" for word in words_of(passage)])
+        marks = {slot: _marks(fills) for slot, fills in template.slots.items()}
         for side, others in (("earlier", _before(templates, at)), ("later", _after(templates, at))):
             for other in others:
-                found.update(f"{side}-rule:{source.rule}" for source in other.sources[:1])
+                if other.sources:
+                    found.add(f"{side}-rule:{other.sources[0].rule}")
                 if len(other.sources) > len(template.sources):
                     found.add(f"{side}-is-larger")
-                found.update(f"{side}-repeats:{path}" for path in _common(template, other))
+            found.update([f"{side}-repeats:{slot}" for slot in _repeated(marks, others)])
         return found
 
     def of_fills(self, template: Template, slot: str) -> Iterator[set[str]]:
@@ -211,11 +213,14 @@ def _after(things: Sequence[T], at: int) -> Sequence[T]:
     return things[at + 1 : at + 1 + MOST_SIBLINGS // 2]
 
 
-def _common(one: Template, other: Template) -> Iterator[str]:
-    """The slots in which two templates share a value or an entity."""
-    for name in one.slots.keys() & other.slots.keys():
-        if not _marks(one.slots[name]).isdisjoint(_marks(other.slots[name])):
-            yield name
+def _repeated(marks: Mapping[str, set[object]], others: Sequence[Template]) -> set[str]:
+    """The slots in which any of the other templates has a value or an entity with these marks."""
+    found: set[str] = set()
+    for other in others:
+        for name, fills in other.slots.items():
+            if name in marks and name not in found and not marks[name].isdisjoint(_marks(fills)):
+                found.add(name)
+    return found
 
 
 def _marks(fills: Sequence[Fill]) -> set[object]:
