@@ -42,6 +42,14 @@ class ReferRule:
             return range(min(here, self.sentences) + 1)
         return range(here, max(here - self.sentences, 0) - 1, -1)
 
+    def searched_from(self, there: int, count: int) -> range:
+        """Of a story's `count` sentences, those whose anaphors may search the given one."""
+        if self.from_top:
+            return range(there, count if there <= self.sentences else there)
+        if self.traits and there < OPENING:
+            return range(there, count)
+        return range(there, min(there + self.sentences + 1, count))
+
 
 class Anaphora:
     def __init__(self, document: Document, rules: Sequence[ReferRule]) -> None:

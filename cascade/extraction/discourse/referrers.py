@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from cascade.engine.items import Item
@@ -14,6 +14,8 @@ from cascade.extraction.discourse.document import Document
 
 _Need = tuple[int, str]
 """What an anaphor needs of an antecedent: to fit the rule of this number, and perhaps a lemma."""
+_Place = tuple[int, int]
+"""The number of a phrase's sentence, and its number among that sentence's mentions."""
 
 
 class Referrers:
@@ -26,20 +28,13 @@ class Referrers:
         self._document = document
         self._rules = rules
         self._anaphora = anaphora
+        self._rules_for = _rules_for(tuple(rule.anaphor.test for rule in rules))
+        self._read: set[int] = set()
+        """The sentences whose anaphors have been gathered. No other need be parsed."""
         self._waiting: dict[_Need, list[Item]] = {}
-        self._unresolved: dict[Item, int] = {}
-        """The anaphors that still wait, each with its place in the story's order."""
-        self._resolved: dict[Item, list[tuple[int, Item]]] = {}
-        """The anaphors with their places, by the head of their referent."""
-        rules_for = _rules_for(tuple(rule.anaphor.test for rule in rules))
-        sentences = range(len(document.sentences))
-        document.analyse(sentences)
-        for sentence in sentences:
-            for item in document.mentions(sentence):
-                for number in rules_for[item.symbol]:
-                    lemma = document.lemma(item) if rules[number].same_head else ""
-                    self._waiting.setdefault((number, lemma), []).append(item)
-                    self._unresolved.setdefault(item, len(self._unresolved))
+        self._unresolved: dict[Item, _Place] = {}
+        self._resolved: dict[Item, list[tuple[_Place, Item]]] = {}
+        """By the head of their referent."""
 
     def of(self, referent: Item) -> list[Item]:
         """The anaphors that refer to a phrase, in text order."""
@@ -53,18 +48,35 @@ class Referrers:
         return [anaphor for _, anaphor in sorted(found)]
 
     def _resolve_against(self, antecedent: Item) -> None:
-        for need in self._needs_met(antecedent):
-            for item in self._waiting.pop(need, ()):
-                if (place := self._unresolved.pop(item, None)) is not None:
-                    referent = self._anaphora.referent(item)
-                    if referent is not item:
-                        self._resolved.setdefault(referent.core, []).append((place, item))
-
-    def _needs_met(self, antecedent: Item) -> Iterator[_Need]:
+        """Resolve the anaphors that could have a phrase as their antecedent."""
+        document = self._document
         for number, rule in enumerate(self._rules):
             if rule.antecedent[antecedent.symbol]:
+                there = document.sentence_of(antecedent)
+                self._gather(rule.searched_from(there, len(document.sentences)))
                 for lemma in self._anaphora.lemmas(antecedent) if rule.same_head else [""]:
-                    yield number, lemma
+                    for item in self._waiting.pop((number, lemma), ()):
+                        self._resolve(item)
+
+    def _gather(self, sentences: range) -> None:
+        if self._read.issuperset(sentences):
+            return
+        document = self._document
+        unread = [sentence for sentence in sentences if sentence not in self._read]
+        self._read.update(unread)
+        document.analyse(unread)
+        for sentence in unread:
+            for at, item in enumerate(document.mentions(sentence)):
+                for number in self._rules_for[item.symbol]:
+                    lemma = document.lemma(item) if self._rules[number].same_head else ""
+                    self._waiting.setdefault((number, lemma), []).append(item)
+                    self._unresolved[item] = sentence, at
+
+    def _resolve(self, item: Item) -> None:
+        if place := self._unresolved.pop(item, None):
+            referent = self._anaphora.referent(item)
+            if referent is not item:
+                self._resolved.setdefault(referent.core, []).append((place, item))
 
 
 @lru_cache(maxsize=16)

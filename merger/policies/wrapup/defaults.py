@@ -45,24 +45,35 @@ class SlotDefaults(ChangeStage[FillSlot]):
     def propose(
         self, discourse: Discourse, templates: Sequence[Template], wanted: Wanted
     ) -> Iterator[Proposal[FillSlot]]:
+        questions = {
+            name: list(filter(wanted, self._questions(name)))
+            for name in {t.type for t in templates}
+        }
         linking: dict[frozenset[str], list[Template]] = {}
-        for template in templates:
+        # Nothing links to a template that has no identity.
+        for template in templates if any(each.identity for each in templates) else ():
             for _, fill in template.walk():
                 if isinstance(fill.value, Template) and fill.value.identity:
                     linking.setdefault(fill.value.identity, []).append(template)
         for at, template in enumerate(templates):
-            features: set[str] = set()
-            for slot in self.schema.types[template.type].slots.values():
-                if slot.name not in template.slots and slot.type in self.schema.sets:
-                    for member in self.schema.sets[slot.type].parents:
-                        if wanted(
-                            question := Question(Action.FILL, template.type, slot.name, member)
-                        ):
-                            if not features:
-                                features = discourse.of_template(templates, at)
-                                for parent in linking.get(template.identity, ())[-4:]:
-                                    features.update(contents(parent, "above."))
-                            yield question, features, FillSlot(at, slot.name, member)
+            if asked := [
+                each for each in questions[template.type] if each.slot not in template.slots
+            ]:
+                features = discourse.of_template(templates, at)
+                for parent in linking.get(template.identity, ())[-4:]:
+                    features.update(contents(parent, "above."))
+                for question in asked:
+                    yield question, features, FillSlot(at, question.slot, question.value)
+
+    def _questions(self, type_name: str) -> list[Question]:
+        """One for each member of each closed set that a type's slots hold."""
+        sets = self.schema.sets
+        return [
+            Question(Action.FILL, type_name, slot.name, member)
+            for slot in self.schema.types[type_name].slots.values()
+            if slot.type in sets
+            for member in sets[slot.type].parents
+        ]
 
     def apply(self, templates: Sequence[Template], changes: Sequence[FillSlot]) -> list[Template]:
         result = list(templates)
