@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cascade.extraction.grammar import Grammar
+from cascade.extraction.examples import check_example
+from cascade.extraction.grammar import Example, Grammar
 from cascade.learning.rules.lessons import Lesson, comparable
 from cascade.learning.rules.writing import MOST_EXAMPLES, Draft, example_text
 from cascade.text.spelling import single_spaced
@@ -17,8 +18,8 @@ class Count(NamedTuple):
 
     right: int
     made: int
-    examples: Sequence[str]
-    """The best first."""
+    example: str | None
+    """The best of those that pass, as a grammar has it."""
 
 
 def count_rules(
@@ -27,7 +28,7 @@ def count_rules(
     """A fill is right if the story's key has its string in that slot of that type of event."""
     paths = {draft.name: draft.paths for draft in drafts if draft.paths}
     verdicts: dict[str, dict[tuple[int, str, str], bool]] = defaultdict(dict)
-    examples: dict[str, set[tuple[int, int, int, str]]] = defaultdict(set)
+    examples: dict[str, dict[tuple[int, int, int, str], Example]] = defaultdict(dict)
     for number, lesson in enumerate(lessons):
         setting = grammar.read(lesson.story.text, lesson.story.date, lesson.story.title)
         document = setting.document
@@ -47,10 +48,19 @@ def count_rules(
                     start, end, _ = document.sentences[document.sentence_of(match.phrase)]
                     sentence = single_spaced(document.original[start:end])
                     rank = wrong, -min(len(gives), 2), len(sentence)
-                    examples[rule].add((*rank, example_text(sentence, gives)))
+                    example = Example(rule, sentence, grammar.places[rule], gives=tuple(gives))
+                    examples[rule][(*rank, example_text(sentence, gives))] = example
+
+    def best_example(rule: str) -> str | None:
+        ranked = sorted(examples[rule])[:MOST_EXAMPLES]
+        return first_passing(grammar, ((each[-1], examples[rule][each]) for each in ranked))
+
     return {
-        rule: Count(
-            sum(its.values()), len(its), [e[-1] for e in sorted(examples[rule])[:MOST_EXAMPLES]]
-        )
+        rule: Count(sum(its.values()), len(its), best_example(rule))
         for rule, its in verdicts.items()
     }
+
+
+def first_passing(grammar: Grammar, examples: Iterable[tuple[str, Example]]) -> str | None:
+    """A sentence can read differently without its story, so each example is tried by itself."""
+    return next((text for text, example in examples if not check_example(grammar, example)), None)

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from attrs import frozen
 
 from cascade.errors import InputError
-from cascade.extraction.examples import check_example
 from cascade.extraction.grammar import Grammar
 from cascade.formats.keys.annotated import AnnotatedStory
 from cascade.language.grammar_files import GrammarFiles
 from cascade.learning.rules.anchored import AnchoredLearner
-from cascade.learning.rules.counting import count_rules
+from cascade.learning.rules.counting import count_rules, first_passing
 from cascade.learning.rules.evidence import Watch, gather, with_text
 from cascade.learning.rules.forms import NAMED
 from cascade.learning.rules.lessons import Lesson, lessons_of
@@ -104,15 +103,12 @@ def propose_rules(
         "import english",
         *(f"view t: {top} => t" for top in tops if own.views and top not in own.views),
     ]
-
-    def compiled(drafts: Sequence[Draft]) -> Grammar:
-        return with_text(files, grammar_text(drafts, preamble, candidates=False))
-
-    drafts, proposals = _counted(compiled(drafts), drafts, lessons, watch)
+    grammar = with_text(files, grammar_text(drafts, preamble, candidates=False))
+    drafts, proposals = _counted(grammar, drafts, lessons, watch)
     filled = {path for each in drafts for path in each.paths}
     barren = ", ".join(path for path in ways if path not in filled)
     warnings = [f"warning: no rule was found for {barren}."] if barren else []
-    return ProposedRules(_with_one_example(compiled(drafts), drafts), preamble, proposals, warnings)
+    return ProposedRules(drafts, preamble, proposals, warnings)
 
 
 def _watcher(progress: Callable[[str, float], object], passes: int) -> Watch:
@@ -138,27 +134,17 @@ def _only(lessons: Sequence[Lesson], ways: Mapping[str, Route]) -> list[Lesson]:
 def _counted(
     grammar: Grammar, drafts: Sequence[Draft], lessons: Sequence[Lesson], watch: Watch
 ) -> tuple[list[Draft], list[ProposedRule]]:
-    """The drafts, each rule with its count and some examples."""
+    """The drafts, each rule with its count, and each rule and role with at most one example."""
     counts = count_rules(grammar, drafts, watch("Counting the rules' fills", lessons))
     finished, proposals = [], []
     for draft in drafts:
         if draft.paths:
-            right, made, examples = counts.get(draft.name, (0, 0, ()))
+            right, made, example = counts.get(draft.name, (0, 0, None))
             proposals.append(ProposedRule(draft.name, draft.topic, right, made))
-            finished.append(
-                draft._replace(comment=f"# {right} of {made} right.", examples=examples)
-            )
+            comment = f"# {right} of {made} right."
         else:
-            finished.append(draft)
+            its = (each for each in grammar.examples if each.rule == draft.name)
+            example = first_passing(grammar, zip(draft.examples, its, strict=True))
+            comment = draft.comment
+        finished.append(draft._replace(comment=comment, examples=[example] if example else []))
     return finished, proposals
-
-
-def _with_one_example(grammar: Grammar, drafts: Sequence[Draft]) -> list[Draft]:
-    """A sentence can read differently without its story, so each example is tried by itself."""
-    kept = []
-    for draft in drafts:
-        its = (each for each in grammar.examples if each.rule == draft.name)
-        tried = zip(draft.examples, its, strict=True)
-        passing = ([text] for text, example in tried if not check_example(grammar, example))
-        kept.append(draft._replace(examples=next(passing, [])))
-    return kept
