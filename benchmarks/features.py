@@ -204,7 +204,7 @@ def editing(bench: Bench) -> Iterator[Feature]:
         call = f"list(cascade.load({str(folder)!r}, 'baseline').extract_all(read_stories({one!r})))"
         return Job(name, arguments, "", call, edit)
 
-    for domain in built_in_domains():
+    for domain in ("succession", "terrorism"):
         small, large = job(domain, "One file edited", False), job(domain, "Nothing cached", True)
         yield f"First run after an edit, `{domain}`", small, large
 

@@ -1,5 +1,8 @@
 """How time and memory grow with the size of one story, for each domain, policy and writer.
 
+`--work stories` makes a story of each sentence instead, and `--work link` times the linking of the
+rows, both of one long story and of many short ones.
+
 Each shape of story is run at two sizes, each in a process of its own, after a small one has warmed
 the automata. An exponent of 1 is linear, and 2 is quadratic. Time is CPU time, and memory is what
 the story adds to the peak of the process, with the cycle collector off. The exit status is 1 if
@@ -22,7 +25,8 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from benchmarks.bench import policies_of
-from cascade import CascadeError, Extractor, Story, load
+from cascade import CascadeError, Extractor, Story, link, load
+from cascade.formats.rows import rows as flat_rows
 from cascade.formats.writers.registry import WRITERS
 from cascade.language.models import BASELINE, LEARNED
 
@@ -31,13 +35,17 @@ EVENTS = {
     "succession": "{company} named {person} president of its {place} unit",
     "acquisitions": "{company} agreed to buy {place} Tools Inc from {person} for {n} mln dlrs",
     "microelectronics": "{company} sold {place} {n} steppers to {place} Logic Inc for 4-Mbit DRAMs",
+    "cyber": "Hackers stole {n} passwords from {company} in {place}",
 }
 LISTS = {
     "terrorism": ("Guerrillas kidnapped {} in Lima.", "{person}"),
     "succession": ("Harbour Tool Corp named {} vice presidents.", "{person}"),
     "acquisitions": ("Norvale Corp agreed to buy {} for 42 mln dlrs.", "{company}"),
     "microelectronics": ("Obermatt Optik AG sold i-line steppers to {}.", "{company}"),
+    "cyber": ("Hackers stole passwords from {}.", "{company}"),
 }
+LINKED = ("succession", "acquisitions")
+DAY = datetime.date(1990, 3, 12)
 FIRST_NAMES = ("Maria", "John", "Carlos", "Helen", "Peter", "Ana", "David", "Laura")
 STEEPEST = 1.35
 LEAST_SECONDS = 0.25
@@ -119,13 +127,13 @@ class Cost(NamedTuple):
     characters: int
     seconds: dict[str, float]
     """For extracting, and for each writer."""
-    megabytes: tuple[float, float]
+    megabytes: tuple[float, ...]
     """After extracting, and after writing too."""
 
 
 def measure(extractor: Extractor, text: str) -> Cost:
     before, start = peak(), time.process_time()
-    result = extractor.extract(Story(text, "growth", date=datetime.date(1990, 3, 12)))
+    result = extractor.extract(Story(text, "growth", date=DAY))
     seconds = {"extract": time.process_time() - start}
     extracted = peak() - before
     for name, write in WRITERS.items():
@@ -133,6 +141,31 @@ def measure(extractor: Extractor, text: str) -> Cost:
         write([result], extractor.domain, io.TextIOWrapper(io.BytesIO(), "utf-8"))
         seconds[name] = time.process_time() - start
     return Cost(len(text), seconds, (extracted, peak() - before))
+
+
+def short_stories(domain: str, size: int) -> list[Story]:
+    texts = filled(EVENTS[domain] + ".", size)
+    return [Story(text, str(number), date=DAY) for number, text in enumerate(texts)]
+
+
+def long_story(domain: str, size: int) -> list[Story]:
+    return [Story(SHAPES["events"](domain, size), "growth", date=DAY)]
+
+
+def cost_of(step: str, stories: list[Story], work: Callable[[], object]) -> Cost:
+    before, start = peak(), time.process_time()
+    work()
+    seconds, added = time.process_time() - start, peak() - before
+    return Cost(sum(len(story.text) for story in stories), {step: seconds}, (added,))
+
+
+def measure_stories(extractor: Extractor, stories: list[Story]) -> Cost:
+    return cost_of("extract", stories, lambda: list(extractor.extract_all(stories)))
+
+
+def measure_link(extractor: Extractor, stories: list[Story]) -> Cost:
+    table = list(flat_rows(extractor.extract_all(stories), extractor.domain))
+    return cost_of("link", stories, partial(link, extractor, table))
 
 
 def peak() -> float:
@@ -188,26 +221,49 @@ def rows(domain: str, policy: str, shapes: list[str], sizes: list[int]) -> bool:
     return linear
 
 
+def rows_of_stories(domain: str, work: str, sizes: list[int]) -> bool:
+    """For the domain's default policy."""
+    is_link = work == "link"
+    extractor, linear = load(domain, view="flat" if is_link else None), True
+    measured = partial(measure_link if is_link else measure_stories, extractor)
+    for make in (short_stories, long_story) if is_link else (short_stories,):
+        measured(make(domain, 4))
+        small, large = (apart(partial(measured, make(domain, size))) for size in sizes)
+        linear &= report(f"{domain} {make.__name__}", small, large)
+    return linear
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.growth", description=__doc__)
     parser.add_argument("--sizes", nargs=2, type=int, default=[500, 2000], metavar="N")
     parser.add_argument("--domains", nargs="+", choices=EVENTS, default=list(EVENTS))
     parser.add_argument("--policies", nargs="+", choices=[BASELINE, *LEARNED])
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
+    parser.add_argument("--work", choices=["story", "stories", "link"], default="story")
     options = parser.parse_args()
     if not 0 < options.sizes[0] < options.sizes[1]:
         parser.error("--sizes takes a smaller and then a larger number")
     steps = [*(f"{step} s" for step in ("extract", *WRITERS)), "extract MB", "all MB"]
+    if options.work != "story":
+        steps = ["s", "MB"]
     print(f"{f'At size {options.sizes[1]}':38}" + "".join(f"{step:>10}   " for step in steps))
     sys.stdout.flush()
     # A full collection would land on whichever step happened to be running.
     gc.disable()
-    verdicts = [
-        apart(partial(rows, domain, policy, options.shapes, options.sizes))
-        for domain in options.domains
-        for policy in policies_of(domain)
-        if not options.policies or policy in options.policies
-    ]
+    if options.work == "story":
+        runs = [
+            partial(rows, domain, policy, options.shapes, options.sizes)
+            for domain in options.domains
+            for policy in policies_of(domain)
+            if not options.policies or policy in options.policies
+        ]
+    else:
+        runs = [
+            partial(rows_of_stories, domain, options.work, options.sizes)
+            for domain in options.domains
+            if options.work != "link" or domain in LINKED
+        ]
+    verdicts = [apart(run) for run in runs]
     return 0 if all(verdicts) else 1
 
 

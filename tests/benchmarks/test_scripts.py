@@ -66,6 +66,15 @@ def test_growth():
     ]
 
 
+@on_linux
+def test_growth_of_linking():
+    arguments = ["--work", "link", "--domains", "acquisitions", "cyber", "--sizes", 2, 4]
+    rows = printed("benchmarks.growth", *arguments).splitlines()[1:]
+    assert [row.split()[:2] for row in rows] == [
+        ["acquisitions", shape] for shape in ("short_stories", "long_story")
+    ]
+
+
 def test_noun_groups(tmp_path):
     (tmp_path / "test.txt").write_text(CHUNKS)
     nouns, _, verbs, *_ = printed("benchmarks.noun_groups", tmp_path / "test.txt").splitlines()
