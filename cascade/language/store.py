@@ -67,9 +67,11 @@ def load(entry: Path | None) -> Any:
         if _is_private(entry.parent.lstat()) and entry.is_file():
             with entry.open("rb") as stream:
                 # Asked of the open file, so that it cannot be swapped for another meanwhile.
-                if _is_private(os.fstat(stream.fileno())):
-                    checksum, stored = stream.read().split(b"\n", 1)
-                    if checksum == _checksum(entry, stored):
+                if _is_private(status := os.fstat(stream.fileno())):
+                    checksum = stream.readline()
+                    # With a size, the bytes are read in place and not copied.
+                    stored = stream.read(status.st_size)
+                    if checksum == _checksum(entry, stored) + b"\n":
                         return pickle.loads(stored)
     return None
 
@@ -99,7 +101,9 @@ def save(entry: Path | None, value: object, most: int) -> None:
 
 
 def _checksum(entry: Path, stored: bytes) -> bytes:
-    return hashlib.sha256((entry.name + code_digest()).encode() + stored).hexdigest().encode()
+    total = hashlib.sha256((entry.name + code_digest()).encode())
+    total.update(stored)
+    return total.hexdigest().encode()
 
 
 def _replace(entry: Path, content: bytes) -> None:

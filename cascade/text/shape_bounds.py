@@ -29,7 +29,7 @@ _SIGNS = {"?": (0, 1), "*": (0, math.inf), "+": (1, math.inf)}
 
 class Bounds(NamedTuple):
     capitals: float
-    """The fewest capitals in a match that has only ASCII letters. Infinite if there is none."""
+    """The fewest capitals in a match of ASCII letters and given signs, or infinity if none is."""
     small_letters: float
     """Likewise, the fewest letters in lower case."""
     paths: float
@@ -52,8 +52,9 @@ _EMPTY = Bounds(0, 0, 1.0)
 _UNKNOWN = Bounds(0, 0, math.inf)
 
 
-def bounds(expression: str) -> Bounds:
-    """The bounds of an expression that is known to compile."""
+@lru_cache(maxsize=4096)
+def bounds(expression: str, signs: str) -> Bounds:
+    """The bounds of an expression that compiles, for words of ASCII letters and these signs."""
     ignores_case = "(?i" in expression
     # Each open group is a list of branches, and each branch is a list of its elements' bounds.
     groups: list[list[list[Bounds]]] = [[[]]]
@@ -63,7 +64,7 @@ def bounds(expression: str) -> Bounds:
         if element["other"]:
             return _UNKNOWN
         if element["atom"]:
-            branch.append(_of_atom(element[0], ignores_case))
+            branch.append(_of_atom(element[0], ignores_case, signs))
         elif element["open"]:
             groups.append([[]])
             is_look.append(bool(element["look"]))
@@ -91,9 +92,11 @@ def _of_choice(branches: list[list[Bounds]]) -> Bounds:
 
 
 @lru_cache(maxsize=4096)
-def _of_atom(atom: str, may_ignore_case: bool) -> Bounds:
+def _of_atom(atom: str, may_ignore_case: bool, signs: str) -> Bounds:
     """The bounds of an element that matches one character."""
     compiled = regex.compile(f"{atom}|(?i:{atom})" if may_ignore_case else atom)
+    if compiled.search(signs):
+        return _EMPTY
     takes_capital = bool(compiled.search(string.ascii_uppercase))
     takes_small = bool(compiled.search(string.ascii_lowercase))
     if not (takes_capital or takes_small):

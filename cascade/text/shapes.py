@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeAlias, TypeVar
 
@@ -15,6 +14,9 @@ from cascade.text.shape_bounds import SHORT_WORD, bounds
 
 T = TypeVar("T")
 _Test: TypeAlias = Callable[[str], object]
+_Kind: TypeAlias = tuple[str, int, int]
+"""The signs that a word may have beside letters, and the most capitals and small letters."""
+_NUMERIC = "0123456789.,"
 
 LONGEST_SHAPE = 200
 """A grammar's expressions may backtrack, so they see only this many characters of a token."""
@@ -28,14 +30,19 @@ class Shape:
     def __init__(self, expression: regex.Pattern[str], place: Place) -> None:
         self.expression = expression
         self.place = place
-        self.bounds = bounds(expression.pattern)
+        self._bounds = {signs: bounds(expression.pattern, signs) for signs in ("", ".", _NUMERIC)}
         self.asks_absence = bool(_ASKS_ABSENCE.search(expression.pattern))
 
     @property
     def short_word_test(self) -> _Test:
         """Keeping the time makes a match three times slower, so it is done only where needed."""
-        is_quick = self.bounds.paths <= _MOST_UNTIMED_PATHS
+        is_quick = self._bounds[""].paths <= _MOST_UNTIMED_PATHS
         return self.expression.fullmatch if is_quick else self.matches
+
+    def allows(self, kind: _Kind) -> bool:
+        signs, capitals, small_letters = kind
+        needed = self._bounds[signs]
+        return needed.capitals <= capitals and needed.small_letters <= small_letters
 
     def matches(self, word: str, *, partial: bool = False) -> bool:
         try:
@@ -58,30 +65,31 @@ class Shapes(Generic[T]):
     def of(self, word: str) -> list[T]:
         if len(word) > SHORT_WORD:
             word = word[:LONGEST_SHAPE]
-            possible = self._from[word[0], math.inf, math.inf]
-            return [given for _, given, shape in possible if shape.matches(word)]
-        if not (word.isascii() and word.isalpha()):
-            possible = self._from[word[0], math.inf, math.inf]
-        elif word.islower():
-            possible = self._from[word[0], 0, SHORT_WORD]
-        elif word.isupper():
-            possible = self._from[word[0], SHORT_WORD, 0]
-        else:
-            possible = self._from[word[0], 1 if word.istitle() else SHORT_WORD, SHORT_WORD]
-        return [given for test, given, _ in possible if test(word)]
+            return [given for _, given, shape in self._from[word[0], None] if shape.matches(word)]
+        return [given for test, given, _ in self._from[word[0], _kind(word)] if test(word)]
 
-    def _possible(self, kind: tuple[str, float, float]) -> list[tuple[_Test, T, Shape]]:
-        """The shapes that a kind of word may have.
+    def _possible(self, asked: tuple[str, _Kind | None]) -> list[tuple[_Test, T, Shape]]:
+        """The shapes that a word may have, by its first character and its kind.
 
-        The kind is its first character, and the most capitals and small letters that it has. Those
-        are infinite unless it is all ASCII letters. A partial match of the first character rules
-        a shape out, unless the shape asks that something be absent.
+        A partial match rules a shape out, unless the shape asks that something be absent.
         """
-        first, capitals, small_letters = kind
+        first, kind = asked
         return [
             (shape.short_word_test, given, shape)
             for shape, given in self._shapes
-            if shape.bounds.capitals <= capitals
-            and shape.bounds.small_letters <= small_letters
+            if (kind is None or shape.allows(kind))
             and (shape.asks_absence or shape.matches(first, partial=True))
         ]
+
+
+def _kind(word: str) -> _Kind | None:
+    """The kind of a short word, if it is a number, or ASCII letters with or without a stop."""
+    letters = word.removesuffix(".")
+    if not (letters.isascii() and letters.isalpha()):
+        return None if word.strip(_NUMERIC) else (_NUMERIC, 0, 0)
+    signs = word[len(letters) :]
+    if letters.islower():
+        return signs, 0, SHORT_WORD
+    if letters.isupper():
+        return signs, SHORT_WORD, 0
+    return signs, 1 if letters.istitle() else SHORT_WORD, SHORT_WORD
