@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 K = TypeVar("K")
 V = TypeVar("V")
 
-MOST_BYTES = 140_000_000
+MOST_BYTES = 125_000_000
 """For all the caches and automata of the process together, by their own estimates."""
 ENTRY_BYTES = 45
 """An entry of a table whose key and value are held elsewhere too."""

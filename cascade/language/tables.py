@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeAlias
 
 from cascade.language.node_memo import NodeMemo
@@ -24,7 +25,9 @@ def read_table(entries: Node, sources: Sources) -> Table:
 
 def _table(listed: Iterable[Listed]) -> Table:
     table: Table = {}
+    # Many words have the same value, and one object for them all is far quicker to load.
+    text = cache(Text)
     for word, value, _ in listed:
         key = phrase_key(word)
-        table[key] = (*table.get(key, ()), *map(Text, filter(None, value.split("\t"))))
+        table[key] = (*table.get(key, ()), *map(text, filter(None, value.split("\t"))))
     return table

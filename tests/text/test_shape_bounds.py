@@ -18,7 +18,7 @@ EXPRESSIONS = st.recursive(
     lambda inner: st.builds(str.format, st.sampled_from(FORMS), inner, inner),
     max_leaves=4,
 )
-WORDS = [a + b + c for a in "aAB1" for b in ["", *"abB.é"] for c in ["", *"aB"]]
+WORDS = [a + b + c for a in "aAB1" for b in ["", *"abB.é"] for c in ["", *"aB.1"]]
 
 
 @given(EXPRESSIONS, st.sampled_from(["", "(?i)"]))
