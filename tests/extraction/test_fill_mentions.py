@@ -44,6 +44,12 @@ def test_an_entity_fill_has_its_mentions_in_text_order(domain, text, path, expec
     assert all(text[each.start : each.end] == each.text for each in found)
 
 
+@pytest.mark.parametrize(("gaps", "count"), [((4, 4), 3), ((4, 5), 2), ((5, 4), 1)])
+def test_a_chain_of_mentions_runs_as_far_as_each_link_reaches(gaps, count):
+    later = "".join(" It rained." * gap + " The school is old." for gap in gaps)
+    assert len(mentions("terrorism", "Rebels bombed a school." + later, "phys_tgt_id")) == count
+
+
 def test_offsets_count_invisible_characters():
     text = APPOINTMENT.replace("boxes", "box\u00ades")
     found = mentions("succession", text, "in_and_out.io_person")
