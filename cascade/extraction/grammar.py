@@ -162,7 +162,7 @@ class Grammar:
 
     def lists_word(self, word: str, tag: str) -> bool:
         """Whether a word list or a lexicon puts that tag on the word."""
-        return any(tag in sense.tags for sense, _ in self.analyser.tokenizer.lexicon.entries(word))
+        return tag in self.analyser.tokenizer.lexicon.listed_tags[word]
 
     @property
     def domain_rules(self) -> list[DomainRule]:

@@ -37,6 +37,8 @@ class Lexicon:
         self.caseless = word_memo(partial(self.classify, case=tags.CASELESS))
         self._symbols = word_memo(self._symbol)
         self.lemmas = word_memo(self._lemma, 220)
+        self.listed_tags = word_memo(self._listed_tags)
+        """The tags that word lists and lexicons put on a word, in any of its senses."""
 
     def __getstate__(self) -> dict[str, Any]:
         entries = self.by_key
@@ -55,6 +57,9 @@ class Lexicon:
                     if sense.has_pos
                 )
         return [entry for entry in found or () if capitals or not entry[0].is_name]
+
+    def _listed_tags(self, word: str) -> tuple[str, ...]:
+        return tuple({tag for sense, _ in self.entries(word) for tag in sense.tags})
 
     def words_with(self, tag: str) -> list[str]:
         """The listed words that have a tag, in alphabetical order."""
