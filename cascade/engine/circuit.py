@@ -76,8 +76,12 @@ class Circuit:
         by_tag, tested = self._by_tag, frozenset(self._by_tag)
         size = 2 * ENTRY_BYTES + self._next.bit_length() // 8
         by_tests = Memo(new, entry_bytes=160)
-        by_results = Memo(lambda results: by_tests[self._packed(results)], 2_000, size)
-        by_inputs = Memo(lambda inputs: by_results[self._evaluate(inputs)], 2_000, size)
+        by_results = Memo[int, SymbolClass](
+            lambda results: by_tests[self._packed(results)], 2_000, size
+        )
+        by_inputs = Memo[int, SymbolClass](
+            lambda inputs: by_results[self._evaluate(inputs)], 2_000, size
+        )
         return Memo(class_of)
 
     def _evaluate(self, bits: int) -> int:

@@ -34,22 +34,38 @@ class Bounds(NamedTuple):
     """Likewise, the fewest letters in lower case."""
     paths: float
     """The most ways that matching can try on a short word."""
+    longest: float = 0
+    """The most characters in a match."""
+    endings: frozenset[str] = frozenset()
+    """The ASCII characters that a match may end with."""
+    may_be_empty: bool = True
 
     def then(self, other: Bounds) -> Bounds:
-        capitals, small_letters, paths = other
         return Bounds(
-            self.capitals + capitals, self.small_letters + small_letters, self.paths * paths
+            self.capitals + other.capitals,
+            self.small_letters + other.small_letters,
+            self.paths * other.paths,
+            self.longest + other.longest,
+            self.endings | other.endings if other.may_be_empty else other.endings,
+            self.may_be_empty and other.may_be_empty,
         )
 
     def repeated(self, least: int, most: float) -> Bounds:
         # Each round after the required ones takes a character.
         rounds = range(least, int(min(most, least + SHORT_WORD)) + 1)
-        paths = sum(min(self.paths, 1e9) ** min(count, _MOST_ROUNDS) for count in rounds)
-        return Bounds(least and least * self.capitals, least and least * self.small_letters, paths)
+        return Bounds(
+            least and least * self.capitals,
+            least and least * self.small_letters,
+            sum(min(self.paths, 1e9) ** min(count, _MOST_ROUNDS) for count in rounds),
+            most and self.longest and most * self.longest,
+            self.endings,
+            self.may_be_empty or not least,
+        )
 
 
+_ASCII = "".join(map(chr, range(128)))
 _EMPTY = Bounds(0, 0, 1.0)
-_UNKNOWN = Bounds(0, 0, math.inf)
+_UNKNOWN = Bounds(0, 0, math.inf, math.inf, frozenset(_ASCII))
 
 
 @lru_cache(maxsize=4096)
@@ -87,18 +103,22 @@ def _counts(repeat: re.Match[str]) -> tuple[int, float]:
 
 def _of_choice(branches: list[list[Bounds]]) -> Bounds:
     totals = (reduce(Bounds.then, branch, _EMPTY) for branch in branches)
-    capitals, small_letters, paths = zip(*totals, strict=True)
-    return Bounds(min(capitals), min(small_letters), sum(paths))
+    capitals, small_letters, paths, longest, endings, empty = zip(*totals, strict=True)
+    any_ending = frozenset().union(*endings)
+    return Bounds(
+        min(capitals), min(small_letters), sum(paths), max(longest), any_ending, any(empty)
+    )
 
 
 @lru_cache(maxsize=4096)
 def _of_atom(atom: str, may_ignore_case: bool, signs: str) -> Bounds:
     """The bounds of an element that matches one character."""
-    compiled = regex.compile(f"{atom}|(?i:{atom})" if may_ignore_case else atom)
-    if compiled.search(signs):
-        return _EMPTY
-    takes_capital = bool(compiled.search(string.ascii_uppercase))
-    takes_small = bool(compiled.search(string.ascii_lowercase))
-    if not (takes_capital or takes_small):
-        return Bounds(math.inf, math.inf, 1.0)
-    return Bounds(not takes_small, not takes_capital, 1.0)
+    taken = frozenset(regex.findall(f"{atom}|(?i:{atom})" if may_ignore_case else atom, _ASCII))
+    no_capital, no_small = map(taken.isdisjoint, (string.ascii_uppercase, string.ascii_lowercase))
+    capitals: float = no_small
+    small_letters: float = no_capital
+    if not taken.isdisjoint(signs):
+        capitals = small_letters = 0
+    elif no_capital and no_small:
+        capitals = small_letters = math.inf
+    return Bounds(capitals, small_letters, 1.0, 1, taken, may_be_empty=False)

@@ -30,19 +30,24 @@ class Shape:
     def __init__(self, expression: regex.Pattern[str], place: Place) -> None:
         self.expression = expression
         self.place = place
-        self._bounds = {signs: bounds(expression.pattern, signs) for signs in ("", ".", _NUMERIC)}
+        by_signs = {signs: bounds(expression.pattern, signs) for signs in ("", ".", _NUMERIC)}
+        self._fewest = {signs: (b.capitals, b.small_letters) for signs, b in by_signs.items()}
+        general = by_signs[""]
+        self._paths = general.paths
+        self.longest = general.longest
+        self.endings = "".join(sorted(general.endings))
         self.asks_absence = bool(_ASKS_ABSENCE.search(expression.pattern))
 
     @property
     def short_word_test(self) -> _Test:
         """Keeping the time makes a match three times slower, so it is done only where needed."""
-        is_quick = self._bounds[""].paths <= _MOST_UNTIMED_PATHS
+        is_quick = self._paths <= _MOST_UNTIMED_PATHS
         return self.expression.fullmatch if is_quick else self.matches
 
     def allows(self, kind: _Kind) -> bool:
         signs, capitals, small_letters = kind
-        needed = self._bounds[signs]
-        return needed.capitals <= capitals and needed.small_letters <= small_letters
+        fewest_capitals, fewest_small = self._fewest[signs]
+        return fewest_capitals <= capitals and fewest_small <= small_letters
 
     def matches(self, word: str, *, partial: bool = False) -> bool:
         try:
@@ -63,10 +68,15 @@ class Shapes(Generic[T]):
         self._from = Memo(self._possible, 5_000, 1_000)
 
     def of(self, word: str) -> list[T]:
-        if len(word) > SHORT_WORD:
+        length, last = len(word), word[-1]
+        if length > SHORT_WORD or not word.isascii():
             word = word[:LONGEST_SHAPE]
             return [given for _, given, shape in self._from[word[0], None] if shape.matches(word)]
-        return [given for test, given, _ in self._from[word[0], _kind(word)] if test(word)]
+        return [
+            given
+            for test, given, shape in self._from[word[0], _kind(word)]
+            if last in shape.endings and length <= shape.longest and test(word)
+        ]
 
     def _possible(self, asked: tuple[str, _Kind | None]) -> list[tuple[_Test, T, Shape]]:
         """The shapes that a word may have, by its first character and its kind.
@@ -83,9 +93,9 @@ class Shapes(Generic[T]):
 
 
 def _kind(word: str) -> _Kind | None:
-    """The kind of a short word, if it is a number, or ASCII letters with or without a stop."""
+    """The kind of an ASCII word, if it is a number, or letters with or without a stop."""
     letters = word.removesuffix(".")
-    if not (letters.isascii() and letters.isalpha()):
+    if not letters.isalpha():
         return None if word.strip(_NUMERIC) else (_NUMERIC, 0, 0)
     signs = word[len(letters) :]
     if letters.islower():

@@ -12,7 +12,17 @@ from cascade.text.packed_entries import PackedEntries, Sense
 from cascade.text.shapes import Shape, Shapes
 
 ATOMS = ["a", "B", ".", r"\.", r"\d", r"\w", r"\p{Lu}", r"\P{L}", "[^a]", "[a-]", "[]a]", r"\x61"]
-FORMS = ["{}{}", "{}|{}", "(?:{})?{}", "({})+{}", "(?!{}){}", "(?i:{}){}", "(?:{}){{2}}{}"]
+FORMS = [
+    "{}(?:{})*",
+    "(?:{}|)(?={})",
+    "{}{}",
+    "{}|{}",
+    "(?:{})?{}",
+    "({})+{}",
+    "(?!{}){}",
+    "(?i:{}){}",
+    "(?:{}){{2}}{}",
+]
 EXPRESSIONS = st.recursive(
     st.sampled_from(ATOMS),
     lambda inner: st.builds(str.format, st.sampled_from(FORMS), inner, inner),
