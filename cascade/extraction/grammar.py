@@ -29,6 +29,7 @@ from merger import Evidence, Fill, Schema, Source, Template, distinct, public_pa
 
 DEFAULT_VIEW = ""
 _PRIORITY = attrgetter("priority")
+_REACH = attrgetter("reach")
 
 
 @frozen(eq=False)
@@ -261,7 +262,7 @@ class Grammar:
             if skip:
                 numbers = _triggered(document, numbers, triggers)
             document.analyse(numbers)
-            sites |= {n: list(rules.phase.sites(document.items(n))) for n in numbers}
+            sites |= {n: _sites_within_reach(document, n, rules.phase) for n in numbers}
             if not any(has_main_template(site) for each in sites.values() for site in each):
                 return []
         return [t for number in sorted(sites) for site in sites[number] for _, t in made_at(site)]
@@ -290,6 +291,15 @@ class Grammar:
         """What a view made, with the objects that have the same key fills as one."""
         fills = distinct(self.schema, viewed) if self.views else viewed
         return tuple(fill.value for fill in fills if isinstance(fill.value, Template))
+
+
+def _sites_within_reach(
+    document: Document, sentence: int, phase: ClausePhase[DomainRule]
+) -> list[Site[DomainRule]]:
+    """A site makes nothing if all its rules are beyond their reach, whichever of them wins."""
+    distance = sentence - document.lead
+    sites = phase.sites(document.items(sentence))
+    return [site for site in sites if distance < max(map(_REACH, site.rules), default=0)]
 
 
 def _worded_within_reach(document: Document, triggers: Triggers) -> bool:
