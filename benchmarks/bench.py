@@ -124,8 +124,14 @@ def count_words(texts: Iterable[str]) -> int:
 
 
 def output_of(command: Sequence[str | Path], given: str = "") -> str:
+    # The output may be binary, as Parquet is.
     run = subprocess.run(
-        command, input=given, capture_output=True, encoding="utf-8", env=os.environ | ONE_THREAD
+        command,
+        input=given,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | ONE_THREAD,
     )
     if run.returncode:
         said = (run.stderr or run.stdout)[-2000:]
