@@ -7,6 +7,7 @@ part, so one is looked for only when an action reads it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from operator import attrgetter
 
 from attrs import frozen
@@ -65,10 +66,15 @@ class Annotator:
     def _finder(self, part: str) -> ClausePhase[AnnotationRule]:
         return ClausePhase([rule for rule in self.rules if part in rule.parts])
 
+    @cached_property
+    def _tagless(self) -> ClausePhase[AnnotationRule]:
+        """The rules that give only parts. Their automata stay warm from sentence to sentence."""
+        return ClausePhase([rule for rule in self.rules if not rule.tags])
+
     def matches(self, items: Sequence[Item]) -> Iterator[Match[AnnotationRule]]:
         """Annotates the items, and gives each match whose tags its anchor kept, best first."""
         found = []
-        for phase in [*self._passes, ClausePhase([r for r in self.rules if not r.tags])]:
+        for phase in [*self._passes, self._tagless]:
             for site in list(phase.sites(items)):
                 site.anchor.symbol = self._retagged[site.anchor.symbol, tuple(site.rules)]
                 ranked = sorted(site.rules, key=_PRIORITY, reverse=True)
