@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Literal
 
@@ -24,6 +24,7 @@ from cascade.extraction.discourse.anaphora import Anaphora, ReferRule
 from cascade.extraction.discourse.document import Analyser, Document
 from cascade.extraction.discourse.untold import tells_more
 from cascade.extraction.flat_view import AutomaticView
+from cascade.extraction.skipping import has_words_within_reach, triggered_sentences
 from cascade.extraction.triggers import Triggers
 from merger import Evidence, Fill, Schema, Source, Template, distinct, public_part
 
@@ -236,7 +237,7 @@ class Grammar:
 
     def _templates(self, setting: Setting, candidates: bool, skip: bool) -> list[Template]:
         document, rules = setting.document, self.rules(candidates=candidates)
-        if skip and not _worded_within_reach(document, rules.triggers):
+        if skip and not has_words_within_reach(document, rules.triggers):
             return []
         sites: dict[int, list[Site[DomainRule]]] = {}
         made: dict[Site[DomainRule], list[tuple[DomainRule, Template]]] = {}
@@ -260,7 +261,7 @@ class Grammar:
         for triggers in (rules.triggers, rules.all_triggers):
             numbers = [number for number in range(len(document.sentences)) if number not in sites]
             if skip:
-                numbers = _triggered(document, numbers, triggers)
+                numbers = triggered_sentences(document, numbers, triggers)
             document.analyse(numbers)
             sites |= {n: _sites_within_reach(document, n, rules.phase) for n in numbers}
             if not any(has_main_template(site) for each in sites.values() for site in each):
@@ -300,26 +301,6 @@ def _sites_within_reach(
     distance = sentence - document.lead
     sites = phase.sites(document.items(sentence))
     return [site for site in sites if distance < max(map(_REACH, site.rules), default=0)]
-
-
-def _worded_within_reach(document: Document, triggers: Triggers) -> bool:
-    """Where the rules read only a story's opening, most stories need no more of them split."""
-    if triggers.reach == math.inf:
-        return True
-    opening = document.first_sentences(document.lead + int(triggers.reach))
-    return any(triggers.possible(document.text[start:end]) for start, end, _ in opening)
-
-
-def _triggered(document: Document, sentences: Iterable[int], triggers: Triggers) -> list[int]:
-    """Those of some sentences that have the words, and then the tags, that a rule needs."""
-    worded = {}
-    for number in sentences:
-        start, end, _ = document.sentences[number]
-        rules = triggers.reaching[number - document.lead]
-        if rules and triggers.possible(text := document.text[start:end], rules):
-            worded[number] = text, rules
-    preprocessed = zip(worded, document.preprocessed_alone(list(worded)), strict=True)
-    return [number for number, items in preprocessed if triggers.confirmed(items, *worded[number])]
 
 
 def _renumbered(template: Template, sentences: int, paragraphs: int) -> Template:
