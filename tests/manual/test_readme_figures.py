@@ -96,8 +96,11 @@ CLAIMS = {
         cell("CEAF-REE, both", "GE NLToolset"),
         cell("CEAF-REE, both", "IterX"),
     ],
-    "`succession` on general newswire | {}×": [
-        cell("Result", "Whole command, `succession`", "newswire", page="speed")
+    "`succession` on an archive of business news | {}×": [
+        cell("Result", "Whole command, `succession`", "news archive", page="speed")
+    ],
+    "`acquisitions` on the same | {}×": [
+        cell("Result", "Whole command, `acquisitions`", "news archive", page="speed")
     ],
     "`terrorism` on MUC-4, which is dense with events | {}×": [
         cell("Result", "Whole command, `terrorism`", "MUC-4 DEV", page="speed")
