@@ -72,7 +72,8 @@ def keywords_after(start: str) -> list[str]:
     except UnexpectedInput:
         return []
     spelt = _spellings() | {"_WITHIN": "within", "_EVEN_IF": "even if", "_ONLY_IF": "only if"}
-    words = {spelt.get(name, "") for name in parser.accepts()}
+    accepted = parser.accepts()  # type: ignore[no-untyped-call]
+    words = {spelt.get(name, "") for name in accepted}
     return sorted(word for word in words if word.replace(" ", "").isalpha())
 
 
