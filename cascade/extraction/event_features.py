@@ -9,7 +9,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from operator import itemgetter
 from typing import TypeAlias
 
 from cascade.engine.items import START, Item
@@ -25,7 +24,6 @@ _POSITIONS = (1, 3, 8)
 _PROBABILITIES = (0.3, 0.5, 0.7, 0.85, 0.95)
 _NAME_CERTAINTY = ("Designated", tags.LEARNED_KIND, tags.PRESUMED, tags.NAME)
 """A name is described by the first of these tags that it has."""
-_SENTENCE_START = itemgetter(0)
 
 
 def features_of(
@@ -124,7 +122,7 @@ def _name_certainty(document: Document, fill: Fill) -> str:
 
 
 def _sentence_at(document: Document, offset: int) -> int:
-    return max(0, bisect_right(document.sentences, offset, key=_SENTENCE_START) - 1)
+    return max(0, document.sentence_at(offset))
 
 
 def _first_tag(items: Sequence[Item], offset: int, wanted: Iterable[str]) -> str:

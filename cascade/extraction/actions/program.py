@@ -170,8 +170,12 @@ class Code:
 
     def memoized(self, table: str, key: Hashable, value: str) -> str:
         """Emit code that looks `key` up in `table`, and computes `value` only if it is missing."""
-        name = self.let(f"{table}.get({self.constant(key)})")
-        self.line(f"if {name} is None: {name} = {table}[{self.constant(key)}] = {value}")
+        return self._looked_up(table, self.constant(key), value)
+
+    def _looked_up(self, table: str, key: str, value: str) -> str:
+        """As `memoized`, where the key is an expression of the emitted code."""
+        name = self.let(f"{table}.get({key})")
+        self.line(f"if {name} is None: {name} = {table}[{key}] = {value}")
         return name
 
     def call_once_in_story(self, function: Routine) -> str:
@@ -180,9 +184,7 @@ class Code:
         # A tuple of its own for each list, so that their members cannot run together.
         parts = "".join(f"{_only(each) or f'(*{each},)'}, " for each in values)
         key = self.let(f"({self.constant(function.name)}, {parts})")
-        name = self.let(f"scope.setting.facts.get({key})")
-        self.line(f"if {name} is None: {name} = scope.setting.facts[{key}] = {function.call()}")
-        return name
+        return self._looked_up("scope.setting.facts", key, function.call())
 
     def call_unless_repeated(self, function: Routine) -> str:
         """Emit a call that reuses the last result if its one argument is the same as last time.

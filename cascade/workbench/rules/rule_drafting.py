@@ -21,7 +21,7 @@ from merger import TEXT
 
 _CLASSES = (*tags.NAME_KINDS, "Money", "Percentage", "Date")
 """A noun group of one of these classes is generalised to it, and any other to all noun groups."""
-_SPEECH, _PRONOUN = "Speech", "pronoun"
+_SPEECH = "Speech"
 _AGENT = "by"
 _MOST_CAPTURES = 8
 
@@ -190,7 +190,7 @@ class _RuleWriter:
     def rule(self, pattern: str) -> str:
         """The rule's text, which ends with its example."""
         fills = {
-            name: f"referent({name})" if _is(item, _PRONOUN) else name
+            name: f"referent({name})" if _is(item, tags.PRONOUN) else name
             for item, name in self.captures.items()
         }
         fills = fills or {(self._slots or ["words"])[0]: "match"}
